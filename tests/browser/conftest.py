@@ -1,0 +1,17 @@
+import os
+from collections.abc import Iterator
+
+import pytest
+
+from tests.browser.lab import NO_BROWSER, Lab, find_browser
+
+
+@pytest.fixture(scope="session")
+def lab() -> Iterator[Lab]:
+    """One JupyterLab and one browser for all the browser tests."""
+    if find_browser() is None:
+        if os.environ.get("CI"):
+            pytest.fail(f"CI must run the browser tests, but there is {NO_BROWSER}", pytrace=False)
+        pytest.skip(NO_BROWSER)
+    with Lab() as lab:
+        yield lab

@@ -1,0 +1,268 @@
+"""Real JupyterLab in a real browser, for tests, benchmarks and screenshots.
+
+with Lab() as lab, lab.open("00-play.ipynb") as lesson:
+    lesson.run_all()
+    lesson.page.get_by_role("button", name="row 0, column 0: empty").first.click()
+"""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import quote
+
+import nbformat
+from playwright.sync_api import Locator, Page, sync_playwright
+
+LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
+PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
+NOT_LOOPBACK = re.compile(r"^(?!http://127\.0\.0\.1:)")
+NO_BROWSER = "no Chromium or Chrome on PATH; install one, or set CHROMIUM to its path"
+PANEL = "window.jupyterapp?.shell.currentWidget"
+SETTINGS: dict[str, dict[str, object]] = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # draw off-screen cells too
+    "docmanager-extension/plugin": {"autosave": False},  # one test's edits must not reach the next
+}
+
+
+def find_browser() -> str | None:
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+class Notebook:
+    """A notebook open in its own browser window, with its kernel ready."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel != null")
+        self._await(f"Promise.all([jupyterapp.restored, {PANEL}.revealed])")
+        self._await(f"{PANEL}.sessionContext.session.kernel.info")
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        self._settle()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def command(self, name: str, **args: object) -> None:
+        """Run a JupyterLab command, such as "docmanager:save", and wait for its end."""
+        self._await(f"jupyterapp.commands.execute({json.dumps(name)}, {json.dumps(args)})")
+
+    def run_all(self) -> None:
+        """Run All. As for a learner, it stops at a cell that raises: see `errors`."""
+        self.command("notebook:run-all-cells")
+        self._settle()
+
+    def cell(self, text: str) -> Locator:
+        """The first code cell whose source holds `text`, or else the first other such cell."""
+        cell_id = self.page.evaluate(
+            f"""text => {{
+                const cells = {PANEL}.content.widgets
+                    .filter(cell => cell.model.sharedModel.getSource().includes(text));
+                const cell = cells.find(cell => cell.model.type === "code") ?? cells[0];
+                return cell && (cell.node.dataset.testCell = cell.model.id);
+            }}""",
+            text,
+        )
+        if not cell_id:
+            raise LookupError(f"No cell's source holds {text!r}.")
+        cell = self.page.locator(f'.jp-Cell[data-test-cell="{cell_id}"]')
+        cell.scroll_into_view_if_needed()
+        return cell
+
+    def set_source(self, cell: Locator, source: str) -> None:
+        self._select(cell)
+        self.page.evaluate(
+            f"source => {PANEL}.content.activeCell.model.sharedModel.setSource(source)", source
+        )
+
+    def run(self, cell: Locator) -> None:
+        self._select(cell)
+        self.command("notebook:run-cell")
+        self._settle()
+
+    def errors(self) -> list[str]:
+        """The text of each traceback, stderr output and broken widget on the page."""
+        broken = self.page.locator(
+            '.jp-OutputArea-output[data-mime-type="application/vnd.jupyter.stderr"],'
+            '.jp-OutputArea-output[data-mime-type="application/vnd.jupyter.error"],'
+            ".jupyter-widgets-error-widget"
+        )
+        lost = self.page.locator(".jp-OutputArea-output", has_text="Error displaying widget")
+        return broken.or_(lost).all_text_contents()
+
+    def close(self) -> None:
+        """Shut the kernel down and close the window, without saving."""
+        if not self.page.is_closed():
+            self._await(
+                """Promise.all([...jupyterapp.shell.widgets("main")]
+                    .map(panel => panel.sessionContext?.shutdown()))"""
+            )
+            self.page.context.close()
+
+    def _select(self, cell: Locator) -> None:
+        cell.evaluate(
+            f"""node => {{
+                const notebook = {PANEL}.content;
+                notebook.deselectAll();
+                notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.node === node);
+            }}"""
+        )
+
+    def _await(self, promise: str) -> None:
+        # Playwright would wait for a promise for ever; polling has a time limit.
+        self.page.evaluate(
+            f"""() => {{
+                window.outcome = null;
+                ({promise}).then(() => outcome = "done", error => outcome = String(error));
+            }}"""
+        )
+        outcome = self.page.wait_for_function("window.outcome", timeout=PATIENCE * 1000)
+        if outcome.json_value() != "done":
+            raise RuntimeError(f"{promise} failed: {outcome.json_value()}")
+
+    def _settle(self) -> None:
+        """Wait until the kernel is idle and every widget is drawn."""
+        self.page.wait_for_function(
+            f"""{PANEL}.sessionContext.session.kernel.status === "idle"
+                && ![...{PANEL}.node.querySelectorAll(".jp-OutputArea-output")]
+                    .some(output => output.textContent === "Loading widget...")"""
+        )
+
+
+class Lab:
+    """The course's server on a copy of the lessons, apart from the user's own Jupyter folders."""
+
+    def __init__(self, lessons: Path = LESSONS) -> None:
+        self._lessons = lessons
+        self._token = secrets.token_hex()
+
+    def __enter__(self) -> Self:
+        browser = find_browser()
+        if browser is None:
+            raise RuntimeError(NO_BROWSER)
+        with ExitStack() as stack:
+            self.home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            self.folder = self.home / "notebooks"
+            shutil.copytree(self._lessons, self.folder, ignore=shutil.ignore_patterns(".*"))
+            for plugin, values in SETTINGS.items():
+                self._set(plugin, values)
+            self._start_server()
+            stack.callback(self._stop_server)
+            self.browser = stack.enter_context(sync_playwright()).chromium.launch(
+                executable_path=browser, args=["--disable-gpu", "--disable-quic"]
+            )
+            stack.callback(self.browser.close)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def open(
+        self,
+        name: str,
+        viewport: tuple[int, int] = (1280, 900),
+        theme: Literal["light", "dark"] = "light",
+    ) -> Notebook:
+        """Open a notebook of `self.folder`, alone in a new workspace."""
+        if not (self.folder / name).is_file():
+            raise FileNotFoundError(f"There is no notebook named {name}.")
+        path = f"/lab/workspaces/{secrets.token_hex(4)}/tree/{quote(name)}"
+        return self.visit(path, viewport, theme)
+
+    def scratch(self, *sources: str, **options: Any) -> Notebook:
+        """Open a new notebook with these code cells, not yet run. The options are `open`'s."""
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        name = f"scratch-{secrets.token_hex(4)}.ipynb"
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), self.folder / name)
+        return self.open(name, **options)
+
+    def visit(
+        self,
+        path: str = "/",
+        viewport: tuple[int, int] = (1280, 900),
+        theme: Literal["light", "dark"] = "light",
+    ) -> Notebook:
+        """Go to an address that leads to a notebook. "/" leads where a learner lands."""
+        self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
+        width, height = viewport
+        context = self.browser.new_context(viewport={"width": width, "height": height})
+        context.set_default_timeout(60_000)
+        context.route(NOT_LOOPBACK, lambda route: route.abort())
+        origin = f"http://127.0.0.1:{self._port}"
+        context.request.get(f"{origin}/lab?token={self._token}")  # sets the log-in cookie
+        page = context.new_page()
+        page.goto(origin + path)
+        return Notebook(page)
+
+    def restart(self) -> None:
+        """Stop the server and start it again, as a learner does the next day."""
+        self._stop_server()
+        self._start_server()
+
+    def server_command(self) -> list[str]:
+        return [sys.executable, "-m", "tictactoe.server", str(self.folder)]
+
+    def _set(self, plugin: str, values: dict[str, object]) -> None:
+        path = self.home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+
+    def _start_server(self) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self._port: int = probe.getsockname()[1]
+        folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        env = os.environ | {name: str(self.home / name) for name in folders}
+        options = ["--ip=127.0.0.1", f"--port={self._port}", "--ServerApp.port_retries=0"]
+        options += ["--no-browser", "--allow-root", "--expose-app-in-browser"]
+        options += ["--LabApp.extension_manager=readonly"]  # the default one goes online
+        log = self.home / "server.log"
+        with log.open("w") as output:
+            self.server = subprocess.Popen(
+                [*self.server_command(), *options],
+                env=env | {"JUPYTER_TOKEN": self._token},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+        deadline = time.monotonic() + PATIENCE
+        while not self._answers():
+            if self.server.poll() is not None or time.monotonic() > deadline:
+                self.server.kill()
+                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
+            time.sleep(0.1)
+
+    def _answers(self) -> bool:
+        connection = HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)
+        try:
+            connection.request("GET", "/api")
+            return connection.getresponse().status == 200
+        except OSError:
+            return False
+        finally:
+            connection.close()
+
+    def _stop_server(self) -> None:
+        self.server.terminate()
+        try:
+            self.server.wait(timeout=30)
+        except subprocess.TimeoutExpired:
+            self.server.kill()
+            self.server.wait()
