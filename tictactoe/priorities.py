@@ -1,0 +1,72 @@
+"""The 2008 program's four priorities: as its author listed them, and as its code runs."""
+
+from .board import Board
+from .lines import name_line
+from .rules import Explanation, Rule, RulePlayer
+from .tokens import EMPTY, MARKS, Square, other
+from .wincheck import next_winning_move
+
+
+def block(board: Board, token: int) -> Square | None:
+    """The square on which the opponent would win."""
+    return next_winning_move(board, other(token))
+
+
+def safe_square(board: Board, token: int) -> Square | None:
+    """The first square after which the opponent has no winning move."""
+    for i, j in board.empty_squares:
+        if next_winning_move(board.place(i, j, token), other(token)) is None:
+            return i, j
+    return None
+
+
+def centre(board: Board, token: int) -> Square | None:
+    """The middle square, if it is free. An even side has two middles: this takes the later."""
+    i, j = board.rows // 2, board.cols // 2
+    return (i, j) if board.get(i, j) == EMPTY else None
+
+
+def first_empty(board: Board, token: int) -> Square | None:
+    return board.empty_squares[0] if board.empty_squares else None
+
+
+def _explain_line(board: Board, token: int, move: Square, verb: str) -> Explanation:
+    after = board.place(*move, token)
+    for line in board.lines:
+        if move in line and all(after.get(i, j) == token for i, j in line):
+            name = name_line(line, board.rows, board.cols)
+            return f"{MARKS[token]} {verb} {name} at {move}.", line
+    return f"{MARKS[token]} already has a line, so any square counts: {move}.", (move,)
+
+
+def _explain_win(board: Board, token: int, move: Square) -> Explanation:
+    return _explain_line(board, token, move, "completes")
+
+
+def _explain_block(board: Board, token: int, move: Square) -> Explanation:
+    return _explain_line(board, other(token), move, "would complete")
+
+
+def _explain_safe_square(board: Board, token: int, move: Square) -> Explanation:
+    opponent = MARKS[other(token)]
+    return f"{move} is the first square after which {opponent} has no winning move.", (move,)
+
+
+def _explain_centre(board: Board, token: int, move: Square) -> Explanation:
+    return f"the middle square, {move}, is free.", (move,)
+
+
+def _explain_first_empty(board: Board, token: int, move: Square) -> Explanation:
+    return f"{move} is the first free square in reading order.", (move,)
+
+
+WIN = Rule("Win", next_winning_move, _explain_win)
+BLOCK = Rule("Block", block, _explain_block)
+SAFE_SQUARE = Rule("Safe square", safe_square, _explain_safe_square)
+CENTRE = Rule("Centre", centre, _explain_centre)
+FIRST_EMPTY = Rule("First empty", first_empty, _explain_first_empty)
+
+next_move = RulePlayer([WIN, BLOCK, CENTRE, FIRST_EMPTY], "the priorities")
+original_next_move = RulePlayer(
+    [WIN, SAFE_SQUARE, CENTRE, FIRST_EMPTY], "the 2008 code", plays_on=True
+)

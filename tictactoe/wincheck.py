@@ -1,0 +1,36 @@
+"""The win check of the 2008 program, and the search for a winning move that is built on it."""
+
+from .board import Board
+from .lines import DI, DJ
+from .tokens import Square, check_token
+
+
+def is_win(board: Board, token: int) -> bool:
+    """Does `token` have `board.k` in a line?
+
+    >>> is_win(Board("XO./OX./..X"), 1)
+    True
+    """
+    check_token(token)
+    for i, j in board.squares:
+        if board.get(i, j) == token:
+            for d in range(4):
+                step = 1
+                while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                    step += 1
+                if step >= board.k:
+                    return True
+    return False
+
+
+def next_winning_move(board: Board, token: int) -> Square | None:
+    """The first empty square, in reading order, on which `token` would win.
+
+    >>> next_winning_move(Board("XX./OO./..."), 2)
+    (1, 2)
+    """
+    check_token(token)
+    for i, j in board.empty_squares:
+        if is_win(board.place(i, j, token), token):
+            return i, j
+    return None
