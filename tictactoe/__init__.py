@@ -3,9 +3,11 @@
 from .board import Board, IllegalMoveError
 from .forks import unbeatable_move
 from .lines import DI, DJ
+from .perfect import perfect_move
 from .players import random_move
 from .priorities import next_move, original_next_move
 from .rules import Rule, RulePlayer
+from .solver import solve
 from .tokens import EMPTY, ONE, TWO, other
 from .wincheck import is_win, next_winning_move
 
@@ -24,6 +26,8 @@ __all__ = [
     "next_winning_move",
     "original_next_move",
     "other",
+    "perfect_move",
     "random_move",
+    "solve",
     "unbeatable_move",
 ]

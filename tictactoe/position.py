@@ -1,0 +1,132 @@
+"""A position as the solver sees it: for each player, the squares that each line still needs.
+
+A set of squares is one whole number, with a bit for each square in reading order. On 3×3 the top
+row is 0b000000111. Then `a & b` is the squares in both sets, and `a | b` those in either.
+"""
+
+from functools import lru_cache
+from operator import or_
+from typing import NamedTuple
+
+from .board import Board
+from .tokens import EMPTY, MARKS, ONE, TWO, other
+
+Lines = list[int]
+
+
+class Position(NamedTuple):
+    """A line is dropped from a player's list once the other player has a mark in it."""
+
+    mine: Lines  # for the side to move
+    theirs: Lines
+    turn: int
+    images: tuple[int, ...]  # all the marks as one number, then the same turned and mirrored
+
+
+class Shape:
+    """Builds the positions of one size of board. Square (i, j) has the number i * cols + j."""
+
+    def __init__(self, board: Board) -> None:
+        self.size = board.rows, board.cols, board.k
+        self.lines = [sum(1 << i * board.cols + j for i, j in line) for line in board.lines]
+        middle = (board.rows - 1) / 2, (board.cols - 1) / 2
+        inside_out = sorted(board.squares, key=lambda square: _distance(square, middle))
+        self.centre_first = [i * board.cols + j for i, j in inside_out]
+        places = [_mirror_images(i, j, board.rows, board.cols) for i, j in board.squares]
+        # An image has two bits a square, which hold the token.
+        self.marks = {t: [[t << 2 * n for n in place] for place in places] for t in (ONE, TWO)}
+
+    def read(self, board: Board) -> Position:
+        """The position on a board of this size."""
+        held = {EMPTY: 0, ONE: 0, TWO: 0}
+        images = (0,) * len(self.marks[ONE][0])
+        for square, (i, j) in enumerate(board.squares):
+            token = board.grid[i][j]
+            held[token] |= 1 << square
+            if token != EMPTY:
+                images = tuple(map(or_, images, self.marks[token][square]))
+        me, you = held[board.turn], held[other(board.turn)]
+        mine = [line & ~me for line in self.lines if not line & you]
+        theirs = [line & ~you for line in self.lines if not line & me]
+        return Position(mine, theirs, board.turn, images)
+
+    def play(self, position: Position, square: int) -> Position:
+        """The position after a move, seen from the other side."""
+        mine, theirs, turn, images = position
+        bit = 1 << square
+        return Position(
+            [line for line in theirs if not line & bit],
+            [line ^ bit if line & bit else line for line in mine],
+            ONE + TWO - turn,
+            tuple(map(or_, images, self.marks[turn][square])),
+        )
+
+
+def _distance(a: tuple[float, float], b: tuple[float, float]) -> float:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2  # squared, so that ties are exact
+
+
+def _mirror_images(i: int, j: int, rows: int, cols: int) -> list[int]:
+    """Where a square lands under each symmetry: a rectangle has four, and a square eight."""
+    images = [(a, b) for a in (i, rows - 1 - i) for b in (j, cols - 1 - j)]
+    if rows == cols:
+        images += [(b, a) for a, b in images]
+    return [a * cols + b for a, b in images]
+
+
+@lru_cache(maxsize=2**14)
+def squares_in(squares: int) -> tuple[int, ...]:
+    """The numbers of the squares in a set.
+
+    >>> squares_in(0b100010001)
+    (0, 4, 8)
+    """
+    found = []
+    while squares:
+        found.append(squares.bit_length() - 1)
+        squares ^= 1 << found[-1]
+    return tuple(reversed(found))
+
+
+def threats(lines: Lines) -> list[int]:
+    """The squares that finish a line."""
+    return [line.bit_length() - 1 for line in lines if line.bit_count() == 1]
+
+
+def forks(lines: Lines) -> dict[int, int]:
+    """Each square that makes two threats at once, with the set of squares that it threatens."""
+    made: dict[int, int] = {}
+    for line in lines:
+        if line.bit_count() == 2:
+            a, b = squares_in(line)
+            made[a] = made.get(a, 0) | 1 << b
+            made[b] = made.get(b, 0) | 1 << a
+    return {square: targets for square, targets in made.items() if targets.bit_count() > 1}
+
+
+def check_reachable(board: object) -> None:
+    """Raise an error that says why, unless `board` is a Board that some game reaches."""
+    if not isinstance(board, Board):
+        raise TypeError(f'Expected a Board, like Board("XO./.X./..."), not {type(board).__name__}.')
+    if why := _why_unreachable(board):
+        raise ValueError(f"No game reaches this position: {why}.")
+
+
+def _why_unreachable(board: Board) -> str | None:
+    xs, os = (sum(row.count(token) for row in board.grid) for token in (ONE, TWO))
+    if xs - os not in (0, 1):
+        return f"X moves first and the players take turns, but X has {xs} and O has {os}"
+    if board.winner is None:
+        return None
+    filled = {
+        token: [set(line) for line in board.lines if all(board.get(*s) == token for s in line)]
+        for token in (ONE, TWO)
+    }
+    winner, loser = board.winner, other(board.winner)
+    if filled[loser]:
+        return "both X and O have a line, but a game stops at the first"
+    if board.turn == winner:
+        return f"{MARKS[loser]} has moved after {MARKS[winner]} won"
+    if not set.intersection(*filled[winner]):
+        return f"{MARKS[winner]} has lines that no single last move could have finished"
+    return None
