@@ -157,7 +157,9 @@ class Solver:
 
     def hopeless(self, lines: Lines, attacking: bool) -> bool:
         """Can the defender surely spoil all of these lines?"""
-        return not lines or self.too_weak(lines, attacking) or self.paired_off(lines)
+        if not lines or self.too_weak(lines, attacking):
+            return True
+        return attacking and self.paired_off(lines)  # slow, so tried only on every other move
 
     def forced(self, position: Position) -> list[int]:
         """Threats: win, else block, else fork, else answer a fork. Empty if the choice is free."""
