@@ -1,0 +1,83 @@
+"""Small pieces of HTML. Arguments called `text` are escaped here; the rest are HTML already.
+
+Styles are inline, because JupyterLab strips <style> from a notebook that is not yet trusted.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from .analysis import Record
+from .palette import GRID, INK, PAPER, YELLOW_TINT
+
+_CELL = "padding:3px 10px;text-align:left;line-height:1.4;font-size:14px"
+
+
+def escape(text: str) -> str:
+    """Keep text as text. The spans stop MathJax from pairing up $...$ or \\(...\\)."""
+    text = html.escape(text, quote=False)
+    return text.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def paragraph(text: str, bold: bool = False) -> str:
+    """Plain text, in which `backticks` mark code."""
+    pieces = [escape(piece) for piece in text.split("`")]
+    if len(pieces) % 2 == 0:  # unpaired, so they are not ours
+        pieces = ["`".join(pieces)]
+    body = "".join(f"<code>{p}</code>" if n % 2 else p for n, p in enumerate(pieces))
+    weight = ";font-weight:bold" if bold else ""
+    return f'<div style="line-height:1.45;font-size:15px;margin:3px 0{weight}">{body}</div>'
+
+
+def note(body: str, colour: str = GRID) -> str:
+    """A block with a coloured edge."""
+    return f'<div style="border-left:4px solid {colour};padding:2px 12px;margin:4px 0">{body}</div>'
+
+
+def beside(*blocks: str) -> str:
+    """Blocks in a row, which wraps when it runs out of room."""
+    style = "display:inline-block;vertical-align:top;margin:0 16px 4px 0;max-width:100%"
+    return "<div>" + "".join(f'<div style="{style}">{block}</div>' for block in blocks) + "</div>"
+
+
+def listing(texts: Sequence[str], current: int | None = None, size: float = 12) -> str:
+    """Lines of source code, with one of them marked."""
+    lines = []
+    for number, text in enumerate(texts):
+        edge, tint = (INK, YELLOW_TINT) if number == current else (PAPER, PAPER)
+        look = f"border-left:4px solid {edge};background-color:{tint};padding-left:3px"
+        lines.append(f'<div style="white-space:pre-wrap;{look}">{escape(text) or " "}</div>')
+    style = f"font-family:monospace;font-size:{size}px;line-height:1.45;padding:5px 2px;color:{INK}"
+    frame = f"background-color:{PAPER};border:1px solid {GRID}"
+    return f'<div style="{style};{frame}">{"".join(lines)}</div>'
+
+
+def table(heading_texts: Sequence[str], row_texts: Iterable[Sequence[object]]) -> str:
+    head = "".join(f'<th style="{_CELL}">{escape(text)}</th>' for text in heading_texts)
+    rows = [
+        "<tr>" + "".join(f'<td style="{_CELL}">{escape(str(text))}</td>' for text in row) + "</tr>"
+        for row in row_texts
+    ]
+    body = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
+    return f'<table style="border-collapse:collapse;margin:4px 0">{body}</table>'
+
+
+def odds(chance: Fraction) -> str:
+    """
+    >>> odds(Fraction(1, 63))
+    '1/63 (1.6%)'
+    """
+    return f"{chance} ({float(chance):.1%})" if chance else "0"
+
+
+def record_table(record: Record) -> str:
+    rows = [
+        (side, results.won, results.drawn, results.lost, odds(results.chance_of_losing))
+        for side, results in (("as X", record.as_x), ("as O", record.as_o))
+    ]
+    headings = ("Side", "Won", "Drawn", "Lost", "Chance of losing to random play")
+    return paragraph(f"Every game of {record.name}", bold=True) + table(headings, rows)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

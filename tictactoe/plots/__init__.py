@@ -1,0 +1,29 @@
+"""The figures of the course. Each function returns a matplotlib Figure that shows itself."""
+
+from .charts import losses_chart, visits_chart, where_rules_fire
+from .choices import decision_ladder, fork_story, game_strip, winning_move_search
+from .directions import four_vectors, lines_through_squares
+from .ideas import forced_line, pairing, square_scores, symmetries, winners_map
+from .trees import game_tree, search_tree
+from .values import mistake_map, value_map
+
+__all__ = [
+    "decision_ladder",
+    "forced_line",
+    "fork_story",
+    "four_vectors",
+    "game_strip",
+    "game_tree",
+    "lines_through_squares",
+    "losses_chart",
+    "mistake_map",
+    "pairing",
+    "search_tree",
+    "square_scores",
+    "symmetries",
+    "value_map",
+    "visits_chart",
+    "where_rules_fire",
+    "winners_map",
+    "winning_move_search",
+]

@@ -1,0 +1,22 @@
+"""Things to click. Each function returns a widget, which shows when it ends a cell."""
+
+from .directions import direction_explorer, direction_switches
+from .editor import board_editor
+from .game import play
+from .priorities import priority_explorer
+from .replays import replay
+from .line_stepper import stepper
+from .sizes import size_explorer
+from .tree_stepper import search_stepper
+
+__all__ = [
+    "board_editor",
+    "direction_explorer",
+    "direction_switches",
+    "play",
+    "priority_explorer",
+    "replay",
+    "search_stepper",
+    "size_explorer",
+    "stepper",
+]

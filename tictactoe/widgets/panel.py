@@ -1,0 +1,127 @@
+"""What all our widgets share: safe callbacks, and a still picture for when no kernel runs."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+
+from ..markup import beside, escape, note, paragraph
+from ..palette import GRID, INK, ORANGE
+
+_STYLE = f"""<style>
+.ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
+.ttt td, .ttt th {{ border-bottom: 1px solid var(--jp-border-color2); }}
+.ttt .ttt-squares button {{ box-shadow: none !important; border-radius: 0; }}
+.ttt .ttt-squares button:hover {{ background-color: #0001 !important; }}
+.ttt .ttt-squares button:focus-visible {{
+  outline: 3px dashed {INK} !important; outline-offset: -6px;
+}}
+.ttt .ttt-wrap {{ white-space: normal; text-align: left; line-height: 1.4; padding: 5px 12px; }}
+.ttt .ttt-busy {{ pointer-events: none; }}
+.ttt .ttt-icon {{ font-size: 0; }}
+.ttt .ttt-icon i {{ font-size: 13px; margin: 0; }}
+/* On a slide, this invisible strip would swallow the clicks on a board's first column. */
+[data-jp-deck-mode] .jp-OutputArea-child:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
+</style>"""
+
+
+class Panel(w.VBox):  # type: ignore[misc]
+    """A widget of ours. `summary` says in plain text what it shows."""
+
+    summary = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("ttt")
+        self._error = w.HTML()
+        self._lock = threading.RLock()  # callbacks can run on another thread than the cells
+
+    def arrange(self, *parts: w.Widget) -> None:
+        self.children = [*parts, self._error, w.HTML(_STYLE, layout={"display": "none"})]
+
+    def safely(self, action: Callable[..., object]) -> Callable[..., None]:
+        """Wrap a callback. Left alone, its exceptions would show nowhere in the notebook."""
+
+        def callback(*args: Any) -> None:
+            with self._lock:
+                self._error.value = ""
+                try:
+                    action(*args)
+                except (Exception, KeyboardInterrupt) as error:
+                    self._error.value = note(paragraph(f"{type(error).__name__}: {error}"), ORANGE)
+
+        return callback
+
+    def button(self, text: str, action: Callable[[], object], **options: Any) -> w.Button:
+        button = w.Button(description=text, layout={"width": "auto", "flex": "none"}, **options)
+        button.on_click(self.safely(lambda _: action()))
+        return button
+
+    def watch(self, control: w.Widget, action: Callable[[], object]) -> w.Widget:
+        """Call `action` whenever the control's value changes."""
+        control.observe(self.safely(lambda _: action()), "value")
+        return control
+
+    def choice(self, text: str, options: Any, value: Any, action: Callable[[], object]) -> w.Widget:
+        style, layout = {"description_width": "initial"}, {"width": "max-content"}
+        menu = w.Dropdown(
+            description=text, options=options, value=value, style=style, layout=layout
+        )
+        return self.watch(menu, action)
+
+    def switch(self, text: str, value: bool, action: Callable[[], object]) -> w.Checkbox:
+        box = w.Checkbox(value, description=text, indent=False, layout={"width": "max-content"})
+        return self.watch(box, action)
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    def _repr_html_(self) -> str:
+        reminder = (
+            '<div style="font-size:13px"><i>A still picture: run the cell to use it.</i></div>'
+        )
+        return still(self) + reminder
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        live = super()._repr_mimebundle_(**kwargs)
+        return {**live, "text/plain": repr(self), "text/html": self._repr_html_()}
+
+
+def row(*parts: w.Widget) -> w.HBox:
+    """Widgets side by side, wrapping when they run out of room."""
+    return w.HBox(parts, layout={"flex_flow": "row wrap", "grid_gap": "2px 8px"})
+
+
+def column(*parts: w.Widget, least: int = 300) -> w.VBox:
+    """Widgets one above another, in what is left of a row if that is at least `least` pixels."""
+    return w.VBox(parts, layout={"flex": f"1 1 {least}px", "min_width": "0"})
+
+
+def still(widget: w.Widget) -> str:
+    """HTML that looks like the widget, for saved notebooks and handouts."""
+    if widget.layout.display == "none" or "ttt-squares" in widget._dom_classes:
+        return ""
+    if isinstance(widget, w.HTML):
+        return str(widget.value)
+    if isinstance(widget, w.Box):
+        parts = [part for part in map(still, widget.children) if part]
+        if isinstance(widget, w.HBox):
+            return beside(*parts)
+        flexible = widget.layout.min_width == "0"
+        limit = f' style="max-width:{widget.layout.flex.split()[-1]}"' if flexible else ""
+        return f"<div{limit}>{''.join(parts)}</div>" if parts else ""
+    return _still_control(widget)
+
+
+def _still_control(control: w.Widget) -> str:
+    text, frame = control.description, ""
+    if isinstance(control, w.Dropdown):
+        text = f"{text} {control.label}"
+    elif isinstance(control, w.Checkbox):
+        text = f"{'☑' if control.value else '☐'} {text}"
+    elif isinstance(control, w.Button) and not control.icon:
+        frame = f";border:1px solid {GRID};padding:2px 8px"
+    else:
+        return ""
+    return f'<span style="display:inline-block;font-size:13px{frame}">{escape(text)}</span>'
