@@ -40,7 +40,7 @@ def lesson(tmp_path_factory, env):
     cells = [
         new_code_cell("import ipywidgets\nipywidgets.Button()", id="widget", metadata=timed),
         new_code_cell("print('×', flush=True)\nprint('o', flush=True)", id="stream"),
-        new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);", id="figure"),
+        new_code_cell("import matplotlib.pyplot as plt\n_ = plt.plot([1, 2])", id="figure"),
     ]
     path = tmp_path_factory.mktemp("lessons") / "a lesson.ipynb"
     nbformat.write(new_notebook(cells=cells, metadata={"widgets": {}, "title": "Kept"}), path)

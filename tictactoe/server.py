@@ -1,7 +1,6 @@
 """JupyterLab as the course sets it up: `python -m tictactoe.server FOLDER [OPTION ...]`.
 
-Every setting is a command-line option of this one server. The user's Jupyter settings stay as
-they are.
+The settings are handed to this one server. The user's Jupyter settings stay as they are.
 """
 
 import sys
@@ -10,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
+from traitlets.config import Config
 
 FIRST_LESSON = "00-play.ipynb"
+NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -39,25 +40,37 @@ def before_save(model: dict[str, Any], **_: object) -> None:
         drop_widget_views(model["content"])
 
 
-def options(folder: Path) -> list[str]:
-    """JupyterLab's options for serving the lessons in a folder."""
-    return [
-        f"--ServerApp.root_dir={folder.resolve()}",
-        # A workspace of our own keeps the tabs of the user's other projects out of the course.
-        f"--LabApp.default_url=/lab/workspaces/tictactoe/tree/{FIRST_LESSON}",
-        "--FileContentsManager.pre_save_hook=tictactoe.server.before_save",
-        "--ServerApp.kernel_spec_manager_class=tictactoe.server.ThisPythonOnly",
-        # No pop-ups over the first lesson.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
+def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Keep JupyterLab's pop-ups about news and updates off the first lesson."""
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), NEWS_PLUGIN]}
 
 
-def serve(folder: Path, extra_options: Sequence[str] = ()) -> None:
-    """Run JupyterLab on a folder of lessons until it is stopped."""
-    from jupyterlab.labapp import LabApp  # slow to import, and the hook does not need it
+def course_config(folder: str = "") -> Config:
+    """The settings that every server of the course has, Binder's too.
 
-    LabApp.launch_instance([*options(folder), *extra_options])
+    `folder` is where the lessons are, seen from the server's root: "" or a path that ends in "/".
+    """
+    config = Config()
+    # A workspace of our own keeps the tabs of the user's other projects out of the course.
+    config.LabApp.default_url = f"/lab/workspaces/tictactoe/tree/{folder}{FIRST_LESSON}"
+    config.FileContentsManager.pre_save_hook = "tictactoe.server.before_save"
+    config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
+    config.ServerApp.tornado_settings.update({"page_config_hook": without_news})
+    return config
+
+
+def serve(folder: Path, options: Sequence[str] = ()) -> None:
+    """Run JupyterLab on a folder of lessons, with any of its own options, until it is stopped."""
+    config = course_config()
+    config.ServerApp.root_dir = str(folder.resolve())
+    try:
+        from jupyterlab.labapp import LabApp  # slow to import, and only needed here
+
+        # The server is a singleton: launch_instance, which takes no settings, picks this one up.
+        LabApp.make_serverapp(config=config, jpserver_extensions={"jupyterlab": True})
+        LabApp.launch_instance(list(options))
+    except KeyboardInterrupt:  # before the server has taken over Ctrl-C
+        sys.exit(130)
 
 
 if __name__ == "__main__":
