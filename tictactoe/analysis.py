@@ -1,5 +1,6 @@
 """Exact facts about players, found by playing every game."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -71,6 +72,11 @@ class Record:
         return self.as_x.lost + self.as_o.lost
 
     @property
+    def chance_of_winning(self) -> Fraction:
+        """Against random play, with a coin tossed for who starts."""
+        return (self.as_x.chance_of_winning + self.as_o.chance_of_winning) / 2
+
+    @property
     def shortest_loss(self) -> Game | None:
         losses = self.as_x.losses + self.as_o.losses
         return min(losses, key=lambda game: len(game.moves), default=None)
@@ -108,17 +114,24 @@ def record(player: Player, board: Board = Board()) -> Record:
 
     Each position is put to the player once, so it must always answer a board the same way.
     """
-    ask = as_player(player)
+    ask, name, dice = as_player(player), name_of(player), random.getstate()
 
     @cache
     def choose(position: Board) -> Square:
         try:
-            move = legal_move(position, ask(position))
+            return legal_move(position, ask(position))
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"{name_of(player)} on {position!r}: {error}") from None
-        return move
+            raise IllegalMoveError(f"{name} on {position!r}: {error}") from None
 
-    return Record(name_of(player), _results(choose, ONE, board), _results(choose, TWO, board))
+    result = record_choices(name, choose, board)
+    if random.getstate() != dice:
+        raise ValueError(f"{name} uses chance, so it has no exact record. report_card samples it.")
+    return result
+
+
+def record_choices(name: str, choose: Callable[[Board], Square], board: Board = Board()) -> Record:
+    """The record of a player that is already known to give legal moves."""
+    return Record(name, _results(choose, ONE, board), _results(choose, TWO, board))
 
 
 def _results(choose: Callable[[Board], Square], token: int, start: Board) -> Results:

@@ -41,7 +41,8 @@ class Board:
         k: int | None = None,
     ) -> None:
         if isinstance(source, Board):
-            source, k = source.grid, source.k if k is None else k
+            k = source.k if k is None else k
+            source = source.grid
         if source is None:
             rows, cols = _whole("rows", rows, default=3), _whole("cols", cols, default=3)
             check_size(rows, cols)

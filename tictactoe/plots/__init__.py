@@ -4,6 +4,7 @@ from .charts import losses_chart, visits_chart, where_rules_fire
 from .choices import decision_ladder, fork_story, game_strip, winning_move_search
 from .directions import four_vectors, lines_through_squares
 from .ideas import forced_line, pairing, square_scores, symmetries, winners_map
+from .matches import head_to_head
 from .trees import game_tree, search_tree
 from .values import mistake_map, value_map
 
@@ -14,6 +15,7 @@ __all__ = [
     "four_vectors",
     "game_strip",
     "game_tree",
+    "head_to_head",
     "lines_through_squares",
     "losses_chart",
     "mistake_map",

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from typing import Any
 
 import matplotlib
@@ -12,14 +13,18 @@ from ..palette import INK, PAPER
 from ..svg import image
 
 Point = tuple[float, float]
+_FONTS = ["DejaVu Sans", "sans-serif"]
 WIDTH = 840  # fits a notebook in a 1280-pixel window, beside the file browser
 
 
 class Picture(Figure):
     """Positions count in pixels from the top left, as rows and columns do."""
 
+    browser_fonts = False  # for people's names, which may need letters that our font lacks
+
     def __init__(self, title: str, alt: str, height: float, width: float = WIDTH) -> None:
-        super().__init__(figsize=(width / 72, height / 72), dpi=72, facecolor=PAPER, layout="none")
+        super().__init__(figsize=(width / 72, height / 72), dpi=72, facecolor=PAPER)
+        self.set_layout_engine("none")
         self.title, self.alt = title, f"{title}. {alt}".strip()
         self.sheet = self.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
         self.sheet.set_axis_off()
@@ -29,7 +34,7 @@ class Picture(Figure):
     def write(
         self, at: Point, text: str, size: float = 14, colour: str = INK, **style: Any
     ) -> None:
-        style = {"ha": "center", "va": "center", "family": "DejaVu Sans"} | style
+        style = {"ha": "center", "va": "center", "family": _FONTS} | style
         self.sheet.text(*at, text, size=size, color=colour, parse_math=False, zorder=9, **style)
 
     def box(self, corner: Point, width: float, height: float, fill: str, **style: Any) -> None:
@@ -46,7 +51,10 @@ class Picture(Figure):
     def _repr_html_(self) -> str:
         # Not PNG: JupyterLab gives an image/png output no alt text, and nbval never compares one.
         buffer = io.StringIO()
-        with matplotlib.rc_context({"svg.fonttype": "path", "savefig.bbox": "standard"}):
+        fonts = "none" if self.browser_fonts else "path"
+        settings = matplotlib.rc_context({"svg.fonttype": fonts, "savefig.bbox": "standard"})
+        with settings, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from font")
             self.savefig(buffer, format="svg", facecolor=PAPER)
         return image(_stable(buffer.getvalue()), self.alt, "display:block;max-width:100%")
 
@@ -61,7 +69,7 @@ def _stable(svg: str) -> str:
     svg = re.sub(r'<g id="[^"]*">', "<g>", svg)
     ids: dict[str, int] = {}
     svg = re.sub(r"\b[pm][0-9a-f]{10}\b", lambda m: f"n{ids.setdefault(m[0], len(ids))}", svg)
-    svg = re.sub(r"scale\([^)]*\)|(-?\d+\.\d+)", _rounded, svg)
+    svg = re.sub(r"scale\([^)]*\)|>[^<]*</text>|(-?\d+\.\d+)", _rounded, svg)
     return re.sub(r"\s+", " ", svg)
 
 

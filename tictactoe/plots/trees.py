@@ -105,7 +105,10 @@ def _draw(
     levels = max(spot.level for spot in spots) + 1
     pitch = min(150, (WIDTH - _LEFT - 6) / columns)
     size = min(pitch - 5, 60 if levels <= 4 else 42)
-    rise, left = size + (40 if levels > 3 else 56), _LEFT + (WIDTH - _LEFT - 6 - pitch * columns) / 2
+    rise, left = (
+        size + (40 if levels > 3 else 56),
+        _LEFT + (WIDTH - _LEFT - 6 - pitch * columns) / 2,
+    )
     hidden = tree_size(root) - len(spots)
     folding = f"Folded: {hidden:,} more boards are hidden. " * bool(hidden)
     if spots[-1].route:

@@ -1,11 +1,12 @@
 """Things to click. Each function returns a widget, which shows when it ends a cell."""
 
+from .contests import game_viewer, report_card, tournament
 from .directions import direction_explorer, direction_switches
 from .editor import board_editor
 from .game import play
+from .line_stepper import stepper
 from .priorities import priority_explorer
 from .replays import replay
-from .line_stepper import stepper
 from .sizes import size_explorer
 from .tree_stepper import search_stepper
 
@@ -13,10 +14,13 @@ __all__ = [
     "board_editor",
     "direction_explorer",
     "direction_switches",
+    "game_viewer",
     "play",
     "priority_explorer",
     "replay",
+    "report_card",
     "search_stepper",
     "size_explorer",
     "stepper",
+    "tournament",
 ]

@@ -14,8 +14,8 @@ from ..palette import ORANGE, YELLOW_TINT
 from ..players import accepts, name_of
 from ..svg import Overlay
 from ..tokens import ONE, TWO, Square, check_token
-from ..tracing.steps import Step, trace
 from ..tracing.captions import caption, direction_in, square_reached
+from ..tracing.steps import Step, trace
 from ..wincheck import is_win
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
@@ -41,9 +41,7 @@ class StepperPanel(Panel):
     ) -> None:
         super().__init__()
         self._more = more  # arguments that follow the board and the token
-        self.view = BoardView(
-            board, self.safely(self.click), margin=1, span=210
-        )
+        self.view = BoardView(board, self.safely(self.click), margin=1, span=210)
         self.function, self.board = function, board
         self.token = self.choice("token:", {"ONE (X)": ONE, "TWO (O)": TWO}, token, self._record)
         self.token.layout.display = "none" if token is None else None

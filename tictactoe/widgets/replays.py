@@ -20,9 +20,9 @@ def replay(game: Game, title: str = "") -> "ReplayPanel":
 
 
 class ReplayPanel(Panel):
-    def __init__(self, game: Game, title: str = "") -> None:
+    def __init__(self, game: Game, title: str = "", span: int = 330) -> None:
         super().__init__()
-        self.picture = w.HTML()
+        self.picture, self._span = w.HTML(), span
         self.transport = Transport(self, self._show, noun="Move")
         self.arrange(self.transport.bar, self.picture)
         self.load(game, title)
@@ -42,5 +42,7 @@ class ReplayPanel(Panel):
             text += f" {MARKS[board.winner]} wins." if board.winner else " A draw."
         overlay = Overlay({last: YELLOW_TINT} if last else {})
         words = paragraph(self.title, bold=True) + paragraph(text)
-        self.picture.value = beside(board_image(board, overlay, cell_size(board), text), words)
+        self.picture.value = beside(
+            board_image(board, overlay, cell_size(board, span=self._span), text), words
+        )
         self.summary = f"{self.title} {text}".strip()

@@ -1,0 +1,44 @@
+"""Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
+
+from collections import Counter
+from typing import Any
+
+from ..widgets.progress import progress_line
+from .catalogue import exercises, look_up, questions
+from .checker import run_check
+from .help import Help, hints, model_answer
+from .quiz import QuestionPanel
+from .report import Report
+
+__all__ = ["check", "hint", "question", "solution"]
+
+_hints_given: Counter[str] = Counter()
+
+
+def check(name: str, function: Any) -> Report:
+    """Try an answer: a function or, for some exercises, a value. End a cell with it to see it.
+
+    >>> from tictactoe import is_win
+    >>> check("is_win", is_win).passed
+    True
+    """
+    exercise = look_up(name, exercises())
+    with progress_line(after=1.5) as progress:
+        return run_check(exercise, function, progress)
+
+
+def hint(name: str) -> Help:
+    """A hint. Each call adds the next one, from a nudge to nearly the answer."""
+    exercise = look_up(name, exercises())
+    _hints_given[name] += 1
+    return hints(exercise, _hints_given[name])
+
+
+def solution(name: str) -> Help:
+    """A model answer, with the reasoning behind it."""
+    return model_answer(look_up(name, exercises()))
+
+
+def question(name: str) -> QuestionPanel:
+    """A multiple-choice question."""
+    return QuestionPanel(look_up(name, questions()))

@@ -1,0 +1,39 @@
+"""Hints and model answers."""
+
+import textwrap
+from dataclasses import dataclass
+
+from ..markup import listing, note, paragraph
+from .definitions import Exercise
+
+
+@dataclass(frozen=True, repr=False)
+class Help:
+    """Text that shows itself in a notebook and prints well outside one."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def hints(exercise: Exercise, count: int) -> Help:
+    """The first `count` hints."""
+    total = len(exercise.hints)
+    lines = [f"Hint {n} of {total}: {hint}" for n, hint in enumerate(exercise.hints[:count], 1)]
+    lines += ["Ask again for the next one."] * (count < total)
+    return Help("\n".join(lines).replace("`", ""), note("".join(map(paragraph, lines))))
+
+
+def model_answer(exercise: Exercise) -> Help:
+    source = source_of(exercise)
+    html = note(listing(source.splitlines(), size=13) + paragraph(exercise.reasoning))
+    return Help(f"{source}\n\n{exercise.reasoning}", html)
+
+
+def source_of(exercise: Exercise) -> str:
+    return textwrap.dedent(exercise.answer).strip()

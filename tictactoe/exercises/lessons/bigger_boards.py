@@ -1,0 +1,124 @@
+"""Lesson 08."""
+
+from ...board import Board
+from ...tokens import EMPTY, MARKS
+from ..cases import larger_boards, larger_boards_and_token
+from ..definitions import Behaviour, Case, FunctionExercise, Mistake, Question, yes_or_no
+from ..mistakes.win_checks import ON_ANY_SIZE, lines_of
+from .the_win_check import has_line, why_line
+
+IS_WIN_ANY_SIZE = FunctionExercise(
+    name="is_win_any_size",
+    cases=larger_boards_and_token,
+    right=has_line,
+    why=why_line,
+    tidy=yes_or_no,
+    mistakes=ON_ANY_SIZE,
+    starter="""
+        def is_win_any_size(board, token):
+            for i in range(board.rows):
+                for j in range(board.rows):
+                    for d in range(4):
+                        ray = [board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(9)]
+                        if ray.count(token) >= 3:
+                            return True
+            return False
+    """,
+    hints=[
+        "Three things in it are only true of 3×3. Change any one, and the checker shows the next.",
+        "Look at the number that it needs, at how far each ray reaches, and at the loop over `j`.",
+        "Use `board.cols` for `j`. Make each ray `board.k` long, and ask for `board.k` marks in "
+        "it.",
+    ],
+    answer="""
+        def is_win_any_size(board, token):
+            for i in range(board.rows):
+                for j in range(board.cols):
+                    for d in range(4):
+                        ray = [board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(board.k)]
+                        if ray.count(token) == board.k:
+                            return True
+            return False
+    """,
+    reasoning="On 3×3, three marks on a ray are always adjacent, and rows and columns are equal "
+    "in number. Testing on one size hid all three faults.",
+)
+
+
+def _marked_squares() -> list[Case]:
+    return [
+        (board, i, j)
+        for board in larger_boards()
+        for i, j in board.squares
+        if board.get(i, j) != EMPTY
+    ]
+
+
+def _is_on_a_line(board: Board, i: int, j: int) -> bool:
+    return any((i, j) in line for line in lines_of(board, board.get(i, j)))
+
+
+def _why_through(board: Board, i: int, j: int) -> str:
+    verb = "is" if _is_on_a_line(board, i, j) else "is not"
+    return f"The {MARKS[board.get(i, j)]} on ({i}, {j}) {verb} in a line of {board.k} or more."
+
+
+def _misses_long_lines(behaviour: Behaviour) -> bool:
+    return all(
+        trial.got is False
+        and trial.board.k < max(trial.board.rows, trial.board.cols)
+        and _is_on_a_line(Board(trial.board, k=trial.board.k + 1), *trial.case[1:])
+        for trial in behaviour.wrong
+    )
+
+
+WINS_THROUGH = FunctionExercise(
+    name="wins_through",
+    parameters=("board", "i", "j"),
+    cases=_marked_squares,
+    right=lambda *case: [_is_on_a_line(*case)],
+    why=_why_through,
+    tidy=yes_or_no,
+    mistakes=[
+        Mistake(
+            "exactly k",
+            "it misses a line that is longer than k. Counting both ways, the count can jump past "
+            "k, so test with `>=`.",
+            _misses_long_lines,
+        )
+    ],
+    hints=[
+        "The square may be in the middle of its line, so one walk is not enough.",
+        "For each `d`, walk forwards and then backwards. Backwards is `-DI[d]` and `-DJ[d]`.",
+        "Start the count at 1 for the square itself, add both walks, and test `count >= board.k`.",
+    ],
+    answer="""
+        def wins_through(board, i, j):
+            token = board.get(i, j)
+            for d in range(4):
+                count = 1
+                for sign in (1, -1):
+                    step = sign
+                    while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                        count += 1
+                        step += sign
+                if count >= board.k:
+                    return True
+            return False
+    """,
+    reasoning="It has to be `>=`: a move can join two short runs into one that is longer than k. "
+    "In `is_win`, `==` would do, since a long run holds a square with exactly k left.",
+)
+
+TIME_RAN_OUT = Question(
+    name="time_ran_out",
+    text="`solve` runs out of time on a board. What do you know about that board?",
+    choices={
+        "It is a draw, since no win was found": "The win may lie in the part that was not "
+        "searched. A draw needs a proof too.",
+        "X probably wins, because the board is large": "That is a guess. 8×4 with k=4 is a draw, "
+        "and 9×4 is a win.",
+        "Nothing about its value": "That is why `solve` raises an error and returns no number.",
+    },
+    right=2,
+)

@@ -1,0 +1,118 @@
+"""Lesson 02."""
+
+from itertools import takewhile
+from typing import Any
+
+from ...board import Board
+from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
+from ...players import as_square
+from ...tokens import ONE, TWO, Square
+from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
+from ..mistakes.win_checks import lines_of
+
+
+def _judge_landing(answer: Any) -> Complaint | None:
+    square, right = as_square(answer), (1 + DI[0] * 2, 0 + DJ[0] * 2)
+    if square is None:
+        return Complaint("Give a row and a column, such as `(1, 1)`.")
+    if square == right[::-1]:
+        return Complaint("You have the right two numbers, in the wrong order. The row comes first.")
+    if square[0] != right[0]:
+        return Complaint(f"The row is not {square[0]}. Work out `1 + DI[0] * 2`: up is negative.")
+    if square[1] != right[1]:
+        return Complaint(f"The row is right. The column is `0 + DJ[0] * 2`, not {square[1]}.")
+    return None
+
+
+LANDING_SQUARE = ValueExercise(
+    name="landing_square",
+    judge=_judge_landing,
+    praise="That square is off the board. The arithmetic does not mind, and nor does `board.get`.",
+    hints=[
+        "Here `i` is 1, `j` is 0, `d` is 0 and `step` is 2.",
+        "`DI[0]` is -1 and `DJ[0]` is 1. The answer does not have to be on the board.",
+    ],
+    answer="my_square = (-1, 2)",
+    reasoning="The row is 1 + (-1) * 2 = -1, and the column is 0 + 1 * 2 = 2.",
+)
+
+
+def _every_start_and_direction() -> list[Case]:
+    boards = [Board(), Board(rows=3, cols=4), Board(rows=5, cols=3)]
+    return [(board, i, j, d) for board in boards for i, j in board.squares for d in range(4)]
+
+
+def _to_the_edge(board: Board, i: int, j: int, d: int) -> tuple[Square, ...]:
+    walk = ((i + DI[d] * step, j + DJ[d] * step) for step in range(len(board.squares)))
+    return tuple(takewhile(board.squares.__contains__, walk))
+
+
+WALK_TO_EDGE = FunctionExercise(
+    name="walk_to_edge",
+    parameters=("board", "i", "j", "d"),
+    cases=_every_start_and_direction,
+    right=lambda *case: [_to_the_edge(*case)],
+    why=lambda board, i, j, d: (
+        f"The walk starts on ({i}, {j}) itself, and goes {DIRECTION_NAMES[d]} while it can."
+    ),
+    hints=[
+        "You do not know how many steps there will be, so use a `while` loop.",
+        "`(i, j) in board.squares` says whether a square is on the board.",
+        "In the loop, add `(i, j)` to a list. Then add `DI[d]` to `i` and `DJ[d]` to `j`.",
+    ],
+    answer="""
+        def walk_to_edge(board, i, j, d):
+            squares = []
+            while (i, j) in board.squares:
+                squares.append((i, j))
+                i += DI[d]
+                j += DJ[d]
+            return squares
+    """,
+    reasoning="Adding the vector once on each pass comes to the same as multiplying it by `step`.",
+)
+
+
+def _judge_hidden_win(answer: Any) -> Complaint | None:
+    board = Board(answer)
+    lines = lines_of(board, ONE)
+    if not lines:
+        return Complaint("X has no line here, so there is nothing to miss.", board)
+    for line in lines:
+        if direction_of(line) != 0:
+            name, d = name_line(line, board.rows, board.cols), direction_of(line)
+            return Complaint(f"It would still find {name}, by walking {DIRECTION_NAMES[d]}.", board)
+    marks = [sum(row.count(token) for row in board.grid) for token in (ONE, TWO)]
+    if marks[0] != marks[1] + 1 or lines_of(board, TWO):
+        text = "The line is right. In a real game X has just won with one mark more than O."
+        return Complaint(f"{text} O has no line.", board)
+    return None
+
+
+HIDDEN_WIN = ValueExercise(
+    name="hidden_win",
+    judge=_judge_hidden_win,
+    praise="X has won a real game, and only a north-east walk can see it.",
+    hints=[
+        "Switch north-east off in the widget above. Which line goes missing?",
+        "Put X on (2, 0), (1, 1) and (0, 2). Then give O the two moves that it would have had.",
+    ],
+    answer='my_board = Board("OOX/.X./X..")',
+    reasoning="The rising diagonal is the only line that runs north-east.",
+)
+
+WHY_FOUR = Question(
+    name="why_four",
+    text="DI and DJ have no direction for west. Why is a row that you drew from right to left "
+    "still found?",
+    choices={
+        "The walk turns round when it reaches the edge": "A walk never turns: it adds the same two "
+        "numbers at every step.",
+        "A walk east from the row's left end covers the same squares": "Every square gets a turn "
+        "as the start, and the board does not remember the order in which marks were drawn.",
+        "Negative values of step walk west": "They would, but the program only counts upwards.",
+        "It is not found: that is the bug": "All eight lines were found with the four switches on. "
+        "The bug is somewhere else.",
+    },
+    right=1,
+)

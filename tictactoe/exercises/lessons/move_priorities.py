@@ -1,0 +1,157 @@
+"""Lesson 04."""
+
+from typing import Any
+
+from ...analysis import record
+from ...board import Board
+from ...players import as_square
+from ...priorities import next_move
+from ...tokens import EMPTY, MARKS, Square, other
+from ..cases import unfinished_and_token, unfinished_and_turn
+from ..definitions import Complaint, FunctionExercise, Question, ValueExercise
+from ..mistakes.moves import ANY_MOVE, PRIORITIES
+
+
+def winning_squares(board: Board, token: int) -> list[Square]:
+    found = set()
+    for line in board.lines:
+        gaps = [(i, j) for i, j in line if board.grid[i][j] != token]
+        if len(gaps) == 1 and board.get(*gaps[0]) == EMPTY:
+            found.add(gaps[0])
+    return sorted(found)
+
+
+def _why_winning(board: Board, token: int) -> str:
+    if squares := winning_squares(board, token):
+        return f"A mark on {squares[0]} completes a line for {MARKS[token]}."
+    return f"No empty square completes a line for {MARKS[token]}."
+
+
+NEXT_WINNING_MOVE = FunctionExercise(
+    name="next_winning_move",
+    cases=unfinished_and_token,
+    right=lambda board, token: winning_squares(board, token) or [None],
+    why=_why_winning,
+    mistakes=ANY_MOVE,
+    hints=[
+        "Go through `board.lines`. What has to be in a line for one more mark to complete it?",
+        "`tokens = [board.get(i, j) for i, j in line]` reads a line, and a list has `.count`.",
+        "If the line holds two of `token` and one EMPTY, return `line[tokens.index(EMPTY)]`.",
+    ],
+    answer="""
+        def my_winning_move(board, token):
+            for line in board.lines:
+                tokens = [board.get(i, j) for i, j in line]
+                if tokens.count(token) == 2 and EMPTY in tokens:
+                    return line[tokens.index(EMPTY)]
+            return None
+    """,
+    reasoning="Two marks are not enough: the third square has to be empty, and not the opponent's.",
+)
+
+_BOARD = Board("X.O/.O./X.X")
+
+
+def _judge_prediction(answer: Any) -> Complaint | None:
+    square = as_square(answer)
+    if square == next_move(_BOARD):
+        return None
+    if square not in _BOARD.moves:
+        return Complaint("Give an empty square, as `(row, column)`.", _BOARD)
+    if square in winning_squares(_BOARD, other(_BOARD.turn)):
+        text = "That blocks one of X's two threats. Which does `next_winning_move` come to first?"
+        return Complaint(text, _BOARD)
+    return Complaint("Go down the rules in order. Can O win? If not, could X?", _BOARD)
+
+
+PREDICT_MOVE = ValueExercise(
+    name="predict_move",
+    judge=_judge_prediction,
+    praise="O blocks the first threat that it finds. X will win with the other.",
+    hints=[
+        "O has no line to complete, so Win passes. Now try Block.",
+        "X could win on two squares. `next_winning_move` tries squares in reading order.",
+    ],
+    answer="my_move = (1, 0)",
+    reasoning="Win passes. Block fires on (1, 0), which comes before (2, 1) in reading order.",
+)
+
+
+def _by_priority(board: Board, token: int) -> list[Square]:
+    centre = [(1, 1)] if (1, 1) in board.moves else []
+    wins, blocks = winning_squares(board, token), winning_squares(board, other(token))
+    return wins or blocks or centre or list(board.moves)
+
+
+NEXT_MOVE = FunctionExercise(
+    name="next_move",
+    cases=unfinished_and_turn,
+    right=_by_priority,
+    why=lambda board, token: next_move.decide(board, token).reason,
+    mistakes=PRIORITIES,
+    hints=[
+        "Write one `if` for each rule, in order. Each returns a square if it has one.",
+        "To block, ask where the opponent would win: `next_winning_move(board, other(token))`.",
+        "Keep each answer in `move`, and `if move is not None: return move`. End with any square "
+        "from `board.empty_squares`.",
+    ],
+    answer="""
+        def my_next_move(board, token):
+            move = next_winning_move(board, token)
+            if move is not None:
+                return move
+            move = next_winning_move(board, other(token))
+            if move is not None:
+                return move
+            if board.get(1, 1) == EMPTY:
+                return 1, 1
+            return board.empty_squares[-1]
+    """,
+    reasoning="`return` ends the function, so the order of the `if`s is the order of priority.",
+)
+
+
+def _judge_improvement(player: Any) -> Complaint | None:
+    yours, target = record(player), record(next_move).lost
+    if yours.lost < target or yours.shortest_loss is None:
+        return None
+    text = f"It loses {yours.lost} games, and the aim is fewer than {target}. Here is one of them."
+    return Complaint(text, yours.shortest_loss.boards[-1])
+
+
+BETTER_RULE = ValueExercise(
+    name="better_rule",
+    judge=_judge_improvement,
+    praise="Your player loses fewer games than the four priorities do.",
+    hints=[
+        "First empty takes an edge as happily as a corner. Which lies on more lines?",
+        "Write a rule that returns the first empty corner, and None if there is none.",
+        "Loop over `[(0, 0), (0, 2), (2, 0), (2, 2)]`, and put the rule just before `first_empty`.",
+    ],
+    answer="""
+        def my_rule(board, token):
+            for i, j in [(0, 0), (0, 2), (2, 0), (2, 2)]:
+                if board.get(i, j) == EMPTY:
+                    return i, j
+            return None
+
+
+        my_player = RulePlayer([win, block, centre, my_rule, first_empty])
+    """,
+    reasoning="A corner lies on three lines and an edge on two, so it is the better guess.",
+)
+
+RULE_ORDER = Question(
+    name="rule_order",
+    text="You can win on this move, and your opponent threatens to win on the next. Why does Win "
+    "go above Block?",
+    choices={
+        "A win ends the game, so the threat is never carried out": "Blocking would hand back a "
+        "game that you had already won.",
+        "Win is quicker to compute": "They cost the same: both are one call of "
+        "`next_winning_move`.",
+        "It makes no difference, since both rules get their turn": "Only the first rule that fires "
+        "gets a turn. Swap the two in the explorer, and watch the record.",
+    },
+    right=0,
+)

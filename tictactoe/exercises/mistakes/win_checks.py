@@ -1,0 +1,184 @@
+"""Mistakes in a win check of (board, token)."""
+
+from collections import Counter
+from functools import partial
+
+from ...board import Board
+from ...lines import DI, DIRECTION_NAMES, DJ, direction_of
+from ...tokens import EMPTY, Line, other
+from ...tracing import trace
+from ..definitions import Behaviour, Mistake
+
+
+def lines_of(board: Board, token: int) -> list[Line]:
+    """The lines that are filled with `token`, which may be EMPTY."""
+    grid = board.grid
+    return [
+        line
+        for line in board.lines
+        if grid[line[0][0]][line[0][1]] == token and all(grid[i][j] == token for i, j in line)
+    ]
+
+
+def _only_says(answer: bool, behaviour: Behaviour) -> bool:
+    """Is every wrong answer this one?"""
+    return all(trial.got == answer and not trial.outcome.problem for trial in behaviour.wrong)
+
+
+def _lines_never_seen(behaviour: Behaviour) -> set[Line]:
+    """The lines that it is blind to, if that is all that is wrong with it."""
+    if not _only_says(False, behaviour):
+        return set()
+    missed = {line for trial in behaviour.wrong for line in lines_of(*trial.case)}
+    wins = [trial for trial in behaviour.trials if trial.got]
+    return set() if any(missed.issuperset(lines_of(*trial.case)) for trial in wins) else missed
+
+
+def _counts_empty_lines(behaviour: Behaviour) -> bool:
+    if _only_says(False, behaviour):  # it meets the empty line first, and stops there
+        return all(lines_of(trial.board, EMPTY) for trial in behaviour.wrong)
+    return (
+        _only_says(True, behaviour)
+        and behaviour.wrong[0].board == Board()
+        and all(lines_of(trial.board, EMPTY) or trial.board.winner for trial in behaviour.wrong)
+    )
+
+
+def _returns_at_first_miss(behaviour: Behaviour) -> bool:
+    missed, lines = _lines_never_seen(behaviour), set(Board().lines)
+    seen = lines - missed
+    if not seen:  # always False: did it give up after a look or two?
+        steps = trace(behaviour.function, *behaviour.wrong[0].case).steps
+        return 1 <= sum(len(step.reads) for step in steps) <= 4
+    firsts = {line for line in lines if line[0] == (0, 0) and direction_of(line) in (1, 3)}
+    diagonals = {line for line in lines if direction_of(line) in (0, 2)}
+    if missed and seen & firsts and seen <= firsts | diagonals:
+        return True
+    return behaviour.acts_like(_from_first_mark_only)
+
+
+def _from_first_mark_only(board: Board, token: int) -> bool:
+    first = next((square for square in board.squares if board.get(*square) == token), None)
+    return any(line[0] == first for line in lines_of(board, token))
+
+
+def _misses(d: int, behaviour: Behaviour) -> bool:
+    if d not in map(direction_of, lines_of(*behaviour.wrong[0].case)):
+        return False
+    missed = _lines_never_seen(behaviour)
+    blind_to = set(map(direction_of, missed))
+    every_line = {line for trial in behaviour.trials for line in lines_of(*trial.case)}
+    whole = {line for line in every_line if direction_of(line) in blind_to}
+    return 0 < len(blind_to) < 4 and missed == whole
+
+
+def _wraps(behaviour: Behaviour) -> bool:
+    def has_wrapped_line(board: Board, token: int) -> bool:
+        return any(
+            all(
+                board.get((i + DI[d] * n) % board.rows, (j + DJ[d] * n) % board.cols) == token
+                for n in range(board.k)
+            )
+            for i, j in board.squares
+            for d in range(4)
+        )
+
+    return _only_says(True, behaviour) and all(has_wrapped_line(*t.case) for t in behaviour.wrong)
+
+
+def _counts_across_gaps(behaviour: Behaviour) -> bool:
+    def has_k_on_a_ray(board: Board, token: int) -> bool:
+        marks = [square for square in board.squares if board.get(*square) == token]
+        rays = Counter((d, DJ[d] * i - DI[d] * j) for i, j in marks for d in range(4))
+        return max(rays.values(), default=0) >= board.k
+
+    return _only_says(True, behaviour) and all(has_k_on_a_ray(*t.case) for t in behaviour.wrong)
+
+
+def _scan_does_not_fit(behaviour: Behaviour) -> bool:
+    boards = [trial.board for trial in behaviour.wrong]
+    raised = [trial.outcome.problem for trial in behaviour.wrong if trial.outcome.problem]
+    if any("IndexError" not in problem.message for problem in raised):
+        return False
+    if all(board.rows != board.cols for board in boards):
+        return True
+    missed = _lines_never_seen(behaviour)
+    return bool(missed) and all(max(map(max, line)) > 2 for line in missed)
+
+
+def _ignores_token(board: Board, token: int) -> bool:
+    return bool(lines_of(board, token) or lines_of(board, other(token)))
+
+
+_MISSING_DIRECTIONS = [
+    Mistake(
+        "direction missing",
+        f"it never finds a line that runs {name}. Is that direction left out, or another one "
+        "checked twice?",
+        partial(_misses, d),
+    )
+    for d, name in enumerate(DIRECTION_NAMES)
+]
+_WRAPS = Mistake(
+    "wraps round",
+    "a walk leaves the board and comes back on the far side, as a negative index does in "
+    "`board.grid`. `board.get` gives EMPTY there instead.",
+    _wraps,
+)
+_IGNORES_TOKEN = Mistake(
+    "ignores the token",
+    "it says True for anybody's line. Compare the squares with `token`.",
+    lambda behaviour: behaviour.acts_like(_ignores_token),
+)
+
+ON_3_BY_3 = [
+    _IGNORES_TOKEN,
+    Mistake(
+        "empty line",
+        "three empty squares are equal to each other too, and it takes them for a line. "
+        "Compare each square with `token`.",
+        _counts_empty_lines,
+    ),
+    Mistake(
+        "returns at the first miss",
+        "it returns False from inside a loop, at the first line that fails. One line proves a "
+        "win, but False is only known after every line has been tried.",
+        _returns_at_first_miss,
+    ),
+    *_MISSING_DIRECTIONS,
+    _WRAPS,
+]
+
+ON_ANY_SIZE = [
+    _IGNORES_TOKEN,
+    Mistake(
+        "always three",
+        "it looks for three in a line, whatever the board. Use `board.k`.",
+        lambda behaviour: behaviour.acts_like(
+            lambda b, token: bool(lines_of(Board(b, k=3), token))
+        ),
+    ),
+    Mistake(
+        "marks not adjacent",
+        "it counts marks along a line even with a gap between them. Start the count again at a "
+        "gap.",
+        _counts_across_gaps,
+    ),
+    *_MISSING_DIRECTIONS,
+    _WRAPS,
+    Mistake(
+        "scan does not fit",
+        "its loops do not fit the board: rows and columns are swapped, or the scan stops short. "
+        "`i` runs up to `board.rows`, and `j` up to `board.cols`.",
+        _scan_does_not_fit,
+    ),
+]
+
+DRAW_BEFORE_WIN = Mistake(
+    "draw before win",
+    "it calls a full board a draw before looking for a win. The ninth move can complete a line.",
+    lambda behaviour: all(
+        trial.board.winner and not trial.board.empty_squares and trial.got == "draw"
+        for trial in behaviour.wrong
+    ),
+)

@@ -1,0 +1,104 @@
+"""The result of a check, and how it shows itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import ipywidgets as w
+
+from ..board import Board
+from ..markup import beside, note, paragraph
+from ..palette import GREEN, GRID, ORANGE
+from ..svg import Overlay, board_image
+from ..widgets.line_stepper import StepperPanel
+from ..widgets.panel import Panel, row
+from ..widgets.tree_stepper import TreePanel
+from .definitions import Case, Exercise, Mistake, SearchExercise
+from .help import hints, model_answer
+
+_HEADLINES = {
+    "passed": ("✓ Passed.", GREEN),
+    "failed": ("Not right yet.", ORANGE),
+    "not attempted": ("Not attempted yet. Write your answer above, and run the cell again.", GRID),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """`board` is the simplest one on which the answer fails, if there is such a board."""
+
+    exercise: Exercise
+    status: Literal["passed", "failed", "not attempted"]
+    lines: tuple[str, ...] = ()
+    board: Board | None = None
+    mistake: Mistake | None = None
+    function: Callable[..., Any] | None = None
+    case: Case = ()
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def step(self) -> StepperPanel:
+        """The stepper, on the learner's own function and the board on which it failed."""
+        if self.function is None:
+            raise ValueError("There is nothing to step through: no function failed on a board.")
+        board, *more = self.case
+        takes_token = "token" in getattr(self.exercise, "parameters", ())
+        return StepperPanel(self.function, board, more.pop(0) if takes_token else None, *more)
+
+    def __repr__(self) -> str:
+        board = [f"The board: {self.board!r}"] if self.board else []
+        parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self._sentences()]
+        return "\n".join(parts).replace("`", "")
+
+    def _sentences(self) -> list[str]:
+        return [*self.lines, *([f"Likely cause: {self.mistake.advice}"] if self.mistake else [])]
+
+    def _html(self) -> str:
+        headline, colour = _HEADLINES[self.status]
+        words = paragraph(headline, bold=self.status != "not attempted")
+        words += "".join(map(paragraph, self._sentences()))
+        if self.board:
+            picture = board_image(self.board, Overlay(strike=False))
+            words = beside(picture, f'<div style="max-width:540px">{words}</div>')
+        return note(words, colour)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        return ReportPanel(self)._repr_mimebundle_(**kwargs)
+
+
+class ReportPanel(Panel):
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report, self.summary, self._hints_shown = report, repr(report), 0
+        self.help, self.stepper = w.HTML(), w.VBox()
+        buttons = []
+        if report.function:
+            buttons.append(self.button("Step through my code", self.step))
+            if isinstance(report.exercise, SearchExercise):
+                buttons.append(self.button("Draw my search", self.draw))
+        if not report.passed:
+            buttons.append(self.button("Hint", self.hint))
+        buttons.append(self.button("Show the solution", self.solve))
+        self.arrange(w.HTML(report._html()), row(*buttons), self.help, self.stepper)
+
+    def step(self) -> None:
+        self.stepper.children = [self.report.step()]
+
+    def draw(self) -> None:
+        if self.report.function and self.report.board:
+            self.stepper.children = [TreePanel(self.report.function, self.report.board)]
+
+    def hint(self) -> None:
+        self._hints_shown += 1
+        self.help.value = hints(self.report.exercise, self._hints_shown).html
+
+    def solve(self) -> None:
+        self.help.value = model_answer(self.report.exercise).html
+
+    def _repr_html_(self) -> str:
+        return self.report._html()

@@ -1,0 +1,1 @@
+"""Report cards and the round robin. Lessons reach these through `tictactoe.widgets`."""

@@ -1,0 +1,63 @@
+"""The results of a tournament."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..analysis import Game
+from ..markup import note, paragraph, plural, table
+from .cards import Card
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    won: int
+    drawn: int
+    lost: int
+    card: Card
+
+    @property
+    def points(self) -> int:
+        return 2 * self.won + self.drawn
+
+    @property
+    def merit(self) -> tuple[int, Fraction]:
+        """Points; then, as unbeaten players all draw each other, how it punishes mistakes."""
+        return self.points, self.card.record.chance_of_winning
+
+
+@dataclass(frozen=True, repr=False)
+class Standings:
+    rows: list[Row]  # best first
+    games: dict[tuple[str, str], Game]  # by the names of X and O
+    forfeits: dict[str, str]  # each name with its reason
+
+    def _table(self) -> list[tuple[object, ...]]:
+        places: dict[tuple[int, Fraction], int] = {}
+        return [
+            (
+                places.setdefault(row.merit, n),  # equals share a place
+                *(row.name, row.points, row.won, row.drawn, row.lost),
+                f"{float(row.merit[1]):.1%}" + " (sampled)" * row.card.sampled,
+            )
+            for n, row in enumerate(self.rows, start=1)
+        ]
+
+    def _forfeits(self) -> list[str]:
+        return [f"{name} forfeits. {reason}" for name, reason in self.forfeits.items()]
+
+    def __repr__(self) -> str:
+        places = [f"{place}. {name}: {points} points" for place, name, points, *_ in self._table()]
+        return "\n".join(places + self._forfeits())
+
+    def _repr_html_(self) -> str:
+        headings = ("Place", "Player", "Points", "Won", "Drawn", "Lost", "Beats random play")
+        scoring = "A win is 2 points and a draw is 1. The last column breaks ties."
+        html = paragraph(f"Standings after {plural(len(self.games), 'game')}", bold=True)
+        html += table(headings, self._table()) + paragraph(scoring)
+        loose = [row.name for row in self.rows if row.card.ignores_seed]
+        if loose:
+            html += paragraph(
+                f"These do not follow the seed, so a rerun may differ: {', '.join(loose)}."
+            )
+        return html + "".join(note(paragraph(text)) for text in self._forfeits())
