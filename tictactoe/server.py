@@ -4,6 +4,7 @@ The settings are handed to this one server. The user's Jupyter settings stay as 
 """
 
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -51,8 +52,7 @@ def course_config(folder: str = "") -> Config:
     `folder` is where the lessons are, seen from the server's root: "" or a path that ends in "/".
     """
     config = Config()
-    # A workspace of our own keeps the tabs of the user's other projects out of the course.
-    config.LabApp.default_url = f"/lab/workspaces/tictactoe/tree/{folder}{FIRST_LESSON}"
+    config.LabApp.default_url = f"/lab/tree/{folder}{FIRST_LESSON}"
     config.FileContentsManager.pre_save_hook = "tictactoe.server.before_save"
     config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
     config.ServerApp.tornado_settings.update({"page_config_hook": without_news})
@@ -66,9 +66,12 @@ def serve(folder: Path, options: Sequence[str] = ()) -> None:
     try:
         from jupyterlab.labapp import LabApp  # slow to import, and only needed here
 
-        # The server is a singleton: launch_instance, which takes no settings, picks this one up.
-        LabApp.make_serverapp(config=config, jpserver_extensions={"jupyterlab": True})
-        LabApp.launch_instance(list(options))
+        # Remember no tabs between starts: restored ones race the first lesson for the front.
+        with tempfile.TemporaryDirectory() as workspaces:
+            config.LabApp.workspaces_dir = workspaces
+            # launch_instance takes no settings, but the server is a singleton: it finds this one.
+            LabApp.make_serverapp(config=config, jpserver_extensions={"jupyterlab": True})
+            LabApp.launch_instance(list(options))
     except KeyboardInterrupt:  # before the server has taken over Ctrl-C
         sys.exit(130)
 

@@ -40,7 +40,7 @@ def test_every_start_shows_the_first_lesson(lab):
     lab.restart()
 
     with lab.visit("/") as notebook:
-        expect(notebook.page.get_by_role("tab", name="later.ipynb")).to_be_visible()
+        expect(notebook.page.get_by_role("tab", name="later.ipynb")).to_have_count(0)
         assert shown(notebook) == "00-play.ipynb"
         expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
 
