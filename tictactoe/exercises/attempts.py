@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any
 
 from ..players import accepts
+from ..rules import RulePlayer
 from ..tracing.guard import code_of
 from .definitions import Exercise, FunctionExercise, SearchExercise
 
@@ -18,6 +19,8 @@ def is_untouched(exercise: Exercise, answer: Any) -> bool:
     """Is this `...`, a function that does nothing, or the starter as it was handed out?"""
     if answer is ... or (isinstance(answer, list | tuple) and any(a is ... for a in answer)):
         return True
+    if isinstance(answer, RulePlayer):
+        return any(is_untouched(exercise, rule.find) for rule in answer.rules)
     code = code_of(answer) if callable(answer) else None
     if code is None:
         return False
@@ -61,8 +64,11 @@ def _compiled(source: str) -> CodeType:
 
 def _instructions(code: CodeType) -> list[tuple[str, object]]:
     """What the code does, apart from its comments, docstring and layout."""
-    return [
-        (step.opname, None if step.opcode in dis.hasjrel else step.argval)
-        for step in dis.get_instructions(code)
-        if step.opname != "NOP"
-    ]
+    steps = [step for step in dis.get_instructions(code) if step.opname != "NOP"]
+    return [(step.opname, _operand(step)) for step in steps]
+
+
+def _operand(step: dis.Instruction) -> object:
+    if isinstance(step.argval, CodeType):  # a comprehension, which records its own line number
+        return _instructions(step.argval)
+    return None if step.opcode in dis.hasjrel else step.argval

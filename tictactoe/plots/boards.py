@@ -80,9 +80,9 @@ def _annotate(placed: Placed, board: Board, overlay: Overlay, alpha: float) -> N
         picture.box(placed.at((i - 0.5, j - 0.5)), cell, cell, "none", ec=INK, lw=2.5, zorder=6)
     for start, end in overlay.arrows:
         picture.arrow(placed.at(start), placed.at(end))
+    size = min(20, cell * 0.45, cell * 1.15 / max([1, *map(len, overlay.labels.values())]))
     for square, label in overlay.labels.items():
         if board.get(*square) == EMPTY:
-            size = min(20, cell * 0.45, cell * 1.15 / max(len(label), 1))
             picture.write(placed.at(square), label, size)
 
 
@@ -92,7 +92,7 @@ def strip(
     """Boards side by side, each with a caption of up to two lines, wrapped into rows."""
     pitch = min(210, (WIDTH - 20) / min(per_row, max(len(panels), 1)))
     size = min(138, pitch - 18) if len(panels) <= per_row else min(108, pitch - 18)
-    row_height = size + 58
+    row_height = size + (58 if any(caption for _, _, caption in panels) else 20)
     picture = Picture(title, alt, 46 + row_height * math.ceil(len(panels) / per_row))
     placed = []
     for n, (board, overlay, caption) in enumerate(panels):

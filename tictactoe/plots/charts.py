@@ -22,7 +22,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def heat(counts: Mapping[Square, int], most: int) -> Overlay:
     """Counts written on their squares, darker where they are higher."""
-    tints = {square: to_hex(_SHADES((count / most) ** 0.5)) for square, count in counts.items()}
+    tints = {square: to_hex(_SHADES(count / most)) for square, count in counts.items()}
     return Overlay(tints, {square: str(count) for square, count in counts.items()})
 
 

@@ -87,6 +87,10 @@ def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
                 style = (17, BLUE, "bold") if value else (cell * 0.29, MUTED, "normal")
                 picture.write((x + cell / 2, y + cell / 2), word, *style[:2], weight=style[2])
     picture.write(
-        (16, 134 + cell * len(sides)), "A blank size was not solved here.", 13, MUTED, ha="left"
+        (16, 134 + cell * len(sides)),
+        "A blank size was not solved, or has no room for a line of k.",
+        13,
+        MUTED,
+        ha="left",
     )
     return picture

@@ -10,7 +10,7 @@ from .steps import Read, Step
 
 def caption(step: Step) -> str:
     parts = [_describe_reads(step), _describe_flow(step)]
-    return " ".join(part for part in parts if part) or "This line changes no variable."
+    return " ".join(part for part in parts if part) or f"Run `{step.text.strip()}`."
 
 
 def square_reached(board: Board, read: Read) -> Square:

@@ -7,6 +7,7 @@ import ipywidgets as w
 from ..markup import note, paragraph
 from ..palette import ORANGE
 from ..players import Player, name_of
+from ..tokens import TWO
 from ..tournament.cards import Card, make_card
 from ..tournament.contestant import Contestant, Forfeit, borrowing_chance
 from ..tournament.entries import gather
@@ -52,7 +53,7 @@ class CardPanel(Panel):
         if card is None:
             self.arrange(w.HTML(note(paragraph(trouble), ORANGE)))
         elif loss := card.record.shortest_loss:
-            title = f"Its shortest loss{' in the sample' * card.sampled}"
+            title = f"Its shortest loss{' in the sample' * card.sampled}, as {'X' if loss.winner == TWO else 'O'}"
             self.arrange(w.HTML(card._repr_html_()), ReplayPanel(loss, title, span=240))
         else:
             praise = "It lost no game in the sample." if card.sampled else "It cannot be beaten."

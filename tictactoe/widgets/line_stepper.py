@@ -62,6 +62,10 @@ class StepperPanel(Panel):
         self.transport.load(len(self.trace.steps))
         self.summary = f"{name_of(self.function)} on {self.board!r}, line by line."
 
+    def _repr_html_(self) -> str:
+        reading = [n for n, step in enumerate(self.trace.steps) if step.reads] or [0]
+        return self.transport.peek(reading[len(reading) * 2 // 3], super()._repr_html_)
+
     def _show(self) -> None:
         steps, problem = self.trace.steps, self.trace.outcome.problem
         ending = note(paragraph(str(problem)), ORANGE) if problem else ""

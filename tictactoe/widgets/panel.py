@@ -20,7 +20,7 @@ _STYLE = f"""<style>
 .ttt .ttt-wrap {{ white-space: normal; text-align: left; line-height: 1.4; padding: 5px 12px; }}
 .ttt .ttt-busy {{ pointer-events: none; }}
 .ttt .ttt-icon {{ font-size: 0; }}
-.ttt .ttt-icon i {{ font-size: 13px; margin: 0; }}
+.ttt .ttt-icon i {{ font-size: 13px; margin: 0; vertical-align: middle; }}
 /* On a slide, this invisible strip would swallow the clicks on a board's first column. */
 [data-jp-deck-mode] .jp-OutputArea-child:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
 </style>"""

@@ -50,6 +50,14 @@ class Transport:
         self._clock.playing = False
         self.slider.value = max(0, min(position, self.slider.max))
 
+    def peek(self, position: int, look: Callable[[], str]) -> str:
+        """What `look` sees at another position. Still pictures use it to skip a dull start."""
+        here, self.slider.value = self.position, position
+        try:
+            return look()
+        finally:
+            self.slider.value = here
+
     def _moved(self) -> None:
         self._show()
         first = int(self._noun == "Step")  # steps count from 1; a game starts before move 1

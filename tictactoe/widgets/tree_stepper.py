@@ -36,6 +36,9 @@ class TreePanel(Panel):
         self.transport.load(len(self.trace.moments))
         self.summary = f"{name_of(function)} on {board!r}, in {len(self.trace.moments)} steps."
 
+    def _repr_html_(self) -> str:
+        return self.transport.peek(len(self.trace.moments) * 3 // 4, super()._repr_html_)
+
     def _show(self) -> None:
         trace, now = self.trace, self.transport.position
         if not trace.moments:

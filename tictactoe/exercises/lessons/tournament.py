@@ -1,10 +1,12 @@
 """Lesson 09."""
 
+from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from ...analysis import record
-from ...forks import unbeatable_move
 from ...markup import plural
+from ...perfect import perfect_move
 from ..definitions import Complaint, Question, ValueExercise
 
 
@@ -36,10 +38,15 @@ UNBEATEN = ValueExercise(
 )
 
 
+@cache
+def _to_beat() -> Fraction:
+    return record(perfect_move).chance_of_winning
+
+
 def _judge_punisher(player: Any) -> Complaint | None:
     if complaint := _judge_unbeaten(player):
         return complaint
-    yours, target = record(player).chance_of_winning, record(unbeatable_move).chance_of_winning
+    yours, target = record(player).chance_of_winning, _to_beat()
     if yours > target:
         return None
     return Complaint(
@@ -51,7 +58,7 @@ def _judge_punisher(player: Any) -> Complaint | None:
 PUNISHER = ValueExercise(
     name="punisher",
     judge=_judge_punisher,
-    praise="It never loses, and it beats random play more often than the unbeatable rules do.",
+    praise="It never loses, and it beats random play more often than the perfect player does.",
     hints=[
         "Often several moves have the best value. They differ in how many ways they leave the "
         "opponent to go wrong.",
