@@ -65,14 +65,20 @@ class Board:
     def place(self, i: int, j: int, token: int) -> "Board":
         """A new board with `token` on an empty square, whoever's turn it is."""
         check_token(token)
-        return _placed(self.grid, self.k, i, j, int(token))
+        try:
+            return _placed(self.grid, self.k, i, j, int(token))
+        except TypeError:
+            raise _not_a_square(i, j) from None
 
     def play(self, i: int, j: int) -> "Board":
         """A new board on which the player whose turn it is has moved."""
         if self.is_over:
             ending = f"{MARKS[self.winner]} has won" if self.winner else "it is a draw"
             raise IllegalMoveError(f"The game is over: {ending}.")
-        return _placed(self.grid, self.k, i, j, self.turn)
+        try:
+            return _placed(self.grid, self.k, i, j, self.turn)
+        except TypeError:
+            raise _not_a_square(i, j) from None
 
     @property
     def squares(self) -> tuple[Square, ...]:
@@ -141,6 +147,10 @@ def _whole(name: str, value: Any, default: int) -> int:
     return operator.index(value)
 
 
+def _not_a_square(i: object, j: object) -> IllegalMoveError:
+    return IllegalMoveError(f"A row and a column are whole numbers, not ({i!r}, {j!r}).")
+
+
 def _fill(board: Board, grid: Grid, k: int) -> Board:
     vars(board).update(grid=grid, rows=len(grid), cols=len(grid[0]), k=k)
     return board
@@ -150,8 +160,6 @@ def _fill(board: Board, grid: Grid, k: int) -> Board:
 # of 3×3, and bound the memory used on larger boards.
 @lru_cache(maxsize=2**14, typed=True)
 def _placed(grid: Grid, k: int, i: int, j: int, token: int) -> Board:
-    if not (hasattr(i, "__index__") and hasattr(j, "__index__")):
-        raise IllegalMoveError(f"A row and a column are whole numbers, not ({i!r}, {j!r}).")
     if not (0 <= i < len(grid) and 0 <= j < len(grid[0])):
         raise IllegalMoveError(
             f"({i}, {j}) is off the board: rows run from 0 to {len(grid) - 1}, "

@@ -49,7 +49,7 @@ def listing(texts: Sequence[str], current: int | None = None, size: float = 12) 
         lines.append(f'<div style="white-space:pre-wrap;{look}">{escape(text) or " "}</div>')
     style = f"font-family:monospace;font-size:{size}px;line-height:1.45;padding:5px 2px;color:{INK}"
     frame = f"background-color:{PAPER};border:1px solid {GRID}"
-    return f'<div style="{style};{frame}">{"".join(lines)}</div>'
+    return f'<div class="ttt-code" style="{style};{frame}">{"".join(lines)}</div>'
 
 
 def table(heading_texts: Sequence[str], row_texts: Iterable[Sequence[object]]) -> str:

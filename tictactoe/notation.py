@@ -104,6 +104,7 @@ def _split_text(text: str) -> _Rows:
     if len(text) > MAX_TEXT:
         raise ValueError(f"That text is too long to be a board: {len(text):,} characters.")
     text = text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " ")
+    text = re.sub(r"""[]["']""", "", re.sub(r"]\s*,?\s*\[", "/", text))  # a pasted list of rows
     text = "\n".join(line for line in text.splitlines() if line)
     if "/" not in text and "\n" not in text.strip() and not _is_blank_padded(text):
         return _fold_nine(_split_single_line(text))

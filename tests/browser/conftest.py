@@ -2,8 +2,11 @@ import os
 from collections.abc import Iterator
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.lab import NO_BROWSER, Lab, find_browser
+
+expect.set_options(timeout=60_000)  # only a fault should take this long, even on a busy machine
 
 
 @pytest.fixture(scope="session")

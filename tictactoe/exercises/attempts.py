@@ -24,8 +24,7 @@ def is_untouched(exercise: Exercise, answer: Any) -> bool:
     code = code_of(answer) if callable(answer) else None
     if code is None:
         return False
-    starters = ["def f(): pass", "def f(): return ...", "def f(): raise NotImplementedError"]
-    starters += ["def f(): raise NotImplementedError()"]
+    starters = ["def f(): pass", "def f(): return ..."]
     if isinstance(exercise, FunctionExercise) and exercise.starter:
         starters.append(exercise.starter)
     return any(_instructions(code) == _instructions(_compiled(text)) for text in starters)

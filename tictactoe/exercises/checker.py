@@ -29,7 +29,7 @@ CALL_STEPS, CALL_SECONDS = 200_000, 2  # for one call; a win check needs about 1
 STEPS_PER_BOARD = 1_000  # more for each board in a search's tree; a plain minimax needs 8
 SEARCH_STEPS = 6_000_000  # for the whole check of a search
 CHECK_SECONDS = 12  # for the whole of any check
-DIAGNOSIS_SECONDS = 4  # for running on after a failure, to recognise the mistake
+DIAGNOSIS_SECONDS = 6  # for running on after a failure, to recognise the mistake
 DIAGNOSIS_CASES = 4_000  # the same, for a search
 
 Progress = Callable[[str], None]
@@ -122,8 +122,7 @@ def _run_trials(
         seen_enough = is_search and failures and len(trials) >= DIAGNOSIS_CASES
         if kind not in (None, "error") or always_raises or seen_enough or monotonic() > deadline:
             break
-        if len(trials) % 100 == 0 or boards > 100:
-            progress(f"Checking… {len(trials):,} of {len(cases):,} tried.")
+        progress(f"Checking… {len(trials):,} of {len(cases):,} tried.")
     return trials
 
 
@@ -137,11 +136,7 @@ def _diagnose(
 def _failure(exercise: FunctionExercise, behaviour: Behaviour, mistake: Mistake | None) -> Report:
     trial = behaviour.wrong[0]
     outcome = trial.outcome
-    if (
-        outcome.result is ...
-        and not outcome.problem
-        and len(behaviour.wrong) == len(behaviour.trials)
-    ):
+    if all(map(_is_placeholder, behaviour.trials)):
         return Report(exercise, "not attempted")
     given = [
         f"`{name} = {('', 'ONE', 'TWO')[value] if name == 'token' else value}`"
@@ -163,6 +158,11 @@ def _failure(exercise: FunctionExercise, behaviour: Behaviour, mistake: Mistake 
     return Report(
         exercise, "failed", tuple(lines), trial.board, mistake, behaviour.function, trial.case
     )
+
+
+def _is_placeholder(trial: Trial) -> bool:
+    problem = trial.outcome.problem
+    return problem.message.startswith("NotImplementedError") if problem else trial.got is ...
 
 
 def _pass(exercise: FunctionExercise, trials: list[Trial], cases: list[Case]) -> Report:

@@ -21,7 +21,7 @@ from typing import Any, Literal, NoReturn
 from .hush import AskedForInput, hushed
 
 # Called as observe(frame, event, argument). The events are "call", "line" and "return" in the
-# code that is followed, and "use" when that code calls something that is not.
+# code that is followed, and "use" for a call of any code that is not.
 Observer = Callable[[FrameType, str, Any], None]
 Kind = Literal["error", "steps", "time", "depth", "exit", "input"]
 
@@ -112,21 +112,23 @@ class _Tracer:
     def __init__(
         self, root: CodeType | None, budget: float, deadline: float, observe: Observer | None
     ) -> None:
-        self.root, self.budget, self.deadline, self.observe = root, budget, deadline, observe
+        self.budget, self.deadline, self.observe = budget, deadline, observe
+        # The function that was asked for is followed even if it is ours, comprehensions and all.
+        self.root_codes = set(map(id, [root, *root.co_consts])) if root else set()
         self.steps = self.depth = 0
         self.problem: Problem | None = None
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
         owner = _owner(frame.f_globals.get("__file__"))
-        if owner == "learner" or frame.f_code is self.root:
+        if owner == "learner" or id(frame.f_code) in self.root_codes:
             return self._follow(frame)
         # A library is never stopped midway, as it may hold a lock. Our package holds none.
         if owner == "package" and self.steps > self.budget:
             self._stop(frame, "steps")
         if owner == "library" and frame.f_code.co_qualname.endswith("ExitAutocall.__call__"):
             self._stop(frame, "exit")  # a notebook's exit() would shut the kernel down
-        if self.observe and frame.f_back and frame.f_back.f_trace:
+        if self.observe:
             self.observe(frame, "use", None)
         return None
 

@@ -117,8 +117,8 @@ class _Recorder:
         self.steps.append(call.step)
 
     def _note_use(self, frame: FrameType, step: Step | None) -> None:
-        if step is None:
-            return
+        if step is None or not (frame.f_back and frame.f_back.f_trace):
+            return  # only what the line itself calls
         step.board = board_argument(frame) or step.board
         names = frame.f_locals
         if frame.f_code is Board.get.__code__:

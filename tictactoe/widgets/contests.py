@@ -53,7 +53,8 @@ class CardPanel(Panel):
         if card is None:
             self.arrange(w.HTML(note(paragraph(trouble), ORANGE)))
         elif loss := card.record.shortest_loss:
-            title = f"Its shortest loss{' in the sample' * card.sampled}, as {'X' if loss.winner == TWO else 'O'}"
+            side = "X" if loss.winner == TWO else "O"
+            title = f"Its shortest loss{' in the sample' * card.sampled}, as {side}"
             self.arrange(w.HTML(card._repr_html_()), ReplayPanel(loss, title, span=240))
         else:
             praise = "It lost no game in the sample." if card.sampled else "It cannot be beaten."

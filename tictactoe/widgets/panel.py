@@ -21,6 +21,7 @@ _STYLE = f"""<style>
 .ttt .ttt-busy {{ pointer-events: none; }}
 .ttt .ttt-icon {{ font-size: 0; }}
 .ttt .ttt-icon i {{ font-size: 13px; margin: 0; vertical-align: middle; }}
+[data-jp-deck-mode] .ttt-code {{ font-size: 16px !important; }}
 /* On a slide, this invisible strip would swallow the clicks on a board's first column. */
 [data-jp-deck-mode] .jp-OutputArea-child:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
 </style>"""

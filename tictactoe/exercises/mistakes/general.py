@@ -11,13 +11,15 @@ def _prints_instead(behaviour: Behaviour) -> bool:
 
 
 def _goes_nowhere(behaviour: Behaviour) -> bool:
-    """At the end of a runaway, is it still reading one square, or in the very same state?"""
+    """At the end of a runaway, is it still reading one square, or going round the same states?"""
     shown = behaviour.wrong[0]
     if not shown.outcome.problem or shown.outcome.problem.kind != "steps":
         return False
-    last = trace(behaviour.function, *shown.case).steps[-200:-1]
+    last = trace(behaviour.function, *shown.case).steps[-600:-10]
     squares = {read.square for step in last for read in step.reads}
-    return len(last) > 100 and (len(squares) == 1 or not any(step.changed for step in last))
+    states = [(step.text, step.variables) for step in last]
+    repeats = any(states[period:] == states[:-period] for period in range(1, 200))
+    return len(last) > 400 and (len(squares) == 1 or repeats)
 
 
 GENERAL = [

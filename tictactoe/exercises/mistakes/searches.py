@@ -14,6 +14,7 @@ from ...trees import value_of
 from ..definitions import Behaviour, Mistake, Trial
 
 PROBE = Board("XO./.X./...")  # small enough to search at once, with plenty to prune
+_NEVER_ASKED = Board("OXO/.O./...")  # no game reaches it, so no cache holds it
 
 Pick = Callable[[list[int]], int]
 
@@ -79,6 +80,8 @@ def _caches_a_bound(behaviour: Behaviour) -> bool:
         return False
     if any(trial.got not in (-1, 0, 1) for trial in behaviour.wrong):
         return False
+    if len(trace_search(behaviour.function, _NEVER_ASKED).visits) < 2:
+        return False  # it makes its moves out of our sight, so not searching proves nothing
     trace = trace_search(behaviour.function, behaviour.wrong[0].board)
     return any(
         visit.value not in (None, value_of(visit.board))

@@ -36,7 +36,8 @@ def _lines_never_seen(behaviour: Behaviour) -> set[Line]:
 
 def _counts_empty_lines(behaviour: Behaviour) -> bool:
     if _only_says(False, behaviour):  # it meets the empty line first, and stops there
-        return all(lines_of(trial.board, EMPTY) for trial in behaviour.wrong)
+        missed = {line for trial in behaviour.wrong for line in lines_of(*trial.case)}
+        return len(missed) > 1 and all(lines_of(t.board, EMPTY) for t in behaviour.wrong)
     return (
         _only_says(True, behaviour)
         and behaviour.wrong[0].board == Board()

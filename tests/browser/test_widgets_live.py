@@ -1,0 +1,174 @@
+"""Each kind of widget, worked by mouse and by keyboard in real JupyterLab."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+CELLS = [
+    "from tictactoe import *\nfrom tictactoe.exercises import *\nfrom tictactoe.widgets import *\n"
+    "from tictactoe.search import alpha_beta",
+    "play()  # mouse",
+    "play()  # keyboard",
+    "play()  # hasty",
+    "play(perfect_move, board=Board(rows=9, cols=9, k=6))",
+    "board_editor()",
+    "direction_explorer()",
+    "direction_switches()",
+    "stepper()",
+    "priority_explorer()",
+    'search_stepper(alpha_beta, Board("XO./XO./OX."))',
+    "size_explorer()",
+    'question("why_four")',
+    'check("is_win", lambda board, token: 1 / 0)',
+    "report_card(next_move)",
+    'standings = tournament({"<b>$x$</b>": next_move, "$y$": unbeatable_move})\nstandings',
+    "game_viewer(standings)",
+]
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    with lab.scratch(*CELLS) as notebook:
+        notebook.run_all()
+        yield notebook
+        assert notebook.errors() == []
+
+
+def square(cell, i, j):
+    return cell.get_by_role("button", name=f"row {i}, column {j}:")
+
+
+def button(cell, name):
+    return cell.get_by_role("button", name=name, exact=True)
+
+
+def test_a_game_by_mouse(notebook):
+    cell = notebook.cell("# mouse")
+    for move, reason in [((0, 0), "Centre:"), ((2, 1), "First empty:"), ((2, 0), "Block:")]:
+        square(cell, *move).click()
+        expect(cell).to_contain_text(reason)
+    cell.get_by_label("Show its choice").check()
+    expect(cell.get_by_alt_text("rule 2, Block, decides")).to_be_visible()
+    square(cell, 2, 2).click()
+    expect(cell).to_contain_text("You win on the bottom row.")
+    button(cell, "Undo").click()
+    expect(square(cell, 2, 2)).to_have_accessible_name("row 2, column 2: empty")
+    button(cell, "Hint").click()
+    expect(cell).to_contain_text("Hint: try (2, 2)")
+    button(cell, "New game").click()
+    expect(square(cell, 0, 0)).to_have_accessible_name("row 0, column 0: empty")
+
+
+def test_a_game_by_keyboard(notebook):
+    cell, keyboard = notebook.cell("# keyboard"), notebook.page.keyboard
+    square(cell, 0, 0).focus()
+    for keys, reason in [
+        ([], "Centre:"),
+        (["Tab"] * 7, "First empty:"),
+        (["Shift+Tab"], "Block:"),
+        (["Tab"] * 2, "You win"),
+    ]:
+        for key in [*keys, "Enter"]:
+            keyboard.press(key)
+        expect(cell).to_contain_text(reason)
+
+
+def test_a_burst_of_clicks_leaves_a_legal_game(notebook):
+    cell = notebook.cell("# hasty")
+    cell.locator(".ttt-squares button").evaluate_all(
+        "buttons => buttons.forEach(button => { button.click(); button.click(); })"
+    )
+    expect(cell).to_contain_text("The game is over")
+    names = cell.locator(".ttt-squares button").all_text_contents()
+    assert "".join(name[-1] for name in names).replace("y", ".") == "XXOXO.O.."
+
+
+def test_a_large_board_shows_that_it_is_thinking(notebook):
+    cell = notebook.cell("rows=9")
+    square(cell, 4, 4).click()
+    expect(cell).to_contain_text("Thinking…")
+    expect(cell).to_contain_text("unproven")
+
+
+def test_the_editor_and_the_direction_widgets(notebook):
+    cell = notebook.cell("board_editor()")
+    square(cell, 1, 2).click()
+    expect(cell).to_contain_text("(0, 0, 1)")
+    cell = notebook.cell("direction_explorer()")
+    square(cell, 1, 2).click()
+    cell.get_by_label("Direction d:").select_option("2: south-east")
+    expect(cell).to_contain_text("is (2, 3), off the board")
+    cell = notebook.cell("direction_switches()")
+    cell.get_by_label("d = 1: east").uncheck()
+    expect(cell).to_contain_text("find 5 of 8 lines")
+
+
+def test_the_stepper_goes_forwards_backwards_and_by_itself(notebook):
+    cell = notebook.cell("stepper()")
+    button(cell, "End").click()
+    expect(cell).to_contain_text("Return True.")
+    for _ in range(3):
+        button(cell, "Back").click()
+    expect(cell).to_contain_text("Now step = 3.")
+    button(cell, "Autoplay").click()
+    expect(cell).to_contain_text("Return True.")
+    expect(button(cell, "Autoplay")).to_be_visible()
+    button(cell, "Autoplay").click()  # from the end, it starts again
+    expect(cell).not_to_contain_text("Return True.")
+    button(cell, "Start").click()
+    expect(button(cell, "Autoplay")).to_be_visible()
+
+
+def test_the_priority_explorer_keeps_the_focus_as_rules_move(notebook):
+    cell = notebook.cell("priority_explorer()")
+    cell.get_by_role("button", name="Move First empty up").focus()
+    for below in ["Centre", "Block", "Win"]:
+        notebook.page.keyboard.press("Enter")
+        expect(cell).to_contain_text(f"Move {below} upMove {below} down")
+        expect(cell.get_by_role("button", name="Move First empty up")).to_be_focused()
+    expect(cell).to_contain_text("First empty: (0, 2)")
+    expect(cell).not_to_contain_text("1/63")
+
+
+def test_the_search_widgets(notebook):
+    cell = notebook.cell("search_stepper(")
+    button(cell, "End").click()
+    expect(cell.get_by_alt_text("Visited 10 of 14 boards")).to_be_visible()
+    cell = notebook.cell("size_explorer()")
+    cell.get_by_label("columns:").select_option("4")
+    button(cell, "Solve").click()
+    expect(cell).to_contain_text("4×4, k=4: a draw")
+
+
+def test_a_question_answers_back(notebook):
+    cell = notebook.cell("question(")
+    cell.get_by_role("button", name="A. ").click()
+    expect(cell).to_contain_text("A walk never turns")
+
+
+def test_the_tournament_widgets_keep_names_as_text(notebook):
+    expect(notebook.cell("standings = ").get_by_role("cell", name="<b>$x$</b>")).to_be_visible()
+    cell = notebook.cell("game_viewer(")
+    expect(cell).to_contain_text("$y$ as X, against <b>$x$</b> as O")
+    button(cell, "Start").click()
+    expect(cell).to_contain_text("The start.")
+    cell = notebook.cell("report_card(")
+    button(cell, "Back").click()
+    expect(cell).to_contain_text("Move 6: O plays (1, 0).")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_in_our_outputs(lab, theme):
+    if not (os.environ.get("AXE_CORE") or os.environ.get("CI")):
+        pytest.skip("set AXE_CORE to the path of axe-core's axe.min.js")
+    with lab.scratch(*CELLS, theme=theme) as notebook:
+        notebook.run_all()
+        for name in ("Hint", "Step through my code"):
+            button(notebook.cell("1 / 0"), name).click()
+        expect(notebook.cell("1 / 0").get_by_text("Autoplay")).to_be_visible()
+        notebook.page.add_script_tag(path=os.environ["AXE_CORE"])
+        results = notebook.page.evaluate("axe.run('.jp-OutputArea-output')")
+    assert results["passes"]
+    found = {(v["id"], node["html"][:120]) for v in results["violations"] for node in v["nodes"]}
+    assert found == set()

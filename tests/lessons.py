@@ -1,0 +1,48 @@
+"""Read the lessons, and run them in this process with or without the model answers."""
+
+import ast
+import re
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import nbformat
+
+from tictactoe.exercises.catalogue import exercises
+from tictactoe.exercises.help import source_of
+
+ROOT = Path(__file__).resolve().parent.parent
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+CORE = LESSONS[:6]
+
+
+def cells(path, kind=None):
+    return [cell for cell in nbformat.read(path, 4).cells if kind in (None, cell.cell_type)]
+
+
+def exercise_in(cell):
+    """The name that a cell checks, if it is an exercise."""
+    found = cell.cell_type == "code" and re.search(r'^check\("(\w+)"', cell.source, flags=re.M)
+    return found[1] if found else None
+
+
+def with_model_answer(cell):
+    name = exercise_in(cell)
+    if name is None:
+        return cell.source
+    return f"{source_of(exercises()[name])}\n{cell.source.splitlines()[-1]}"
+
+
+def run(path, source_of_cell):
+    """The names that a lesson defines, and each cell with the value of its last line."""
+    module = sys.modules["lesson"] = ModuleType("lesson")
+    names, values = vars(module), []
+    for cell in cells(path, "code"):
+        *body, last = ast.parse(source_of_cell(cell)).body
+        shown = isinstance(last, ast.Expr)
+        exec(compile(ast.Module(body if shown else [*body, last], []), "<cell>", "exec"), names)
+        value = (
+            eval(compile(ast.Expression(last.value), "<cell>", "eval"), names) if shown else None
+        )
+        values.append((cell, value))
+    return names, values

@@ -1,0 +1,258 @@
+"""The checker: right answers pass, mistakes are named rightly, and accidents do no harm."""
+
+import random
+import re
+from functools import cache, partial
+from math import inf
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests import wrong_answers
+from tests.wrong_answers import WRONG, children, prune, read, searcher, walk
+from tictactoe import ONE, TWO, Board, is_win, next_move, next_winning_move, original_next_move
+from tictactoe.analysis import positions, unfinished_positions
+from tictactoe.exercises import catalogue, check, checker, hint, question, solution
+from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
+from tictactoe.exercises.report import ReportPanel
+from tictactoe.search import alpha_beta, minimax, score
+from tictactoe.trees import value_of
+
+EXERCISES = catalogue.exercises()
+
+
+@pytest.fixture(autouse=True)
+def _no_clock(monkeypatch):
+    """Only the step budgets apply here, so that a busy machine changes no verdict."""
+    for limit in ("CALL_SECONDS", "CHECK_SECONDS", "DIAGNOSIS_SECONDS"):
+        monkeypatch.setattr(checker, limit, 600)
+
+
+@pytest.mark.parametrize(
+    ("name", "mistake", "way"), [(*kind, way) for kind in WRONG for way in (0, 1)]
+)
+def test_each_mistake_is_named_rightly(name, mistake, way):
+    report = check(name, WRONG[name, mistake][way])
+    assert not report.passed
+    assert report.board is not None
+    assert report.mistake is not None, report
+    assert report.mistake.name == mistake, report
+
+
+def test_the_published_counts_of_two_mistakes():
+    wraps = wrong_answers.no_lower_bound
+    assert sum(any(wraps(b, t) != is_win(b, t) for t in (ONE, TWO)) for b in positions()) == 356
+    ties = wrong_answers.last_of_the_ties
+    assert sum(value_of(b.play(*ties(b))) != value_of(b) for b in unfinished_positions()) == 836
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("is_win", lambda board, token: False),
+        ("is_win", lambda board, token: True),
+        ("is_win", lambda board, token: not is_win(board, token)),
+        ("is_win", lambda board, token: str(board).count(".XO"[token]) >= 3),
+        ("is_win", lambda board, token: any(read(board, ln) == ["X"] * 3 for ln in board.lines)),
+        ("is_win", lambda board, token: is_win(board, token) and board != Board("XXX/OO./...")),
+        ("is_win", lambda b, token: any(read(b, ln) == [token] * 3 for ln in b.lines[:-1])),
+        ("next_move", lambda board, token: board.moves[0]),
+        ("next_winning_move", lambda board, token: next_winning_move(board, 3 - token)),
+        ("minimax", lambda board: score(board)),
+        ("minimax", lambda board: 0),
+        ("alpha_beta", lambda board: alpha_beta(board, 0, inf)),
+        ("alpha_beta_move", lambda board: board.moves[-1]),
+    ],
+)
+def test_an_unknown_mistake_fails_with_no_diagnosis(name, function):
+    report = check(name, function)
+    assert (report.status, report.mistake) == ("failed", None)
+
+
+def last_winning_square(board, token):
+    wins = [[i, j] for i, j in board.empty_squares if board.place(i, j, token).winner]
+    return wins[-1] if wins else None
+
+
+def any_last_resort(board, token):
+    decision = next_move.decide(board, token)
+    return random.choice(board.moves) if decision.rule.name == "First empty" else decision.move
+
+
+def negamax(board):
+    def for_mover(position):
+        return max((-for_mover(c) for c in children(position)), default=-abs(score(position)))
+
+    return for_mover(board) * (1 if board.turn == ONE else -1)
+
+
+def no_defaults(board, alpha, beta):
+    return prune(board, alpha, beta, no_defaults)
+
+
+@cache
+def cached_with_window(board, alpha=-1, beta=1):
+    return prune(board, alpha, beta, cached_with_window)
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("is_win", is_win),
+        ("is_win", lambda b, t: b.winner == t),
+        ("is_win", cache(lambda b, t: b.winner == t)),
+        ("is_win", partial(walk, directions=[3, 2, 1, 0], rows=3, cols=3)),
+        ("is_win", lambda b, t: np.bool_(b.winner == t)),
+        ("is_win", lambda b, t: True if b.winner == t else None),
+        ("next_winning_move", last_winning_square),
+        ("next_move", next_move),
+        ("next_move", any_last_resort),
+        ("next_move", lambda board, token: np.array(next_move(board, token))),
+        ("minimax", value_of),
+        ("minimax", negamax),
+        ("alpha_beta", alpha_beta),
+        ("alpha_beta", no_defaults),
+        ("alpha_beta", cached_with_window),
+    ],
+)
+def test_right_answers_of_any_shape_pass(name, function):
+    report = check(name, function)
+    assert report.passed, report
+    assert report.board is None
+    assert re.search(r"5,478|4,520", str(report))
+
+
+def test_a_slow_search_is_told_how_much_was_covered(monkeypatch):
+    monkeypatch.setattr(checker, "SEARCH_STEPS", 300_000)
+    asked = set()
+
+    def counted(board):
+        value = searcher()(board)
+        asked.add(board)
+        return value
+
+    report = check("minimax", counted)
+    assert report.passed
+    assert len(asked) < 5478
+    assert f"{len(asked):,} of the 5,478" in str(report)
+
+
+def test_a_failure_shows_the_simplest_board_and_opens_the_learners_code():
+    report = check("is_win", wrong_answers.no_south)
+    assert report.board == Board("XOO/X../X..")
+    assert "returned False" in str(report)
+    assert "Expected True. X has the left column." in str(report)
+    panel = ReportPanel(report)
+    panel.step()
+    (stepper,) = panel.stepper.children
+    assert stepper.board == report.board
+    assert "def no_south" in stepper.source.value
+
+
+def test_the_2008_code_fails_on_the_empty_board():
+    report = check("next_move", original_next_move)
+    assert (report.board, report.mistake.name) == (Board(), "safe square for block")
+
+
+def endless(board, token):
+    while True:
+        try:
+            is_win(board, token)
+        except BaseException:
+            continue
+
+
+def raises(board, token):
+    return board.grid[3][0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (endless, "ran too long"),
+        (lambda board, token: minimax(Board(rows=5, cols=5, k=4)), "ran too long"),
+        (raises, r"IndexError.*\n.*line \d+: return board.grid\[3\]\[0\]"),
+        (lambda board, token: exit(), "called exit"),
+        (lambda board, token: input(), "waited for typing"),
+        (lambda board: True, r"has to take \(board, token\), and yours takes \(board\)"),
+        (lambda token, board: True, r"yours takes \(token, board\)"),
+        (True, "your function itself"),
+        (None, "your function itself"),
+        (lambda board, token: "<script>", "returned '<script>'"),
+    ],
+)
+def test_accidents_get_a_short_report(answer, words):
+    report = check("is_win", answer)
+    assert report.status == "failed"
+    assert re.search(words, str(report)), report
+    assert len(str(report)) < 500
+    assert "checker.py" not in str(report)
+    assert "<script>" not in report._repr_mimebundle_()["text/html"]
+
+
+def test_printing_on_every_board_stays_out_of_the_notebook(capsys):
+    report = check("is_win", lambda board, token: print(board) or board.winner == token)
+    assert report.passed
+    assert "printed something in 10,956 calls" in str(report)
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    "body", ["...", "pass", '"""To do."""', "return None", "raise NotImplementedError('later')"]
+)
+def test_an_empty_function_is_not_attempted(body):
+    names = {}
+    exec(f"def f(board, token):\n    {body}", names)
+    report = check("is_win", names["f"])
+    assert (report.status, report.passed) == ("not attempted", False)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in EXERCISES.items() if isinstance(each, ValueExercise)]
+)
+def test_no_value_exercise_accepts_nonsense(name):
+    for answer in (7, "XO", (9, 9), [1, 1, 1], Board(), lambda board: board.moves[0], {}):
+        assert check(name, answer).status == "failed", answer
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in EXERCISES.items() if isinstance(each, FunctionExercise)]
+)
+def test_every_function_exercise_explains_a_failure_and_can_be_stepped(name):
+    report = check(name, lambda board, *more: 1 / 0)
+    assert "Expected" in str(report)
+    assert "ZeroDivisionError" in report.step().words.value
+
+
+def test_hints_come_one_at_a_time_and_then_the_solution():
+    steps = [str(hint("winning_line")) for _ in range(4)]
+    assert [text.count("Hint ") for text in steps] == [1, 2, 3, 3]
+    assert "def winning_line" in str(solution("winning_line"))
+    assert all(len(each.hints) >= 2 and each.reasoning for each in EXERCISES.values())
+
+
+@pytest.mark.parametrize("ask", [hint, solution, lambda name: check(name, is_win)])
+def test_a_mistyped_name_suggests_the_right_one(ask):
+    with pytest.raises(ValueError, match='Did you mean "is_win"'):
+        ask("iswin")
+
+
+@pytest.mark.parametrize("name", catalogue.questions())
+def test_every_choice_has_its_own_feedback(name):
+    panel, feedback = question(name), []
+    for n in range(len(panel.question.choices)):
+        panel.children[1 + n].click()
+        feedback.append(panel.feedback.value)
+    assert len(set(feedback)) == len(feedback) >= 3
+    assert ["Yes," in text for text in feedback].count(True) == 1
+
+
+def test_the_example_in_the_docs_works():
+    page = (Path(__file__).parent.parent / "docs/exercises.md").read_text(encoding="utf-8")
+    names = {"__package__": "tictactoe.exercises.lessons", "__name__": "example"}
+    exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
+    exercise = names["COUNT_CORNERS"]
+    exec(re.sub(r"(?m)^ {8}", "", exercise.answer).strip(), names)
+    assert checker.run_check(exercise, names["count_corners"], lambda text: None).passed
+    assert not checker.run_check(exercise, lambda board, token: 0, lambda text: None).passed

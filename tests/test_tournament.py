@@ -1,0 +1,183 @@
+"""Report cards, and tournaments among files as students save them."""
+
+import base64
+import random
+from collections import Counter
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from tictactoe import ONE, next_move, perfect_move, random_move, unbeatable_move
+from tictactoe.analysis import record
+from tictactoe.plots import head_to_head
+from tictactoe.search import score
+from tictactoe.tournament import contestant, entries
+from tictactoe.widgets import game_viewer, report_card, tournament
+
+FIRST = "# café\ndef my_player(board):\n    return board.moves[0]\n"
+
+
+@pytest.fixture(autouse=True)
+def _no_clock(monkeypatch):
+    """Only the step budgets apply here, so that a busy machine changes no verdict."""
+    monkeypatch.setattr(contestant, "MOVE_SECONDS", 600)
+    monkeypatch.setattr(entries, "LOAD_SECONDS", 600)
+    monkeypatch.setattr(entries, "LOAD_STEPS", 200_000)
+
+
+def test_the_card_of_a_steady_player_is_exact():
+    panel = report_card(next_move)
+    assert not panel.card.sampled
+    assert panel.card.record == record(next_move)
+    assert "1/63" in panel._repr_html_()
+    assert panel.children[1].game == record(next_move).shortest_loss
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        random_move,
+        lambda board: board.moves[np.random.randint(len(board.moves))],
+        lambda board: board.moves[0] if random.random() < 0.999 else board.moves[-1],
+    ],
+)
+def test_chance_is_sampled_with_the_seed_and_the_card_says_so(player):
+    before = random.getstate()
+    card = report_card(player, seed=1).card
+    assert "Sampled" in card.method
+    assert "seed 1" in card.method
+    assert card == report_card(player, seed=1).card
+    assert card.record != report_card(player, seed=2).card.record
+    assert random.getstate() == before
+
+
+def test_chance_that_we_cannot_seed_is_admitted():
+    card = report_card(lambda board: random.SystemRandom().choice(board.moves)).card
+    assert "do not follow our seed" in card.method
+
+
+def test_everybody_plays_both_colours_and_ties_go_to_the_punisher():
+    standings = tournament({"rules": unbeatable_move, "search": perfect_move, "dice": random_move})
+    assert len(standings.games) == 6
+    assert standings.games["rules", "search"].winner is None
+    assert all(row.won + row.drawn + row.lost == 4 for row in standings.rows)
+    tied = tournament({"a": unbeatable_move, "b": perfect_move, "c": unbeatable_move})
+    assert str(tied).splitlines() == ["1. b: 4 points", "2. a: 4 points", "2. c: 4 points"]
+
+
+def test_the_same_seed_gives_the_same_tournament():
+    players = dict.fromkeys("abc", random_move)
+    assert tournament(players, seed=5) == tournament(players, seed=5)
+    assert tournament(players, seed=5).games != tournament(players, seed=6).games
+
+
+def test_files_are_read_as_students_save_them(tmp_path, capsys):
+    files = {
+        "with a bom.py": FIRST.encode("utf-8-sig"),
+        "crlf.PY": FIRST.replace("\n", "\r\n").encode(),
+        "e\u0301quipe bleue.py": FIRST.encode("cp1252"),
+        "notepad.py.txt": FIRST.encode("utf-16"),
+        "chatty.py": f"print('hello')\n{FIRST}print(my_player)".encode(),
+        "random.py": b"import random\ndef choose(board, token): return random.choice(board.moves)",
+        "guarded.py": f"{FIRST}if __name__ == '__main__':\n    input()".encode(),
+        "._crlf.py": b"\x00\x05",
+        "notes.txt": b"not an entry",
+    }
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    standings = tournament(tmp_path)
+    assert standings.forfeits == {}
+    names = {"with a bom", "crlf", "équipe bleue", "notepad", "chatty", "random", "guarded"}
+    assert {row.name for row in standings.rows} == names
+    assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("def my_player(board)\n    pass", "SyntaxError"),
+        ("\0", "null bytes"),
+        ("", "no function named my_player"),
+        ("import no_such_module", "While loading: ModuleNotFoundError"),
+        ("while True: pass", "While loading: It ran too long"),
+        ("name = input()", "waited for typing"),
+        ("import sys\nsys.exit()", "called exit"),
+        ("def my_player(): return 0, 0", "must take a board"),
+        ("def my_player(board): return 1 / 0", "(line 1: def my_player(board): return 1 / 0)"),
+        ("def my_player(board): return 1, 1", "already taken"),
+        ("def my_player(board): return 'a1'", "not 'a1'"),
+        ("def my_player(board): board.grid[0][0] = 1", "TypeError"),
+        ("def my_player(board):\n    while True: pass", "ran too long"),
+        ("def my_player(board):\n    while True: print(board)", "flooded"),
+        ("def my_player(board): return my_player(board)", "kept calling itself"),
+    ],
+)
+def test_a_bad_entry_forfeits_and_the_rest_go_on(tmp_path, source, reason):
+    (tmp_path / "bad.py").write_text(source)
+    standings = tournament(tmp_path, next_move, unbeatable_move)
+    assert reason in standings.forfeits["bad"]
+    assert len(standings.games) == len(standings.rows) == 2
+    assert "bad forfeits" in standings._repr_html_()
+
+
+def test_a_late_forfeit_takes_its_games_with_it():
+    calls = Counter()
+
+    def tires(board):
+        calls["made"] += 1
+        return None if calls["made"] == calls["last"] else random.choice(board.moves)
+
+    players = {"tires": tires, "a": next_move, "b": next_move}
+    tournament(players)
+    calls = Counter(last=calls["made"])
+    standings = tournament(players)
+    assert list(standings.forfeits) == ["tires"]
+    assert set(standings.games) == {("a", "b"), ("b", "a")}
+
+
+def test_plain_minimax_is_a_fair_entry_and_searches_no_position_in_every_game():
+    asked = Counter()
+
+    def minimax(board):
+        if board.is_over:
+            return score(board)
+        values = [minimax(board.play(i, j)) for i, j in board.moves]
+        return max(values) if board.turn == ONE else min(values)
+
+    def searcher(board):
+        asked[board] += 1
+        pick = max if board.turn == ONE else min
+        return pick(board.moves, key=lambda move: minimax(board.play(*move)))
+
+    standings = tournament(searcher, {str(n): next_move for n in range(4)})
+    assert (standings.forfeits, standings.rows[0].name) == ({}, "searcher")
+    assert max(asked.values()) <= 2  # a quick position may be asked again, to look for chance
+    assert max(count for board, count in asked.items() if len(board.moves) >= 8) == 1
+
+
+def test_names_stay_text():
+    names = ["<b>bold</b>", "$x$", r"$\frac$", "v1.005 囲碁"]
+    standings = tournament(dict.fromkeys(names, next_move))
+    for html in (standings._repr_html_(), game_viewer(standings)._repr_html_()):
+        assert "<b>" not in html
+        assert "$x$" not in html
+    svg = base64.b64decode(head_to_head(standings)._repr_html_().split("base64,")[1][:-2])
+    text = "".join(ElementTree.fromstring(svg).itertext())
+    assert all(name in text for name in names)
+
+
+def test_twins_get_different_names_and_any_game_replays():
+    standings = tournament(next_move, next_move)
+    viewer = game_viewer(standings)
+    viewer.x.value, viewer.o.value = "the priorities (2)", "the priorities"
+    assert viewer.replay.title == "the priorities (2) as X, against the priorities as O"
+
+
+def test_a_missing_or_empty_folder_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no folder"):
+        tournament(tmp_path / "absent")
+    with pytest.raises(FileNotFoundError, match=r"no \.py files"):
+        tournament(tmp_path)
+    with pytest.raises(ValueError, match="at least two"):
+        tournament(next_move)

@@ -1,0 +1,239 @@
+"""The widgets' callbacks, which no lesson's Run All ever clicks."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from tictactoe import ONE, TWO, Board, RulePlayer, next_move, perfect_move, random_move
+from tictactoe.analysis import record
+from tictactoe.palette import YELLOW_TINT
+from tictactoe.perfect import PerfectPlayer
+from tictactoe.search import alpha_beta, minimax
+from tictactoe.svg import Overlay, board_svg
+from tictactoe.widgets import (
+    board_editor,
+    direction_explorer,
+    direction_switches,
+    opponents,
+    play,
+    priority_explorer,
+    replay,
+    search_stepper,
+    size_explorer,
+    stepper,
+)
+
+
+def words(panel):
+    return re.sub(r"<[^>]*>", "", panel._repr_html_())
+
+
+def press(panel, *squares):
+    for square in squares:
+        panel.view.buttons[square].click()
+    assert panel._error.value == ""
+
+
+def test_a_game_shows_reasons_names_squares_and_ends():
+    game = play()
+    press(game, (0, 0))
+    assert "Centre: the middle square" in words(game)
+    names = [game.view.buttons[square].description for square in [(0, 0), (1, 1), (2, 2)]]
+    assert names == ["row 0, column 0: X", "row 1, column 1: O", "row 2, column 2: empty"]
+    press(game, (2, 1), (2, 0), (2, 2))
+    assert "You win on the bottom row." in words(game)
+
+
+def test_stray_clicks_change_nothing_and_keep_the_reason():
+    game, neighbour = play(), play()
+    press(game, (0, 0), (0, 0), (1, 1))
+    assert game.board == Board("X../.O./...")
+    assert "already taken" in words(game)
+    assert "Centre:" in words(game)
+    press(game, (2, 1), (2, 0), (2, 2), (0, 2))
+    assert game.board == Board("XO./OO./XXX")
+    assert neighbour.board == Board()
+
+
+def test_undo_new_game_and_sides():
+    game = play(you=TWO)
+    opening = game.board
+    press(game, (0, 0))
+    for _ in range(3):
+        game.undo()
+        assert game.board == opening == Board(".../.X./...")
+    game.side.value = ONE
+    assert game.board == Board()
+    press(game, (0, 0))
+    game.new_game()
+    assert game.board == Board()
+
+
+def test_two_people_take_turns_until_a_program_takes_over():
+    game = play(None)
+    press(game, (0, 0), (0, 1), (0, 2))
+    game.undo()
+    assert game.board == Board("XO./.../...")
+    press(game, (2, 2))
+    game.opponent.value = "the priorities"
+    assert game.board == Board("XO./.O./..X")
+
+
+@pytest.mark.parametrize("name", list(opponents.OPPONENTS)[1:])
+def test_every_opponent_finishes_a_game_with_its_figure_on(name):
+    game = play(opponents.OPPONENTS[name])
+    game.show_choice.value = True
+    press(game, (0, 0))
+    assert ("<img" in game.figure.value) == (opponents.OPPONENTS[name] is not random_move)
+    for _ in range(4):
+        press(game, *game.board.moves[:1])
+    assert game.board.is_over
+
+
+def test_the_hint_is_a_best_move_even_where_the_rules_have_none():
+    game = play(board=Board("XO./.O./.X."))
+    game.hint()
+    assert "Hint: try (2, 0). Fork" in words(game)
+    game = play(board=Board("X.O/.../..."))
+    game.hint()
+    assert re.search(r"try \((1, 0|2, 0|2, 2)\)", words(game))
+
+
+def test_values_are_overlaid():
+    game = play(perfect_move, board=Board("XOX/OOX/..."), values=True)
+    assert (
+        "(2, 0) has value −1. (2, 1) has value 0. (2, 2) has value +1." in game.view.picture.value
+    )
+
+
+def test_a_long_think_shows_progress_and_admits_a_guess():
+    game, shown = play(PerfectPlayer(seconds=0.6), board=Board(rows=9, cols=9, k=6)), []
+    game.status.observe(lambda change: shown.append(change.new), "value")
+    press(game, (4, 4))
+    assert any("Thinking…" in text for text in shown)
+    assert "unproven" in words(game)
+
+
+def endless(board):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("opponent", "message"),
+    [
+        (lambda board: 1 / 0, "ZeroDivisionError"),
+        (lambda board: (0, 0), "already taken"),
+        (lambda board: (7, 7), "off the board"),
+        (lambda board: print("<b>mine</b>"), "It printed: &lt;b&gt;mine"),
+        (RulePlayer([lambda board, token: None]), "not None"),
+        (endless, "ran too long"),
+    ],
+)
+def test_a_bad_opponent_is_reported_and_the_game_recovers(opponent, message, monkeypatch):
+    monkeypatch.setattr(opponents, "PATIENCE", 0.5 if opponent is endless else 60)
+    game = play(opponent)
+    press(game, (0, 0), (2, 2))
+    assert message in game.notice.value
+    assert game.board == Board("X../.../...")
+    game.undo()
+    assert (game.board, game.notice.value) == (Board(), "")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: play((1, 1)), "A player is a function"),
+        (lambda: play(you="X"), "token is ONE"),
+        (lambda: play(board="XO./.../..."), "needs a Board"),
+        (lambda: stepper(Board()), "function first"),
+        (lambda: priority_explorer(random_move), "RulePlayer"),
+        (lambda: replay(None), "no such game"),
+        (lambda: search_stepper(minimax, Board(rows=4, cols=4)), "up to 9 moves left"),
+    ],
+)
+def test_bad_arguments_name_the_cause(make, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        make()
+
+
+def test_the_editor_cycles_a_square():
+    editor = board_editor()
+    press(editor, (0, 1), (2, 2), (2, 2), (1, 1), (1, 1), (1, 1))
+    assert editor.board == Board(".X./.../..O")
+    assert "(0, 0, 2)" in words(editor)
+    editor.clear()
+    assert editor.board == Board()
+
+
+def test_the_explorer_does_the_arithmetic():
+    explorer = direction_explorer()
+    press(explorer, (0, 1))
+    explorer.step.value = 2
+    assert "= 0 +    -1 * 2    = -2" in words(explorer)
+    assert "is (-2, 3), off the board" in words(explorer)
+
+
+def test_switching_directions_off_loses_their_lines():
+    switches, found = direction_switches(), []
+    for switch in switches.switches:
+        switch.value = False
+        found.append(8 - words(switches).count("missed"))
+    assert found == [7, 4, 3, 0]
+
+
+def test_the_stepper_moves_both_ways_and_records_an_edited_board():
+    panel = stepper()
+    panel.transport.go_to(5)
+    there = panel.source.value, panel.words.value, panel.view.picture.value
+    assert re.search(f"{YELLOW_TINT}[^>]*> *while board.get", panel.source.value)
+    assert "Read (-1, 1)" in panel.words.value
+    panel.transport.go_to(999)
+    assert "Return True." in panel.words.value
+    panel.transport.go_to(5)
+    assert (panel.source.value, panel.words.value, panel.view.picture.value) == there
+    press(panel, (2, 2))
+    panel.transport.go_to(999)
+    assert "Return False." in panel.words.value
+
+
+def test_reordering_and_dropping_rules_changes_the_record():
+    explorer = priority_explorer()
+    explorer.shift(1, -1)
+    assert "Block: O would complete the middle row" in words(explorer)
+    explorer.shift(1, +1)
+    explorer.switches[2].value = False
+    expected = record(RulePlayer([rule for rule in next_move.rules if rule.name != "Centre"]))
+    assert str(expected.as_o.chance_of_losing) in words(explorer)
+    explorer.switches[3].value = False
+    assert "cannot finish a game" in words(explorer)
+
+
+def test_the_tree_stepper_tells_of_pruning():
+    panel, told = search_stepper(alpha_beta, Board("XO./XO./OX.")), []
+    for position in range(len(panel.trace.moments)):
+        panel.transport.go_to(position)
+        told.append(panel.words.value)
+    assert panel._error.value == ""
+    assert sum("Prune 1 move; this board is worth at most −1" in text for text in told) == 2
+    assert "Visited 10 of 14 boards. The window here: alpha = 0, beta = +∞" in panel.picture.value
+
+
+def test_a_search_too_long_to_record_says_so():
+    assert "The recording ends early" in words(search_stepper(minimax, Board()))
+
+
+def test_the_size_explorer_solves_or_explains():
+    explorer = size_explorer()
+    explorer.rows.value, explorer.cols.value = 5, 6
+    explorer._solve.click()
+    assert "5×6, k=4: X wins" in words(explorer)
+    explorer.k.value = 9
+    explorer._solve.click()
+    assert "k=9 is impossible" in words(explorer)
+
+
+def test_text_stays_text_in_the_boards_picture():
+    svg = board_svg(Board(), Overlay(labels={(0, 0): "<b>&"}), 40)
+    assert "<b>&" in "".join(ElementTree.fromstring(svg).itertext())

@@ -1,0 +1,355 @@
+"""Each known mistake, written in two different ways: (exercise, mistake) -> functions."""
+
+from functools import cache
+from math import inf
+
+from tictactoe import DI, DJ, EMPTY, ONE, TWO, is_win, next_move, next_winning_move, other
+from tictactoe.search import alpha_beta, score
+
+WRONG = {}
+
+
+def wrong(exercise, mistake):
+    def register(function):
+        WRONG.setdefault((exercise, mistake), []).append(function)
+        return function
+
+    return register
+
+
+def read(board, line):
+    return [board.get(i, j) for i, j in line]
+
+
+def walk(board, token, directions=range(4), rows=None, cols=None, get=None):
+    get = get or board.get
+    for i in range(rows or board.rows):
+        for j in range(cols or board.cols):
+            for d in directions:
+                if all(get(i + DI[d] * n, j + DJ[d] * n) == token for n in range(board.k)):
+                    return True
+    return False
+
+
+@wrong("is_win", "empty line")
+def any_three_alike(board, token):
+    return any(len(set(read(board, line))) == 1 for line in board.lines)
+
+
+@wrong("is_win", "empty line")
+def first_three_alike(board, token):
+    for line in board.lines:
+        a, b, c = read(board, line)
+        if a == b == c:
+            return a == token
+    return False
+
+
+@wrong("is_win", "direction missing")
+def no_south(board, token):
+    return walk(board, token, range(3))
+
+
+@wrong("is_win", "direction missing")
+def one_diagonal_twice(board, token):
+    g = board.grid
+    diagonals = [g[0][0], g[1][1], g[2][2]], [g[2][2], g[1][1], g[0][0]]
+    return any(list(line) == [token] * 3 for line in [*g, *zip(*g, strict=True), *diagonals])
+
+
+@wrong("is_win", "wraps round")
+def no_lower_bound(board, token):
+    return walk(board, token, get=lambda i, j: board.grid[i][j] if i < 3 and j < 3 else EMPTY)
+
+
+@wrong("is_win", "wraps round")
+def catches_index_errors(board, token):
+    for i, j in board.squares:
+        for di, dj in [(0, 1), (1, 0), (1, 1), (1, -1)]:
+            try:
+                if [board.grid[i + di * n][j + dj * n] for n in range(3)] == [token] * 3:
+                    return True
+            except IndexError:
+                continue
+    return False
+
+
+@wrong("is_win", "returns at the first miss")
+def else_return_false(board, token):
+    for line in board.lines:
+        return read(board, line) == [token] * 3
+
+
+@wrong("is_win", "returns at the first miss")
+def first_walk_only(board, token):
+    for i, j in board.squares:
+        if board.get(i, j) == token:
+            for d in range(4):
+                step = 1
+                while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                    step += 1
+                return step >= 3
+    return False
+
+
+@wrong("is_win", "loop never advances")
+def counts_without_moving(board, token):
+    for i, j in board.squares:
+        count = 0
+        while board.get(i, j) == token:
+            count += 1
+    return False
+
+
+@wrong("is_win", "loop never advances")
+def never_the_next_line(board, token):
+    n = 0
+    while n < 8:
+        if read(board, board.lines[n]) == [token] * 3:
+            return True
+    return False
+
+
+@wrong("is_win_any_size", "marks not adjacent")
+def counts_along_a_ray(board, token):
+    return any(
+        [board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(6)].count(token) >= board.k
+        for i, j in board.squares
+        if board.get(i, j) == token
+        for d in range(4)
+    )
+
+
+@wrong("is_win_any_size", "marks not adjacent")
+def counts_a_whole_row(board, token):
+    return any(row.count(token) >= board.k for row in board.grid) or is_win(board, token)
+
+
+@wrong("is_win_any_size", "scan does not fit")
+def sides_swapped(board, token):
+    for i in range(board.cols):
+        for j in range(board.rows):
+            if board.grid[i][j] == token and is_win(board, token):
+                return True
+    return False
+
+
+@wrong("is_win_any_size", "scan does not fit")
+def only_three_by_three(board, token):
+    return walk(board, token, rows=3, cols=3)
+
+
+@wrong("result", "draw before win")
+def full_means_draw(board):
+    if not board.empty_squares:
+        return "draw"
+    return "X" if is_win(board, ONE) else "O" if is_win(board, TWO) else "playing"
+
+
+@wrong("result", "draw before win")
+def draw_overwrites(board):
+    result = {ONE: "X", TWO: "O", None: "playing"}[board.winner]
+    return result if "." in str(board) else "draw"
+
+
+@wrong("next_move", "row and column swapped")
+def reversed_move(board, token):
+    return next_move(board, token)[::-1]
+
+
+@wrong("next_move", "row and column swapped")
+def x_then_y(board, token):
+    y, x = next_move(board, token)
+    return [x, y]
+
+
+@wrong("next_move", "taken square")
+def centre_regardless(board, token):
+    return next_winning_move(board, token) or next_winning_move(board, other(token)) or (1, 1)
+
+
+@wrong("next_move", "taken square")
+def falls_back_on_the_corner(board, token):
+    decision = next_move.decide(board, token)
+    return (0, 0) if decision.rule.name == "First empty" else decision.move
+
+
+@wrong("next_winning_move", "prints the answer")
+def prints_the_square(board, token):
+    print(next_winning_move(board, token))
+
+
+@wrong("next_winning_move", "prints the answer")
+def prints_and_breaks(board, token):
+    for i, j in board.empty_squares:
+        if board.place(i, j, token).winner:
+            print("play", i, j)
+            break
+
+
+@wrong("next_move", "blocks before winning")
+def block_first(board, token):
+    return next_winning_move(board, other(token)) or next_move(board, token)
+
+
+@wrong("next_move", "blocks before winning")
+def whichever_comes_first(board, token):
+    for i, j in board.moves:
+        if board.place(i, j, ONE).winner or board.place(i, j, TWO).winner:
+            return i, j
+    return next_move(board, token)
+
+
+def safe_squares(board, token):
+    return [s for s in board.moves if not next_winning_move(board.place(*s, token), other(token))]
+
+
+@wrong("next_move", "safe square for block")
+def first_safe(board, token):
+    centre = [(1, 1)] * (board.get(1, 1) == EMPTY)
+    return (
+        next_winning_move(board, token) or [*safe_squares(board, token), *centre, *board.moves][0]
+    )
+
+
+@wrong("next_move", "safe square for block")
+def last_safe(board, token):
+    return next_winning_move(board, token) or (safe_squares(board, token) or board.moves)[-1]
+
+
+def children(board):
+    return [board.play(*move) for move in board.moves]
+
+
+def searcher(leaf=score, x=max, o=min):
+    def search(board):
+        if board.is_over:
+            return leaf(board)
+        return (x if board.turn == ONE else o)([search(child) for child in children(board)])
+
+    return search
+
+
+@wrong("minimax", "wrong side's view")
+def for_the_mover(board):
+    if board.is_over:
+        return -1 if board.winner else 0
+    return max(-for_the_mover(child) for child in children(board))
+
+
+wrong("minimax", "wrong side's view")(searcher(lambda board: -score(board), min, max))
+wrong("minimax", "max and min swapped")(searcher(x=min, o=max))
+wrong("minimax", "draw is not 0")(searcher(lambda board: 1 if board.winner == ONE else -1))
+wrong("minimax", "draw is not 0")(searcher(lambda board: {ONE: 1, TWO: -1}.get(board.winner)))
+wrong("minimax", "best starts at 0")(searcher(x=lambda values: max(0, *values)))
+
+
+@wrong("minimax", "max and min swapped")
+def picks_by_the_childs_turn(board):
+    if board.is_over:
+        return score(board)
+    values = sorted(picks_by_the_childs_turn(child) for child in children(board))
+    return values[-1] if children(board)[0].turn == ONE else values[0]
+
+
+@wrong("minimax", "best starts at 0")
+def starts_at_zero(board):
+    if board.is_over:
+        return score(board)
+    best = 0
+    for child in children(board):
+        best = (max if board.turn == ONE else min)(best, starts_at_zero(child))
+    return best
+
+
+@wrong("minimax", "move for score")
+def returns_best_move(board):
+    if board.is_over:
+        return score(board)
+    pick = max if board.turn == ONE else min
+    return pick(board.moves, key=lambda move: alpha_beta(board.play(*move)))
+
+
+@wrong("minimax", "move for score")
+def recurses_on_moves(board):
+    if board.is_over:
+        return score(board)
+    best, choice = -inf, None
+    for move in board.moves:
+        value = recurses_on_moves(board.play(*move)) * (1 if board.turn == ONE else -1)
+        if value > best:
+            best, choice = value, list(move)
+    return choice
+
+
+def prune(board, alpha, beta, deeper):
+    if board.is_over:
+        return score(board)
+    values = []
+    for move in board.moves:
+        values.append(deeper(board.play(*move), alpha, beta))
+        if board.turn == ONE:
+            alpha = max(alpha, values[-1])
+        else:
+            beta = min(beta, values[-1])
+        if alpha >= beta:
+            break
+    return max(values) if board.turn == ONE else min(values)
+
+
+@wrong("alpha_beta", "never prunes")
+def window_not_passed_down(board, alpha=-inf, beta=inf):
+    return prune(board, -inf, inf, window_not_passed_down)
+
+
+@wrong("alpha_beta", "never prunes")
+@cache
+def only_remembers(board):
+    values = [only_remembers(child) for child in children(board)] or [score(board)]
+    return max(values) if board.turn == ONE else min(values)
+
+
+KNOWN = {}
+
+
+@wrong("alpha_beta", "bound cached as exact")
+def one_table_for_ever(board, alpha=-inf, beta=inf):
+    if board not in KNOWN:
+        KNOWN[board] = prune(board, alpha, beta, one_table_for_ever)
+    return KNOWN[board]
+
+
+@wrong("alpha_beta", "bound cached as exact")
+def a_table_for_each_call(board):
+    table = {}
+
+    def search(position, alpha, beta):
+        if str(position) not in table:
+            table[str(position)] = prune(position, alpha, beta, search)
+        return table[str(position)]
+
+    return search(board, -inf, inf)
+
+
+def values_at_the_root(board):
+    alpha, beta, values = -inf, inf, {}
+    for move in board.moves:
+        values[move] = alpha_beta(board.play(*move), alpha, beta)
+        if board.turn == ONE:
+            alpha = max(alpha, values[move])
+        else:
+            beta = min(beta, values[move])
+    return values, alpha if board.turn == ONE else beta
+
+
+@wrong("alpha_beta_move", "bound taken as a tie")
+def last_of_the_ties(board):
+    values, best = values_at_the_root(board)
+    return [move for move in values if values[move] == best][-1]
+
+
+@wrong("alpha_beta_move", "bound taken as a tie")
+def most_central_of_the_ties(board):
+    values, best = values_at_the_root(board)
+    ties = [move for move in values if values[move] == best]
+    return min(ties, key=lambda move: abs(move[0] - 1) + abs(move[1] - 1))
