@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 from functools import cache, partial
 from math import inf
 from pathlib import Path
@@ -11,7 +12,17 @@ import pytest
 
 from tests import wrong_answers
 from tests.wrong_answers import WRONG, children, prune, read, searcher, walk
-from tictactoe import ONE, TWO, Board, is_win, next_move, next_winning_move, original_next_move
+from tictactoe import (
+    DI,
+    DJ,
+    ONE,
+    TWO,
+    Board,
+    is_win,
+    next_move,
+    next_winning_move,
+    original_next_move,
+)
 from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
@@ -91,6 +102,20 @@ def no_defaults(board, alpha, beta):
     return prune(board, alpha, beta, no_defaults)
 
 
+def strict_cut(board, alpha, beta):
+    """It cuts only when alpha passes beta: less pruning, but pruning."""
+    values = [score(board)] if board.is_over else []
+    for move in board.moves:
+        values.append(strict_cut(board.play(*move), alpha, beta))
+        if board.turn == ONE:
+            alpha = max(alpha, values[-1])
+        else:
+            beta = min(beta, values[-1])
+        if alpha > beta:
+            break
+    return max(values) if board.turn == ONE else min(values)
+
+
 @cache
 def cached_with_window(board, alpha=-1, beta=1):
     return prune(board, alpha, beta, cached_with_window)
@@ -113,6 +138,7 @@ def cached_with_window(board, alpha=-1, beta=1):
         ("minimax", negamax),
         ("alpha_beta", alpha_beta),
         ("alpha_beta", no_defaults),
+        ("alpha_beta", lambda board: strict_cut(board, -inf, inf)),
         ("alpha_beta", cached_with_window),
     ],
 )
@@ -121,6 +147,28 @@ def test_right_answers_of_any_shape_pass(name, function):
     assert report.passed, report
     assert report.board is None
     assert re.search(r"5,478|4,520", str(report))
+
+
+def test_a_faulty_starter_can_be_made_to_show_its_fault():
+    def run_length(board, i, j, d):
+        walk = [board.get(i + DI[d] * step, j + DJ[d] * step) for step in range(3)]
+        return walk.count(board.get(i, j))
+
+    names = {"run_length": run_length}
+    exec(textwrap.dedent(EXERCISES["repair_is_win"].starter), names)
+    panel = ReportPanel(check("repair_is_win", names["broken_is_win"]))
+    assert panel.report.status == "not attempted"
+    panel.expose()
+    assert panel.children[0].report.board == Board("XOO/X../X..")
+
+
+def test_a_player_is_shown_a_loss_to_replay_and_may_not_loop_or_gamble():
+    panel = ReportPanel(check("unbeaten", next_move))
+    assert "It loses 16 games" in panel.summary
+    panel.replay()
+    assert panel.stepper.children[0].game.boards[-1] == panel.report.board
+    assert "ran too long" in str(check("unbeaten", endless))
+    assert "uses chance" in str(check("unbeaten", any_last_resort))
 
 
 def test_a_slow_search_is_told_how_much_was_covered(monkeypatch):
@@ -253,6 +301,6 @@ def test_the_example_in_the_docs_works():
     names = {"__package__": "tictactoe.exercises.lessons", "__name__": "example"}
     exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
     exercise = names["COUNT_CORNERS"]
-    exec(re.sub(r"(?m)^ {8}", "", exercise.answer).strip(), names)
+    exec(textwrap.dedent(exercise.answer), names)
     assert checker.run_check(exercise, names["count_corners"], lambda text: None).passed
     assert not checker.run_check(exercise, lambda board, token: 0, lambda text: None).passed

@@ -1,6 +1,7 @@
 """What nbval cannot see in the lessons: their form, exercises, and the claims in their prose."""
 
 import re
+import textwrap
 from functools import cache
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.definitions import FunctionExercise
 from tictactoe.exercises.help import source_of
 from tictactoe.forks import fork_squares
+from tictactoe.rules import RulePlayer
 from tictactoe.tracing import trace, trace_search
 from tictactoe.trees import value_of
 
@@ -113,6 +115,10 @@ def test_claims_of_lesson_04():
     game = play_game(next_move, next_move, Board("X../.../..."))
     rules = [next_move.decide(board).rule.name for board in game.boards[:-1]]
     assert rules.count("Block") >= len(rules) / 2
+    assert says(4, "Dropping Centre costs more")
+    win, block, centre, last = next_move.rules
+    without, swapped = RulePlayer([win, block, last]), RulePlayer([block, win, centre, last])
+    assert record(without).lost > record(swapped).lost > record(next_move).lost
 
 
 def test_claims_of_lesson_05():
@@ -166,7 +172,7 @@ def test_claims_of_lesson_08():
     assert says(8, "right on every 3×3 position")
     exercise, starter = exercises()["is_win_any_size"], dict(names)
     assert isinstance(exercise, FunctionExercise)
-    exec(re.sub(r"(?m)^ {8}", "", exercise.starter).strip(), starter)
+    exec(textwrap.dedent(exercise.starter), starter)
     assert all(starter["is_win_any_size"](b, ONE) == is_win(b, ONE) for b in positions())
     assert says(8, "5×5 with k=4 is a draw, and one more column makes it a win")
     assert (names["values"][5, 5, 4], names["values"][5, 6, 4]) == (0, 1)

@@ -72,6 +72,11 @@ def test_the_same_seed_gives_the_same_tournament():
     assert tournament(players, seed=5).games != tournament(players, seed=6).games
 
 
+def test_equal_players_meet_the_same_luck():
+    standings = tournament(dict.fromkeys("abcdef", lambda board: board.moves[0]), random_move)
+    assert len({row.points for row in standings.rows if row.name != "random_move"}) == 1
+
+
 def test_files_are_read_as_students_save_them(tmp_path, capsys):
     files = {
         "with a bom.py": FIRST.encode("utf-8-sig"),
@@ -82,14 +87,16 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
         "random.py": b"import random\ndef choose(board, token): return random.choice(board.moves)",
         "guarded.py": f"{FIRST}if __name__ == '__main__':\n    input()".encode(),
         "._crlf.py": b"\x00\x05",
-        "notes.txt": b"not an entry",
+        "unzipped/entry.py": FIRST.encode(),
+        "lesson.ipynb": b"{}",
     }
+    (tmp_path / "unzipped").mkdir()
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     standings = tournament(tmp_path)
-    assert standings.forfeits == {}
+    assert standings.forfeits == {"lesson.ipynb": "It is not a .py file."}
     names = {"with a bom", "crlf", "équipe bleue", "notepad", "chatty", "random", "guarded"}
-    assert {row.name for row in standings.rows} == names
+    assert {row.name for row in standings.rows} == names | {"unzipped/entry"}
     assert capsys.readouterr().out == ""
 
 
@@ -175,7 +182,7 @@ def test_twins_get_different_names_and_any_game_replays():
 
 
 def test_a_missing_or_empty_folder_is_named(tmp_path):
-    with pytest.raises(FileNotFoundError, match="no folder"):
+    with pytest.raises(FileNotFoundError, match="no file or folder"):
         tournament(tmp_path / "absent")
     with pytest.raises(FileNotFoundError, match=r"no \.py files"):
         tournament(tmp_path)

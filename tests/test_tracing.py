@@ -109,11 +109,34 @@ def test_helpers_and_reads_by_index_are_recorded():
     ]
 
 
-def test_every_bound_in_a_recorded_search_is_true():
+def clamped(board, alpha=-2, beta=2):
+    """An alpha-beta that never returns a value outside its window."""
+    if board.is_over:
+        return score(board)
+    for move in board.moves:
+        value = clamped(board.play(*move), alpha, beta)
+        alpha, beta = (max(alpha, value), beta) if board.turn == ONE else (alpha, min(beta, value))
+        if alpha >= beta:
+            break
+    return alpha if board.turn == ONE else beta
+
+
+def test_a_search_that_scores_for_the_mover_is_reported_and_not_interpreted():
+    def negamax(board):
+        return max([-negamax(board.play(*m)) for m in board.moves] or [-abs(score(board))])
+
+    recording = trace_search(negamax, Board("XOX/OOX/..."))
+    told = " ".join(comment(recording, moment) for moment in recording.moments)
+    assert "X tries (2, 2). The search returns −1" in told
+    assert "highest" not in told
+
+
+@pytest.mark.parametrize("search", [alpha_beta, clamped])
+def test_every_bound_in_a_recorded_search_is_true(search):
     relations = set()
     for board in positions()[300::37]:
-        recording = trace_search(alpha_beta, board)
-        assert len(recording.visits) == count_visits(alpha_beta, board)
+        recording = trace_search(search, board)
+        assert len(recording.visits) == count_visits(search, board)
         assert all(comment(recording, moment) for moment in recording.moments)
         for visit in recording.visits.values():
             truth = value_of(visit.board)
@@ -138,6 +161,7 @@ def test_searches_of_other_shapes_are_recorded():
     board = Board("XO./.X./..O")
     assert trace_search(highest, board).visits.keys() == trace_search(minimax, board).visits.keys()
     assert len(trace_search(minimax, board).visits) == tree_size(board)
+    cached(board)
     assert 1 < len(trace_search(cached, board).visits) < tree_size(board)
 
 

@@ -121,7 +121,7 @@ def record(player: Player, board: Board = Board()) -> Record:
         try:
             return legal_move(position, ask(position))
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"{name} on {position!r}: {error}") from None
+            raise IllegalMoveError(f"An illegal move by {name}, on {position!r}. {error}") from None
 
     result = record_choices(name, choose, board)
     if random.getstate() != dice:

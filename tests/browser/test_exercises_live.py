@@ -20,7 +20,7 @@ def test_type_a_wrong_answer_read_the_report_and_step_through_it(lab):
         lesson.page.keyboard.insert_text(NO_COLUMNS)
         lesson.run(cell)
         expect(cell).to_contain_text("X has the left column.")
-        expect(cell).to_contain_text("never finds a line that runs south")
+        expect(cell).to_contain_text("never finds a column")
         cell.get_by_role("button", name="Step through my code").click()
         expect(cell.locator(".ttt-code")).to_contain_text("line[0][1] != line[1][1]")
         cell.get_by_role("button", name="End", exact=True).click()

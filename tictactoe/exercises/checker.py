@@ -3,20 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from time import monotonic
 from typing import Any
 
+from ..analysis import Record
 from ..markup import plural
-from ..tracing import run_guarded
+from ..players import as_square, name_of
+from ..tournament.cards import make_card
+from ..tournament.contestant import Contestant, Forfeit, borrowing_chance
+from ..tracing.guard import Problem, run_guarded
 from ..tracing.steps import short_repr
 from ..trees import tree_size
 from .attempts import fitted, is_untouched, why_not_callable
 from .definitions import (
     Behaviour,
     Case,
+    Complaint,
     Exercise,
     FunctionExercise,
     Mistake,
+    PlayerExercise,
     SearchExercise,
     Trial,
     ValueExercise,
@@ -37,22 +44,36 @@ Progress = Callable[[str], None]
 
 def run_check(exercise: Exercise, answer: Any, progress: Progress) -> Report:
     if is_untouched(exercise, answer):
+        if isinstance(exercise, FunctionExercise) and exercise.starter:
+            expose = partial(_check_function, exercise, answer, lambda text: None)
+            return Report(exercise, "not attempted", expose=expose)
         return Report(exercise, "not attempted")
     if isinstance(exercise, ValueExercise):
-        return _check_value(exercise, answer)
+        return _check_value(exercise, answer, progress)
     assert isinstance(exercise, FunctionExercise)
     if complaint := why_not_callable(exercise, answer):
         return Report(exercise, "failed", (complaint,))
     return _check_function(exercise, fitted(exercise, answer), progress)
 
 
-def _check_value(exercise: ValueExercise, answer: Any) -> Report:
-    outcome = run_guarded(exercise.judge, answer, steps=math.inf, seconds=CHECK_SECONDS)
-    if outcome.problem:
-        return Report(exercise, "failed", (f"That could not be checked. {outcome.problem}",))
-    if complaint := outcome.result:
-        return Report(exercise, "failed", (complaint.text,), complaint.board)
-    return Report(exercise, "passed", (exercise.praise,))
+def _check_value(exercise: ValueExercise, answer: Any, progress: Progress) -> Report:
+    try:
+        if isinstance(exercise, PlayerExercise):
+            answer = _exact_record(answer, progress)
+        complaint = exercise.judge(answer)
+    except (Forfeit, TypeError, ValueError) as error:
+        complaint = Complaint(str(error))
+    if complaint is None:
+        return Report(exercise, "passed", (exercise.praise,))
+    return Report(exercise, "failed", (complaint.text,), complaint.board, game=complaint.game)
+
+
+def _exact_record(player: Any, progress: Progress) -> Record:
+    with borrowing_chance():
+        card = make_card(Contestant(name_of(player), player), 0, progress)
+    if card.sampled:
+        raise ValueError("It uses chance. This exercise needs one answer to each board.")
+    return card.record
 
 
 def _check_function(
@@ -63,7 +84,6 @@ def _check_function(
     order = cases
     pruning = None
     if must_prune:
-        getattr(function, "cache_clear", lambda: None)()
         pruning = prunes(function)  # first, while any cache of the learner's is still cold
         order = (
             _small_to_large_and_again(cases) if pruning is not False else cases[:DIAGNOSIS_CASES]
@@ -143,13 +163,13 @@ def _failure(exercise: FunctionExercise, behaviour: Behaviour, mistake: Mistake 
         for name, value in zip(exercise.parameters[1:], trial.case[1:], strict=True)
     ]
     setting = "On this board" + f", with {', '.join(given)}" * bool(given)
-    setting += f" and `k = {trial.board.k}`" * (trial.board.k != 3 or len(trial.board.squares) != 9)
+    setting += f", where {trial.board.k} in a line wins" * (trial.board.k != 3)
     lines = [f"{setting}, your function returned `{short_repr(outcome.result)}`."]
     if outcome.problem:
         lines = [f"{setting}, your function gave no answer.", outcome.problem.message]
         if outcome.problem.line_number:
-            lines.append(f"It was at line {outcome.problem.line_number}: `{outcome.problem.line}`")
-    expected = " or ".join(f"`{short_repr(answer)}`" for answer in trial.right[:4])
+            lines.append(_where(outcome.problem))
+    expected = " or ".join(f"`{_as_typed(answer)}`" for answer in trial.right[:4])
     lines.append(
         f"Expected {expected}{' or another' * (len(trial.right) > 4)}. {exercise.why(*trial.case)}"
     )
@@ -158,6 +178,17 @@ def _failure(exercise: FunctionExercise, behaviour: Behaviour, mistake: Mistake 
     return Report(
         exercise, "failed", tuple(lines), trial.board, mistake, behaviour.function, trial.case
     )
+
+
+def _where(problem: Problem) -> str:
+    inside = f" in `{problem.function}`," if problem.function.isidentifier() else ""
+    return f"It was{inside} at line {problem.line_number}: `{problem.line}`"
+
+
+def _as_typed(answer: Any) -> str:
+    """A collection of squares is shown as the list that the lessons ask for."""
+    is_collection = isinstance(answer, tuple) and as_square(answer) is None
+    return short_repr(list(answer) if is_collection else answer)
 
 
 def _is_placeholder(trial: Trial) -> bool:
@@ -173,8 +204,9 @@ def _pass(exercise: FunctionExercise, trials: list[Trial], cases: list[Case]) ->
         lines = [f"Right in all {len(cases):,} cases tried, on {plural(total, 'position')}."]
     if len(trials) < len(cases):
         lines = [
-            f"Right in the {len(trials):,} cases tried, which cover {tried:,} of the {total:,} "
-            "positions. The rest would have taken too long."
+            f"Right in the {len(trials):,} of {len(cases):,} cases that there was time to try."
+            if len(cases) > total
+            else f"Right on the {tried:,} of the {total:,} positions that there was time to try."
         ]
         if len(trials) < len(cases) / 2:
             return Report(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from ..analysis import Game
 from ..board import Board
 from ..tracing.guard import Outcome
 
@@ -83,7 +84,7 @@ class Complaint:
 
     text: str
     board: Board | None = None
-    mistake: Mistake | None = None
+    game: Game | None = None  # one to replay
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,14 +115,20 @@ class SearchExercise(FunctionExercise):
 
     parameters: Sequence[str] = ("board",)
     must_prune: bool = False
+    draws_tree: bool = True  # whether a failure offers a picture of the search
 
 
 @dataclass(frozen=True, kw_only=True)
 class ValueExercise(Exercise):
-    """The learner gives one thing: a prediction, a board, a list of moves or a player."""
+    """The learner gives one thing: a prediction, a board or a list of moves."""
 
     judge: Callable[[Any], Complaint | None]
     praise: str  # shown on a pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerExercise(ValueExercise):
+    """The learner gives a player. It plays every game, and `judge` is handed its Record."""
 
 
 @dataclass(frozen=True, kw_only=True)

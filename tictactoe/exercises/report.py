@@ -6,12 +6,14 @@ from typing import Any, Literal
 
 import ipywidgets as w
 
+from ..analysis import Game
 from ..board import Board
 from ..markup import beside, note, paragraph
 from ..palette import GREEN, GRID, ORANGE
 from ..svg import Overlay, board_image
 from ..widgets.line_stepper import StepperPanel
 from ..widgets.panel import Panel, row
+from ..widgets.replays import ReplayPanel
 from ..widgets.tree_stepper import TreePanel
 from .definitions import Case, Exercise, Mistake, SearchExercise
 from .help import hints, model_answer
@@ -19,7 +21,7 @@ from .help import hints, model_answer
 _HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
     "failed": ("Not right yet.", ORANGE),
-    "not attempted": ("Not attempted yet. Write your answer above, and run the cell again.", GRID),
+    "not attempted": ("Not attempted yet. Edit the cell above, and run it again.", GRID),
 }
 
 
@@ -34,6 +36,8 @@ class Report:
     mistake: Mistake | None = None
     function: Callable[..., Any] | None = None
     case: Case = ()
+    game: Game | None = None
+    expose: Callable[[], "Report"] | None = None  # checks a faulty starter as it was handed out
 
     @property
     def passed(self) -> bool:
@@ -79,8 +83,12 @@ class ReportPanel(Panel):
         buttons = []
         if report.function:
             buttons.append(self.button("Step through my code", self.step))
-            if isinstance(report.exercise, SearchExercise):
+            if isinstance(report.exercise, SearchExercise) and report.exercise.draws_tree:
                 buttons.append(self.button("Draw my search", self.draw))
+        if report.game:
+            buttons.append(self.button("Replay that game", self.replay))
+        if report.expose:
+            buttons.append(self.button("Show where it fails", self.expose))
         if not report.passed:
             buttons.append(self.button("Hint", self.hint))
         buttons.append(self.button("Show the solution", self.solve))
@@ -88,6 +96,15 @@ class ReportPanel(Panel):
 
     def step(self) -> None:
         self.stepper.children = [self.report.step()]
+
+    def expose(self) -> None:
+        if self.report.expose:
+            self.help.value = paragraph("Checking…")
+            self.children = [ReportPanel(self.report.expose())]
+
+    def replay(self) -> None:
+        if self.report.game:
+            self.stepper.children = [ReplayPanel(self.report.game, span=240)]
 
     def draw(self) -> None:
         if self.report.function and self.report.board:

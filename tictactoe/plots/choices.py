@@ -78,15 +78,17 @@ def decision_ladder(player: RulePlayer, board: Board) -> Picture:
 def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> Picture:
     """A game move by move. Pass a side's RulePlayer to name the rule behind each of its moves."""
     boards, panels = game.boards, []
+    earlier = len(game.start.squares) - len(game.start.empty_squares)
     for n, (move, before) in enumerate(zip(game.moves, boards, strict=False), start=1):
-        caption = f"{n}. {MARKS[before.turn]} {move}"
+        caption = f"{earlier + n}. {MARKS[before.turn]} {move}"
         player = x if before.turn == ONE else o
         decision = player.decide(before) if isinstance(player, RulePlayer) else None
         if decision and decision.rule and decision.move == move:
             caption += f"\n{decision.rule.name[:18]}"
         panels.append((boards[n], Overlay({move: YELLOW_TINT}), caption))
     ending = f"{MARKS[game.winner]} wins" if game.winner else "A draw"
-    title = f"{ending if boards[-1].is_over else 'The game'} after {plural(len(panels), 'move')}"
+    length = plural(earlier + len(panels), "move")
+    title = f"{ending if boards[-1].is_over else 'The game'} after {length}"
     alt = "; ".join(caption.replace("\n", " by ") for _, _, caption in panels)
     return strip(title, f"{alt}.", panels, per_row=7 if len(panels) <= 7 else 5)[0]
 

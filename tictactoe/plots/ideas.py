@@ -8,7 +8,6 @@ from ..palette import BLUE, BLUE_TINT, GRID, MUTED, VALUE_TINTS, YELLOW_TINT
 from ..search import mirror_images
 from ..svg import Overlay, describe
 from ..tokens import MARKS, Square, other
-from ..wincheck import next_winning_move
 from .boards import draw_board, strip
 from .charts import heat
 from .picture import Picture
@@ -23,13 +22,17 @@ def symmetries(board: Board) -> Picture:
 
 def forced_line(board: Board, moves: Sequence[Square]) -> Picture:
     """A run of moves, marking those in which the player had no choice but to block."""
-    panels, forced = [(board, Overlay(), f"{MARKS[board.turn]} to move")], 0
+    panels = [(board, Overlay(), f"{MARKS[board.turn]} to move")]
     for move in moves:
-        must = move == next_winning_move(board, other(board.turn))
-        caption = f"{MARKS[board.turn]} {move}" + f"\nforced: 1 of {len(board.moves)}" * must
-        board, forced = board.play(*move), forced + must
+        blocks = [m for m in board.moves if board.place(*m, other(board.turn)).winner]
+        caption = f"{MARKS[board.turn]} {move}"
+        if move in blocks:
+            caption += (
+                f"\nforced: 1 of {len(board.moves)}" if len(blocks) == 1 else "\ntoo late: a fork"
+            )
+        board = board.play(*move)
         panels.append((board, Overlay({move: YELLOW_TINT}), caption))
-    title = f"A threat leaves one move to search: {forced} of these {len(moves)} moves are forced"
+    title = "A threat leaves only one move worth searching"
     alt = "; ".join(caption.replace("\n", ", ") for _, _, caption in panels)
     return strip(title, f"{alt}.", panels, per_row=6)[0]
 
@@ -66,7 +69,7 @@ def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
     ks = sorted({k for _, _, k in values})
     sides = range(min(min(size[:2]) for size in values), max(max(size[:2]) for size in values) + 1)
     wins = [size for size, value in values.items() if value == 1]
-    title = f"X wins on {len(wins)} of these {len(values)} empty boards"
+    title = f"X wins on {len(wins)} of {len(values)} sizes, counting 4×5 and 5×4 as one"
     alt = ", ".join(f"{rows}×{cols} k={k}" for rows, cols, k in wins)
     pitch = 820 / len(ks)
     cell = min(50, (pitch - 60) / len(sides))

@@ -82,6 +82,8 @@ def search_moment(trace: SearchTrace, now: int, title: str) -> Picture:
         on_path, current = focus is not None and route == focus[: len(route)], route == focus
         if visit.left > now or visit.value is None:
             return _Look(chosen=on_path, current=current)
+        if not trace.for_x:
+            return _Look(show_value(visit.value)[:7], chosen=on_path, current=current)
         label = (visit.relation + show_value(visit.value))[:7]
         tint = (
             PAPER if visit.relation or visit.value not in (1, 0, -1) else VALUE_TINTS[visit.value]
@@ -89,8 +91,10 @@ def search_moment(trace: SearchTrace, now: int, title: str) -> Picture:
         return _Look(label, tint, bool(visit.relation), chosen=on_path, current=current)
 
     spots = lay_out(trace.root, _columns(trace.root), focus or (), in_search_order)
-    prunes = any(look(spot).pruned for spot in spots)
-    key = "Grey boards are pruned. A dashed value is only a bound." * prunes
+    looks = [look(spot) for spot in spots]
+    key = "Grey boards are pruned. " * any(each.pruned for each in looks)
+    key += "A dashed value is only a bound." * any(each.is_bound for each in looks)
+    key += "Numbers are as returned, not values for X." * (not trace.for_x)
     return _draw(title, trace.root, spots, look, key)
 
 
@@ -104,7 +108,7 @@ def _draw(
     columns = round(max(spot.column for spot in spots)) + 1
     levels = max(spot.level for spot in spots) + 1
     pitch = min(150, (WIDTH - _LEFT - 6) / columns)
-    size = min(pitch - 5, 60 if levels <= 4 else 42)
+    size = min(max(pitch - 12, 36), 60 if levels <= 4 else 42)
     rise, left = (
         size + (40 if levels > 3 else 56),
         _LEFT + (WIDTH - _LEFT - 6 - pitch * columns) / 2,

@@ -9,6 +9,7 @@ from ..board import Board
 from ..palette import MUTED, VALUE_TEXTS, VALUE_TINTS
 from ..perfect import move_values
 from ..players import Player, as_player, legal_move, name_of
+from ..position import check_reachable
 from ..svg import Overlay, describe
 from ..tokens import MARKS, ONE, Square
 from ..trees import value_of
@@ -26,6 +27,7 @@ def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
 
 def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -> Picture:
     """The value for X after each move. They are solved for, unless given."""
+    check_reachable(board)
     values = move_values(board) if values is None else values
     counts, wish = Counter(values.values()), 1 if board.turn == ONE else -1
     title = (

@@ -55,32 +55,35 @@ def _named(sources: Iterable[Any]) -> Iterator[tuple[str, Any]]:
         elif isinstance(source, list | tuple):
             yield from _named(source)
         elif isinstance(source, str | PathLike):
-            yield from ((Path(p.name.removesuffix(".txt")).stem, p) for p in _files(Path(source)))
+            yield from _files(Path(source).expanduser())
         else:
             yield name_of(source), source
 
 
-def _files(path: Path) -> list[Path]:
-    path = path.expanduser()
+def _files(path: Path) -> list[tuple[str, Path]]:
+    """Every visible file is listed, even one that cannot play, so that nobody is just left out."""
     if path.is_file():
-        return [path]
+        return [(_stem(path), path)]
     if not path.is_dir():
-        raise FileNotFoundError(f"There is no folder {path} (looking from {Path.cwd()}).")
-    # Notepad adds .txt. A notebook is listed so that its author is told, and not just left out.
-    files = [
-        file
-        for file in sorted(path.iterdir(), key=lambda file: file.name)
-        if file.name.lower().endswith((".py", ".py.txt", ".ipynb"))
-        and not file.name.startswith((".", "__"))
-    ]
-    if not files:
+        raise FileNotFoundError(f'There is no file or folder "{path}", looking from {Path.cwd()}.')
+    inside = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
+    files = [file for file in inside if not any(p.startswith((".", "__")) for p in file.parts)]
+    if not any(map(_is_python, files)):
         raise FileNotFoundError(f"There are no .py files in {path}.")
-    return files
+    return [("/".join([*file.parts[:-1], _stem(file)]), path / file) for file in files]
+
+
+def _is_python(path: Path) -> bool:
+    return path.name.lower().endswith((".py", ".py.txt"))  # Notepad adds .txt
+
+
+def _stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".txt")).stem if _is_python(path) else path.name
 
 
 def _read(path: Path) -> str:
-    if path.suffix.lower() == ".ipynb":
-        raise Forfeit("It is a notebook. Copy the player and its imports into a .py file.")
+    if not _is_python(path):
+        raise Forfeit("It is not a .py file.")
     try:
         data = path.read_bytes()
     except OSError as error:

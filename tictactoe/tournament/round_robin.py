@@ -31,11 +31,11 @@ def round_robin(entries: Sequence[Entry], seed: int, progress: Progress) -> Stan
                 contestants.append(contestant)
             except Forfeit as forfeit:
                 forfeits[entry.name] = str(forfeit)
-        chance, total = random.Random(seed), len(contestants) * (len(contestants) - 1)
+        total = len(contestants) * (len(contestants) - 1)
         for n, (x, o) in enumerate(permutations(contestants, 2), start=1):
             progress(f"Game {n:,} of {total:,}…")
             if x.name not in forfeits and o.name not in forfeits:
-                games[x.name, o.name], winners[x.name, o.name] = _play(x, o, chance, forfeits)
+                games[x.name, o.name], winners[x.name, o.name] = _play(x, o, seed, forfeits)
     # A player that uses chance can forfeit late. None of its games count then, for anybody.
     games = {pair: game for pair, game in games.items() if forfeits.keys().isdisjoint(pair)}
     cards = {name: card for name, card in cards.items() if name not in forfeits}
@@ -47,11 +47,13 @@ def _say(progress: Progress, prefix: str, text: str) -> None:
 
 
 def _play(
-    x: Contestant, o: Contestant, chance: random.Random, forfeits: dict[str, str]
+    x: Contestant, o: Contestant, seed: int, forfeits: dict[str, str]
 ) -> tuple[Game, int | None]:
     board, moves = Board(), []
     while not board.is_over:
         mover = x if board.turn == ONE else o
+        # Luck goes with the position and not the game, so that equal opponents fare equally.
+        chance = random.Random(f"{seed} {mover.name} {board.grid}")
         try:
             moves.append(mover.move(board, chance))
         except Forfeit as forfeit:

@@ -24,6 +24,11 @@ def comment(trace: SearchTrace, moment: Moment) -> str:
     visit = trace.visits[moment.route]
     board, mover = visit.board, MARKS[visit.board.turn]
     arrival = f"{MARKS[other(board.turn)]} tries {moment.route[-1]}." if moment.route else "Start."
+    if not trace.for_x:  # its numbers are not values for X, so they are only reported
+        if moment.kind == "narrow":
+            return "The window narrows."
+        returns = f"The search returns {show_value(visit.value)} for this board."
+        return arrival if moment.kind == "enter" else f"{arrival * board.is_over} {returns}".strip()
     if moment.kind == "enter":
         return f"{arrival} {mover} is to move, and wants the {_wish(visit)} value."
     if moment.kind == "narrow" and moment.window:
@@ -52,6 +57,6 @@ def _conclusion(trace: SearchTrace, moment: Moment, visit: Visit) -> str:
         )
     if skipped:
         return f"The search leaves {plural(len(skipped), 'move')} untried, and returns {worth}."
-    if visit.value in (visit.low, visit.high):
+    if visit.value == visit.low == visit.high:
         return f"Every move is tried. {MARKS[board.turn]} takes the {_wish(visit)}: {worth}."
     return f"Every move is tried, and the search returns {worth}."

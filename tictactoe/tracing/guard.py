@@ -47,6 +47,7 @@ class Problem:
     message: str
     line_number: int | None = None
     line: str = ""
+    function: str = ""
 
     def __str__(self) -> str:
         if self.line_number is None:
@@ -96,6 +97,11 @@ def run_guarded(
             problem = tracer.problem or _describe(error)
     problem = tracer.problem or problem
     return Outcome(result, problem, tracer.steps, printout.text, printout.length)
+
+
+def forget(function: Callable[..., Any]) -> None:
+    """Empty the function's @cache, if it has one, so that there is a run to watch."""
+    getattr(function, "cache_clear", lambda: None)()
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -207,5 +213,5 @@ def _locate(
             break  # what lies beyond is our caller
         if _owner(frame.f_globals.get("__file__")) == "learner":
             line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            return Problem(kind, message, number, line[:200])
+            return Problem(kind, message, number, line[:200], frame.f_code.co_name)
     return Problem(kind, message)

@@ -12,7 +12,7 @@ from ..board import Board
 from ..search import score
 from ..tokens import ONE, Square
 from ..trees import Route
-from .guard import Outcome, run_guarded
+from .guard import Outcome, forget, run_guarded
 from .steps import board_argument
 
 MAX_STEPS = 500_000  # enough for alpha-beta from the empty board, and not for minimax
@@ -30,13 +30,7 @@ class Visit:
     value: Any = None
     low: float = -inf  # what its children prove about its true value
     high: float = inf
-
-    @property
-    def relation(self) -> str:
-        """Whether the true value is at least ("≥"), at most ("≤") or just ("") what came back."""
-        if self.low == self.high or not isinstance(self.value, Real):
-            return ""
-        return "≥" if self.value == self.low else "≤" if self.value == self.high else ""
+    relation: str = ""  # whether the true value is at least ("≥"), at most ("≤") or just `value`
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,7 @@ class SearchTrace:
     visits: dict[Route, Visit]
     moments: list[Moment]
     outcome: Outcome
+    for_x: bool  # False if it scores games some other way, such as for the side to move
 
     def skipped(self, route: Route) -> list[Square]:
         """The moves from a visited board that the search never tried."""
@@ -62,9 +57,10 @@ class SearchTrace:
 
 def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
     """Run `function(board)`. A visit is a call that is given a board one move further on."""
+    forget(function)
     recorder = _Recorder(board)
     outcome = run_guarded(function, board, steps=MAX_STEPS, seconds=20, observe=recorder)
-    return SearchTrace(board, recorder.visits, recorder.moments, outcome)
+    return SearchTrace(board, recorder.visits, recorder.moments, outcome, recorder.for_x)
 
 
 def move_made(frame: FrameType) -> tuple[Board, Square] | None:
@@ -77,6 +73,7 @@ def move_made(frame: FrameType) -> tuple[Board, Square] | None:
 
 def count_visits(function: Callable[..., Any], board: Board = Board()) -> int:
     """How many boards `function(board)` looks at: this one, and one for each move it makes."""
+    forget(function)
     count = 1
 
     def observe(frame: FrameType, event: str, arg: Any) -> None:
@@ -104,6 +101,7 @@ class _Recorder:
     visits: dict[Route, Visit] = field(default_factory=dict)
     moments: list[Moment] = field(default_factory=list)
     stack: list[_Open] = field(default_factory=list)
+    for_x: bool = True
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
         if event == "call":
@@ -164,7 +162,19 @@ class _Recorder:
             children = [self.visits.get((*top.route, move), unseen) for move in visit.board.moves]
             best = max if visit.board.turn == ONE else min
             visit.low, visit.high = best(c.low for c in children), best(c.high for c in children)
+        self.for_x &= not visit.board.is_over or value == visit.low
+        if self.for_x and isinstance(value, Real):
+            visit.relation = _relation(visit, has_window=top.window is not None)
         self.moments.append(Moment("leave", top.route, top.window))
+
+
+def _relation(visit: Visit, has_window: bool) -> str:
+    if visit.low == visit.high == visit.value:
+        return ""
+    # Some alpha-betas return an end of the window, which is a looser bound than the children prove.
+    if visit.value == visit.high or (has_window and visit.value > visit.high):
+        return "≤"
+    return "≥" if visit.value == visit.low or (has_window and visit.value < visit.low) else ""
 
 
 def _window(frame: FrameType) -> Window | None:

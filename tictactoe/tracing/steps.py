@@ -13,7 +13,7 @@ from typing import Any
 
 from ..board import Board
 from ..tokens import Square
-from .guard import Outcome, run_guarded
+from .guard import Outcome, forget, run_guarded
 
 MAX_STEPS = 20_000  # the tracer's, which counts calls as well as lines
 
@@ -39,6 +39,7 @@ class Step:
     next_line: int | None = None
     calls: str | None = None
     returned: str | None = None
+    depth: int = 1  # how many calls are under way
 
     @property
     def text(self) -> str:
@@ -53,6 +54,7 @@ class Trace:
 
 def trace(function: Callable[..., Any], board: Board, *args: Any) -> Trace:
     """Run `function(board, *args)` and record each line of it, and of the learner's helpers."""
+    forget(function)
     recorder = _Recorder(board)
     outcome = run_guarded(function, _watched(board), *args, steps=MAX_STEPS, observe=recorder)
     return Trace(recorder.steps, outcome)
@@ -73,6 +75,7 @@ class _Call:
     first_line: int
     board: Board
     variables: dict[str, str]
+    inline: bool  # a comprehension, which is shown as part of the function around it
     step: Step | None = None
     raising: bool = False
 
@@ -95,7 +98,7 @@ class _Recorder:
         elif self.calls and event == "return":
             call = self.calls.pop()
             _finish_line(frame, call)
-            if call.step and not call.raising and not _is_inline(frame.f_code):
+            if call.step and not call.raising and not call.inline:
                 call.step.returned = short_repr(arg)
 
     def _enter(self, frame: FrameType) -> None:
@@ -106,7 +109,9 @@ class _Recorder:
             source, first_line = caller.source, caller.first_line
         elif caller and caller.step:
             caller.step.calls = frame.f_code.co_name
-        self.calls.append(_Call(source, first_line, board, _variables(frame)))
+        self.calls.append(
+            _Call(source, first_line, board, _variables(frame), _is_inline(frame.f_code))
+        )
 
     def _start_line(self, frame: FrameType, call: _Call) -> None:
         _finish_line(frame, call)
@@ -114,6 +119,7 @@ class _Recorder:
         if call.step:
             call.step.next_line = line
         call.step, call.raising = Step(call.source, line, call.board, call.variables), False
+        call.step.depth = sum(not each.inline for each in self.calls)
         self.steps.append(call.step)
 
     def _note_use(self, frame: FrameType, step: Step | None) -> None:

@@ -57,7 +57,7 @@ class GamePanel(Panel):
         if label is None:
             label = name_of(opponent) + " (yours)" * (name_of(opponent) in OPPONENTS)
             self._players[label] = opponent
-        self.opponent = self.choice("Opponent:", list(self._players), label, self._respond)
+        self.opponent = self.choice("Opponent:", list(self._players), label, self._change_opponent)
         self.side = self.choice("You play:", {"X": ONE, "O": TWO}, you, self.new_game)
         self.show_choice = self.switch("Show its choice", False, self._draw_figure)
         self.show_values = self.switch("Show values", values, self._respond)
@@ -107,6 +107,12 @@ class GamePanel(Panel):
             advice = advise(self.board, self._show_progress)
         self._paint(advice.move)
         self.notice.value = note(paragraph(f"Hint: try {advice.move}. {advice.reason}"))
+
+    def _change_opponent(self) -> None:
+        """The game goes on, unless it is nothing but the old opponent's opening move."""
+        if all(turn.reply for turn in self._history[1:]):
+            del self._history[1:]
+        self._respond()
 
     def _player_to_move(self) -> Player | None:
         """The opponent, if it is a program and it is to move."""
@@ -167,6 +173,10 @@ class GamePanel(Panel):
         if last.reply and last.move:
             reason = f"{MARKS[self.board.get(*last.move)]} played {last.move}. {last.reply.reason}"
         self.status.value = paragraph(headline, bold=True) + paragraph(reason)
+        if self.board.is_over:
+            moves = [turn.move for turn in self._history if turn.move]
+            played = ", ".join(f"{MARKS[self.board.get(*move)]} {move}" for move in moves)
+            self.status.value += paragraph(f"The moves: {played}.") if moves else ""
         self.summary = f"A game against {self.opponent.value}. {describe(self.board)} {headline}"
 
     def _draw_figure(self) -> None:

@@ -79,6 +79,7 @@ class StepperPanel(Panel):
         self.view.show(step.board if same_size else self.board, _overlay(step), caption(step))
         self.source.value = _source_html(step)
         variables = " · ".join(f"`{name} = {value}`" for name, value in step.variables.items())
+        variables = f"{step.depth} calls deep. {variables}" if step.depth > 1 else variables
         self.words.value = paragraph(caption(step), bold=True) + paragraph(variables)
         if step is steps[-1]:
             self.words.value += ending

@@ -11,7 +11,7 @@ class Transport:
     """Calls `show` whenever `position` changes. Put `bar` in the panel."""
 
     def __init__(
-        self, panel: Panel, show: Callable[[], object], noun: str = "Step", pace: int = 800
+        self, panel: Panel, show: Callable[[], object], noun: str = "Moment", pace: int = 800
     ) -> None:
         self._noun = noun
         self.slider = w.IntSlider(description=noun, readout=False, max=0)
@@ -60,7 +60,7 @@ class Transport:
 
     def _moved(self) -> None:
         self._show()
-        first = int(self._noun == "Step")  # steps count from 1; a game starts before move 1
+        first = int(self._noun != "Move")  # moments count from 1; a game starts before move 1
         count = f"{self.position + first:,} of {self.slider.max + first:,}"
         self._count.value = f'<div style="font-size:13px;line-height:28px">{count}</div>'
 

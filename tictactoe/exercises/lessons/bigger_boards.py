@@ -85,7 +85,14 @@ WINS_THROUGH = FunctionExercise(
             "it misses a line that is longer than k. Counting both ways, the count can jump past "
             "k, so test with `>=`.",
             _misses_long_lines,
-        )
+        ),
+        Mistake(
+            "one way only",
+            "it only finds lines that start on the square. Walk both ways, and add the two up.",
+            lambda behaviour: behaviour.acts_like(
+                lambda b, i, j: any(line[0] == (i, j) for line in lines_of(b, b.get(i, j)))
+            ),
+        ),
     ],
     hints=[
         "The square may be in the middle of its line, so one walk is not enough.",

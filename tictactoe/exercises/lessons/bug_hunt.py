@@ -112,14 +112,14 @@ WHY_THE_CORNER = Question(
     name="why_the_corner",
     text="Why does the 2008 code open in the corner?",
     choices={
-        "Its centre rule has the wrong coordinates": "When the rule is reached, it does give (1, "
+        "Rule 3 has the wrong square for the centre": "When the rule is reached, it does give (1, "
         "1). Is it reached?",
         "Its author thought that the corner was stronger": "The post lists the centre, and the "
         "code has a rule for it. The corner is an accident.",
-        "With no threat, every square is safe, so rule 2 takes the first": "The rule never asks "
-        "whether there was anything to block, so the centre rule does not get its turn.",
-        "Rule 4, First empty, fires too early": "It would choose the same square, but the ladder "
-        "shows that it is never asked.",
+        "Rule 2 fires with nothing to block": "With no threat, every square passes its test. It "
+        "never asks whether there was anything to block, so the centre rule does not get its turn.",
+        "Rule 4, First empty, fires too early": "It would choose the same square, but the stepper "
+        "returned before reaching it.",
     },
     right=2,
 )

@@ -17,6 +17,8 @@ def _judge_landing(answer: Any) -> Complaint | None:
         return Complaint("Give a row and a column, such as `(1, 1)`.")
     if square == right[::-1]:
         return Complaint("You have the right two numbers, in the wrong order. The row comes first.")
+    if square == (1 + DI[0], 0 + DJ[0]):
+        return Complaint("That is one step. Take two.")
     if square[0] != right[0]:
         return Complaint(f"The row is not {square[0]}. Work out `1 + DI[0] * 2`: up is negative.")
     if square[1] != right[1]:
@@ -57,7 +59,7 @@ WALK_TO_EDGE = FunctionExercise(
     ),
     hints=[
         "You do not know how many steps there will be, so use a `while` loop.",
-        "`(i, j) in board.squares` says whether a square is on the board.",
+        "Start with an empty list, and loop `while (i, j) in board.squares:`.",
         "In the loop, add `(i, j)` to a list. Then add `DI[d]` to `i` and `DJ[d]` to `j`.",
     ],
     answer="""
@@ -83,9 +85,11 @@ def _judge_hidden_win(answer: Any) -> Complaint | None:
             name, d = name_line(line, board.rows, board.cols), direction_of(line)
             return Complaint(f"It would still find {name}, by walking {DIRECTION_NAMES[d]}.", board)
     marks = [sum(row.count(token) for row in board.grid) for token in (ONE, TWO)]
-    if marks[0] != marks[1] + 1 or lines_of(board, TWO):
-        text = "The line is right. In a real game X has just won with one mark more than O."
-        return Complaint(f"{text} O has no line.", board)
+    if marks[0] != marks[1] + 1:
+        text = f"X has {marks[0]} marks, so O needs {marks[0] - 1}, and has {marks[1]}."
+        return Complaint(f"The line is right. But {text}", board)
+    if lines_of(board, TWO):
+        return Complaint("O has a line too, so the game would have ended sooner.", board)
     return None
 
 
@@ -109,7 +113,8 @@ WHY_FOUR = Question(
         "The walk turns round when it reaches the edge": "A walk never turns: it adds the same two "
         "numbers at every step.",
         "A walk east from the row's left end covers the same squares": "Every square gets a turn "
-        "as the start, and the board does not remember the order in which marks were drawn.",
+        "as the start. A line has two ends, so the four opposite directions would only find each "
+        "line a second time.",
         "Negative values of step walk west": "They would, but the program only counts upwards.",
         "It is not found: that is the bug": "All eight lines were found with the four switches on. "
         "The bug is somewhere else.",

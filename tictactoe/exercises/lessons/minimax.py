@@ -8,7 +8,7 @@ from ...palette import VALUE_TEXTS
 from ...tokens import MARKS, ONE, Square
 from ...trees import value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
-from ..definitions import Complaint, Question, SearchExercise, Trial, ValueExercise, plain
+from ..definitions import Complaint, Mistake, Question, SearchExercise, Trial, ValueExercise, plain
 from ..mistakes.moves import ANY_MOVE
 from ..mistakes.searches import VALUES
 from .move_priorities import winning_squares
@@ -46,7 +46,7 @@ BACK_UP = ValueExercise(
 def why_value(board: Board) -> str:
     if board.is_over:
         return f"{MARKS[board.winner]} has won." if board.winner else "The game is a draw."
-    values = ", ".join(VALUE_TEXTS[value_of(board.play(*move))] for move in board.moves)
+    values = ", ".join(f"{VALUE_TEXTS[value_of(board.play(*m))]} at {m}" for m in board.moves)
     wish = "highest" if board.turn == ONE else "lowest"
     return f"{MARKS[board.turn]} is to move, and takes the {wish} value from: {values}."
 
@@ -100,7 +100,15 @@ BEST_MOVE = SearchExercise(
     cases=smallest_unfinished_first,
     right=best_moves,
     why=why_value,
-    mistakes=ANY_MOVE,
+    mistakes=[
+        *ANY_MOVE,
+        Mistake(
+            "always the highest",
+            "it is right for X and wrong for O. O wants the lowest value.",
+            lambda b: all(t.board.turn != ONE and t.got in t.board.moves for t in b.wrong),
+        ),
+    ],
+    draws_tree=False,
     remark=_remark_on_slow_wins,
     hints=[
         "A best move is one that leaves the value of the position as it was.",

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from ...analysis import record
+from ...analysis import Record, record
 from ...board import Board
+from ...markup import plural
 from ...players import as_square
 from ...priorities import next_move
-from ...tokens import EMPTY, MARKS, Square, other
+from ...tokens import EMPTY, MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn
-from ..definitions import Complaint, FunctionExercise, Question, ValueExercise
+from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
 
 
@@ -111,18 +112,20 @@ NEXT_MOVE = FunctionExercise(
 )
 
 
-def _judge_improvement(player: Any) -> Complaint | None:
-    yours, target = record(player), record(next_move).lost
-    if yours.lost < target or yours.shortest_loss is None:
+def complain_of_losses(yours: Record, allowed: int) -> Complaint | None:
+    loss = yours.shortest_loss
+    if loss is None or yours.lost <= allowed:
         return None
-    text = f"It loses {yours.lost} games, and the aim is fewer than {target}. Here is one of them."
-    return Complaint(text, yours.shortest_loss.boards[-1])
+    side, aim = "X" if loss.winner == TWO else "O", f"{allowed} at most" if allowed else "none"
+    text = f"It loses {plural(yours.lost, 'game')}, and the aim is {aim}. Here is one, as {side}."
+    return Complaint(text, loss.boards[-1], loss)
 
 
-BETTER_RULE = ValueExercise(
+BETTER_RULE = PlayerExercise(
     name="better_rule",
-    judge=_judge_improvement,
-    praise="Your player loses fewer games than the four priorities do.",
+    judge=lambda yours: complain_of_losses(yours, allowed=record(next_move).lost - 1),
+    praise="Your player loses fewer games than the four rules do. `record(my_player)` has the "
+    "figures.",
     hints=[
         "First empty takes an edge as happily as a corner. Which lies on more lines?",
         "Write a rule that returns the first empty corner, and None if there is none.",

@@ -9,7 +9,7 @@ from ...tokens import MARKS
 from ..cases import every_position_and_token
 from ..definitions import Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise, plain
 
-_BOARD = Board("X.O/.XO/O..")
+_BOARD = Board("X.O/.XO/X..")
 _ASKED = [(0, 2), (2, 1), (1, 1)]
 
 
@@ -18,6 +18,8 @@ def _judge_reading(answer: Any) -> Complaint | None:
     if not isinstance(numbers, tuple) or len(numbers) != len(_ASKED):
         return Complaint("Give three numbers in a list, such as `[0, 0, 0]`.")
     for (i, j), number in zip(_ASKED, numbers, strict=True):
+        if number == MARKS[_BOARD.get(i, j)]:
+            return Complaint(f"({i}, {j}) is the right square, but give its token: 0, 1 or 2.")
         if number != _BOARD.get(i, j):
             return Complaint(
                 f"`board.get({i}, {j})` is not `{number!r}`. Find row {i} down the side, then "
@@ -49,6 +51,16 @@ COUNT_MARKS = FunctionExercise(
     cases=every_position_and_token,
     right=lambda board, token: [_count(board, token)],
     why=lambda board, token: f"{MARKS[token]} has {plural(_count(board, token), 'mark')} here.",
+    mistakes=[
+        Mistake(
+            "returns too early",
+            "it returns from inside the loop, before it has seen every square.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, token: int(board.get(0, 0) == token),
+                lambda board, token: 1 if _count(board, token) else None,
+            ),
+        )
+    ],
     hints=[
         "Visit every square, and keep a count as you go.",
         "`for i, j in board.squares:` visits them all, and `board.get(i, j)` reads one.",
@@ -68,10 +80,11 @@ COUNT_MARKS = FunctionExercise(
 
 
 def _on_and_off_the_board() -> list[Case]:
-    """Every 40th position, read on every square and two rings beyond."""
+    """Every 40th position and two other sizes, read on every square and beyond the edges."""
+    boards = [*positions()[1::40], Board("XOXO/OXOX"), Board("XO/OX/XO/OX")]
     around = [(i, j) for i in range(-2, 5) for j in range(-2, 5)]
     squares = sorted(around, key=lambda s: abs(s[0] - 1) + abs(s[1] - 1))
-    return [(board, i, j) for board in positions()[1::40] for i, j in squares]
+    return [(board, i, j) for board in boards for i, j in squares]
 
 
 def _why_get(board: Board, i: int, j: int) -> str:

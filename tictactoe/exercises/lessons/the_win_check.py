@@ -151,8 +151,8 @@ ENDS_THE_WALK = Question(
         "Python raises an IndexError": "`board.grid[0][3]` would, but the walk reads with "
         "`board.get`.",
         "It wraps round and meets its own start": "`board.get` never wraps round.",
-        "(0, 3) reads as EMPTY, which is not X": "The margin of EMPTY ends every walk. That is "
-        "also why the package refuses `is_win(board, EMPTY)`: that walk would never end.",
+        "(0, 3) reads as EMPTY, which is not X": "The margin of EMPTY ends it. That is "
+        "also why `run_length` refuses to start on an empty square: that walk would never end.",
     },
     right=3,
 )

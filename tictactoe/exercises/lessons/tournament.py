@@ -2,39 +2,36 @@
 
 from fractions import Fraction
 from functools import cache
-from typing import Any
 
-from ...analysis import record
-from ...markup import plural
+from ...analysis import Record, record
 from ...perfect import perfect_move
-from ..definitions import Complaint, Question, ValueExercise
+from ..definitions import Complaint, PlayerExercise, Question
+from .move_priorities import complain_of_losses
 
-
-def _judge_unbeaten(player: Any) -> Complaint | None:
-    results = record(player)
-    if results.shortest_loss is None:
-        return None
-    moves = ", ".join(map(str, results.shortest_loss.moves))
-    text = f"It can lose {plural(results.lost, 'game')}. The shortest goes {moves}, and ends here."
-    return Complaint(text, results.shortest_loss.boards[-1])
-
-
-UNBEATEN = ValueExercise(
+UNBEATEN = PlayerExercise(
     name="unbeaten",
-    judge=_judge_unbeaten,
+    judge=lambda yours: complain_of_losses(yours, allowed=0),
     praise="In every game that it can play, as X and as O, it never loses.",
     hints=[
-        "Replay the shortest loss. Which of your moves was the last chance to save the game?",
-        "Rules have to stop forks (lesson 05). Or search for the move (lesson 06).",
-        "`value(board.play(i, j))` says what a move is worth. X wants it high, and O low.",
+        "Add one rule at a time to `greedy`, and replay a loss to see which rule is missing.",
+        "Lesson 05 ended with six rules: win, block, fork, stop_forks, centre and first empty.",
+        "Join them with `or`. Begin `next_winning_move(board, token) or ...`.",
     ],
     answer="""
         def my_player(board):
-            sign = 1 if board.turn == ONE else -1
-            return max(board.moves, key=lambda move: sign * value(board.play(*move)))
+            token = board.turn
+            centre = (1, 1) if (1, 1) in board.moves else None
+            return (
+                next_winning_move(board, token)
+                or next_winning_move(board, other(token))
+                or fork(board, token)
+                or stop_forks(board, token)
+                or centre
+                or board.moves[0]
+            )
     """,
-    reasoning="The empty board is a draw, and a move that keeps the value can never make it a "
-    "loss.",
+    reasoning="These are the rules of lesson 05. Lesson 06's `best_move` passes too: the empty "
+    "board is a draw, and a move that keeps the value can never make it a loss.",
 )
 
 
@@ -43,10 +40,10 @@ def _to_beat() -> Fraction:
     return record(perfect_move).chance_of_winning
 
 
-def _judge_punisher(player: Any) -> Complaint | None:
-    if complaint := _judge_unbeaten(player):
+def _judge_punisher(results: Record) -> Complaint | None:
+    if complaint := complain_of_losses(results, allowed=0):
         return complaint
-    yours, target = record(player).chance_of_winning, _to_beat()
+    yours, target = results.chance_of_winning, _to_beat()
     if yours > target:
         return None
     return Complaint(
@@ -55,7 +52,7 @@ def _judge_punisher(player: Any) -> Complaint | None:
     )
 
 
-PUNISHER = ValueExercise(
+PUNISHER = PlayerExercise(
     name="punisher",
     judge=_judge_punisher,
     praise="It never loses, and it beats random play more often than the perfect player does.",
@@ -63,18 +60,27 @@ PUNISHER = ValueExercise(
         "Often several moves have the best value. They differ in how many ways they leave the "
         "opponent to go wrong.",
         "For a move, count the replies that would change the value: those are the blunders.",
-        "`max` can compare pairs: use `(sign * value, share of replies that blunder)` as the key.",
+        "Keep only the moves that leave `value` as it was. Of those, take a win at once, or else "
+        "the move with the most blunders.",
     ],
     answer="""
+        def count_traps(board):
+            if board.is_over:
+                return 100  # nothing beats ending the game
+            traps = 0
+            for i, j in board.moves:
+                if value(board.play(i, j)) != value(board):
+                    traps += 1
+            return traps
+
+
         def punisher(board):
-            sign = 1 if board.turn == ONE else -1
-
-            def merit(move):
-                after = board.play(*move)
-                blunders = [value(after.play(*reply)) != value(after) for reply in after.moves]
-                return sign * value(after), after.is_over, sum(blunders)
-
-            return max(board.moves, key=merit)
+            choice, most = None, -1
+            for i, j in board.moves:
+                after = board.play(i, j)
+                if value(after) == value(board) and count_traps(after) > most:
+                    choice, most = (i, j), count_traps(after)
+            return choice
     """,
     reasoning="Value comes first, so it is as safe as minimax. Among equals, it sets the most "
     "traps.",

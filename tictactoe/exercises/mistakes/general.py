@@ -1,5 +1,8 @@
 """Mistakes that any function can make."""
 
+import re
+from functools import partial
+
 from ...tracing import trace
 from ..definitions import Behaviour, Mistake
 
@@ -22,7 +25,27 @@ def _goes_nowhere(behaviour: Behaviour) -> bool:
     return len(last) > 400 and (len(squares) == 1 or repeats)
 
 
+def _raises(pattern: str, behaviour: Behaviour) -> bool:
+    problem = behaviour.wrong[0].outcome.problem
+    return bool(problem and re.search(pattern, problem.message))
+
+
+_ERRORS = {
+    r"^NameError": "a name is misspelt, or its cell has not been run. Each lesson starts afresh, "
+    "so a function from another one has to be copied in.",
+    r"Board\.\w+\(\) missing .*'j'": "a method is given a square as one pair. Pass the row and "
+    "the column apart, as in `board.get(i, j)`.",
+    r"'Board' object is not (iterable|subscriptable)": "a board is not a list. Its rows are in "
+    "`board.grid`, and its squares in `board.squares`.",
+    r"'(tuple|bool|int)' object is not callable": "brackets follow something that is not a "
+    "function. `board.squares`, `board.moves`, `board.turn` and `board.is_over` take none.",
+}
+
 GENERAL = [
+    *(
+        Mistake("common error", advice, partial(_raises, pattern), needs_every_case=False)
+        for pattern, advice in _ERRORS.items()
+    ),
     Mistake(
         "prints the answer",
         "it prints its answer and returns nothing. The caller only gets what follows `return`.",

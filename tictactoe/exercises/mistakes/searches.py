@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
 from types import FrameType
 from typing import Any
 
@@ -9,6 +10,7 @@ from ...board import Board
 from ...search import score
 from ...tokens import ONE
 from ...tracing import run_guarded, trace_search
+from ...tracing.guard import forget
 from ...tracing.searches import move_made
 from ...trees import value_of
 from ..definitions import Behaviour, Mistake, Trial
@@ -20,15 +22,21 @@ Pick = Callable[[list[int]], int]
 
 
 def prunes(function: Callable[..., Any]) -> bool | None:
-    """Is any position left unexplored? None if the function is not seen to search at all."""
+    """Does it ever leave moves untried? None if the function is not seen to search at all."""
     explored = set()
 
     def observe(frame: FrameType, event: str, arg: Any) -> None:
         if event == "use" and (made := move_made(frame)):
             explored.add(made[0])
 
+    forget(function)
     outcome = run_guarded(function, PROBE, steps=1_000_000, seconds=1, observe=observe)
-    return None if outcome.problem or not explored else not _unfinished_below(PROBE) <= explored
+    if outcome.problem or not explored:
+        return None
+    if not _unfinished_below(PROBE) <= explored:
+        return True
+    trace = trace_search(function, PROBE)  # what is cut off in one place may be reached in another
+    return any(0 < len(trace.skipped(r)) < len(v.board.moves) for r, v in trace.visits.items())
 
 
 @cache
@@ -115,8 +123,14 @@ VALUES = [
     ),
     Mistake(
         "max and min swapped",
-        "max and min are in the wrong places. X takes the highest value, and O the lowest.",
+        "max and min are in the wrong places, or the test of whose turn it is never holds. When "
+        "`board.turn == ONE`, take the highest value; otherwise take the lowest.",
         lambda b: b.acts_like(*(_minimax_with(*p) for p in [(min, max), (max, max), (min, min)])),
+    ),
+    Mistake(
+        "returns too early",
+        "it returns from inside the loop, after the first move.",
+        lambda b: b.acts_like(_minimax_with(itemgetter(0), itemgetter(0))),
     ),
     Mistake(
         "best starts at 0",

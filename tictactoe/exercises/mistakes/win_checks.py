@@ -111,11 +111,12 @@ def _ignores_token(board: Board, token: int) -> bool:
     return bool(lines_of(board, token) or lines_of(board, other(token)))
 
 
+_KINDS = ("a rising diagonal", "a row", "a falling diagonal", "a column")
 _MISSING_DIRECTIONS = [
     Mistake(
         "direction missing",
-        f"it never finds a line that runs {name}. Is that direction left out, or another one "
-        "checked twice?",
+        f"it never finds {_KINDS[d]}, which runs {name}. Either those are left out, or the test "
+        "for them can never be true.",
         partial(_misses, d),
     )
     for d, name in enumerate(DIRECTION_NAMES)
