@@ -1,13 +1,15 @@
 """What nbval cannot see in the lessons: their form, exercises, and the claims in their prose."""
 
 import re
+import subprocess
+import sys
 import textwrap
 from functools import cache
 from itertools import pairwise
 
 import pytest
 
-from tests.lessons import CORE, LESSONS, cells, exercise_in, run, with_model_answer
+from tests.lessons import CORE, LESSONS, ROOT, cells, exercise_in, run, with_model_answer
 from tictactoe import ONE, TWO, Board, is_win, next_move, original_next_move, solve, unbeatable_move
 from tictactoe.analysis import play_game, positions, record, unfinished_positions
 from tictactoe.exercises.catalogue import exercises, questions
@@ -59,6 +61,19 @@ def test_every_saved_picture_has_alt_text(path):
     assert images
     assert all(re.search(r'alt="[^"]{12,}"', image) for image in images)
     assert not [kind for data in saved for kind in data if kind.startswith("image/")]
+
+
+def test_the_handouts_command_shows_every_picture_with_no_kernel(tmp_path):
+    command = "jupyter nbconvert --to html --output-dir handouts notebooks/*.ipynb"
+    assert command in (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    options = ["--to", "html", "--output-dir", tmp_path, *LESSONS]
+    subprocess.run([sys.executable, "-m", "nbconvert", *options], check=True, capture_output=True)
+    for path in LESSONS:
+        handout = (tmp_path / f"{path.stem}.html").read_text(encoding="utf-8")
+        pictures = re.findall(r"base64,([\w+/=]+)", path.read_text(encoding="utf-8"))
+        assert pictures
+        assert all(picture in handout for picture in pictures)
+        assert "No description has been provided" not in handout
 
 
 @each_lesson

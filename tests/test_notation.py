@@ -90,6 +90,8 @@ def test_blank_edges_are_kept(text, meant):
         ("X|O|X\n-|-|-\nO|X|O\n-|-|-\nO|X|O", {}, "ambiguous"),
         ("X O X/O X O/X O X/O X O/X O X", {}, "ambiguous"),
         ("|X|O|\n|O|X|\n|X|O|", {}, "ambiguous"),
+        ("X,O,.,\n.,X,.,\n.,.,O,", {}, "ambiguous"),
+        ("X,O,.\n.,X,.\n.,.,O\n,,", {}, "ambiguous"),
         ("", {}, "no squares"),
         ([], {}, "no squares"),
         ("X" * 10**7, {}, "too long"),

@@ -36,8 +36,9 @@ def note(body: str, colour: str = GRID) -> str:
 
 def beside(*blocks: str) -> str:
     """Blocks in a row, which wraps when it runs out of room."""
-    style = "display:inline-block;vertical-align:top;margin:0 16px 4px 0;max-width:100%"
-    return "<div>" + "".join(f'<div style="{style}">{block}</div>' for block in blocks) + "</div>"
+    style = "display:inline-block;vertical-align:top;margin-bottom:4px;max-width:100%"
+    gap = '<span style="display:inline-block;width:12px"></span>'
+    return "<div>" + gap.join(f'<div style="{style}">{block}</div>' for block in blocks) + "</div>"
 
 
 def listing(texts: Sequence[str], current: int | None = None, size: float = 12) -> str:

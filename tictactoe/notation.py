@@ -112,7 +112,7 @@ def _split_text(text: str) -> _Rows:
     if "|" in text:
         return _split_drawing([line.strip() for line in lines if line.strip()])
     if "," in text or ";" in text:
-        return [_split_cells(line, "[,;]") for line in lines if line.strip()]
+        return _split_commas(lines)
     return _split_spaced(lines)
 
 
@@ -123,6 +123,21 @@ def _is_blank_padded(text: str) -> bool:
 
 def _split_cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in re.split(separator, line)]
+
+
+def _split_commas(lines: list[str]) -> _Rows:
+    rows = [_split_cells(line, "[,;]") for line in lines if line.strip()]
+    has_blank_side = not any(row[-1] for row in rows) or not all(map(any, rows))
+    if has_blank_side and _names_its_empties(rows):
+        raise ValueError(
+            "A row or a last column of nothing but commas is ambiguous, as other empty squares "
+            "are written out. Remove those commas, or write those squares out too."
+        )
+    return rows
+
+
+def _names_its_empties(rows: _Rows) -> bool:
+    return any(mark in {".", "_", "-", "0"} for row in rows for mark in row)
 
 
 def _split_single_line(line: str) -> list[str]:
@@ -162,7 +177,7 @@ def _is_rule(line: str) -> bool:
 def _split_spaced(lines: list[str]) -> _Rows:
     """Rows in which a space or a tab may be a gap between squares, or an empty square."""
     as_gaps = [list("".join(line.split())) for line in lines if line.strip()]
-    names_its_empties = any(mark in "._-0" for row in as_gaps for mark in row)
+    names_its_empties = _names_its_empties(as_gaps)
     if names_its_empties and _is_rectangle(as_gaps):
         return as_gaps
     readings = [rows for rows in (as_gaps, *_blank_readings(lines)) if _is_rectangle(rows)]

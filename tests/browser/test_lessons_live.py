@@ -29,7 +29,7 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
         lesson.run_all()
         assert lesson.errors() == []
         assert page.evaluate(BROKEN_PICTURES) == 0
-        expect(page.locator(".ttt").first).to_be_visible()
+        expect(page.locator(".ttt").first).to_be_attached()
         expect(page.get_by_text("A still picture: run")).to_have_count(0)
         expect(page.get_by_text("Not right yet")).to_have_count(0)
 

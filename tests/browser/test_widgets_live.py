@@ -162,7 +162,9 @@ def test_the_tournament_widgets_keep_names_as_text(notebook):
 def test_axe_finds_only_the_sliders_missing_name(lab, theme):
     if not (os.environ.get("AXE_CORE") or os.environ.get("CI")):
         pytest.skip("set AXE_CORE to the path of axe-core's axe.min.js")
-    with lab.scratch(*CELLS, theme=theme) as notebook:
+    with lab.scratch(
+        *CELLS, theme=theme, viewport=(1280, 8000)
+    ) as notebook:  # axe skips the unseen
         notebook.run_all()
         for name in ("Hint", "Step through my code"):
             button(notebook.cell("1 / 0"), name).click()

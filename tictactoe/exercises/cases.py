@@ -39,7 +39,12 @@ def smallest_unfinished_first() -> list[Case]:
 
 
 def larger_boards_and_token() -> list[Case]:
-    return _with_tokens(larger_boards())
+    """Most of these boards hold X alone, so O is asked about only some of them."""
+    return [
+        (board, token)
+        for n, board in enumerate(larger_boards())
+        for token in ((ONE, TWO) if n % 5 == 0 or "O" in str(board) else (ONE,))
+    ]
 
 
 @cache

@@ -32,7 +32,7 @@ from .mistakes.general import GENERAL
 from .mistakes.searches import NEVER_PRUNES, PROBE, prunes
 from .report import Report
 
-CALL_STEPS, CALL_SECONDS = 200_000, 2  # for one call; a win check needs about 100 steps
+CALL_STEPS, CALL_SECONDS = 200_000, 1.5  # for one call; a win check needs about 100 steps
 STEPS_PER_BOARD = 1_000  # more for each board in a search's tree; a plain minimax needs 8
 SEARCH_STEPS = 6_000_000  # for the whole check of a search
 CHECK_SECONDS = 12  # for the whole of any check

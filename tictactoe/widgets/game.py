@@ -1,5 +1,6 @@
 """Play a game by clicking."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from .board_view import BoardView
 from .opponents import OPPONENTS, Reply, advise, ask
 from .panel import Panel, column, row
 from .progress import thinking
+
+PAINT_PAUSE = 0.03  # seconds for the browser to draw a click, before the reply competes with it
 
 
 def play(
@@ -124,6 +127,7 @@ class GamePanel(Panel):
         self._paint()  # first, so that a click shows at once
         self.notice.value = ""
         if (player := self._player_to_move()) is not None:
+            time.sleep(PAINT_PAUSE)
             with self._thinking():
                 reply = ask(player, self.board, self._show_progress)
             if reply.move is None:

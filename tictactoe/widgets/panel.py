@@ -23,7 +23,7 @@ _STYLE = f"""<style>
 .ttt .ttt-icon i {{ font-size: 13px; margin: 0; vertical-align: middle; }}
 [data-jp-deck-mode] .ttt-code {{ font-size: 16px !important; }}
 /* On a slide, this invisible strip would swallow the clicks on a board's first column. */
-[data-jp-deck-mode] .jp-OutputArea-child:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
+[data-jp-deck-mode] .jp-OutputArea:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
 </style>"""
 
 
@@ -82,7 +82,7 @@ class Panel(w.VBox):  # type: ignore[misc]
         reminder = (
             '<div style="font-size:13px"><i>A still picture: run the cell to use it.</i></div>'
         )
-        return still(self) + reminder
+        return reminder + still(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         live = super()._repr_mimebundle_(**kwargs)
@@ -111,7 +111,8 @@ def still(widget: w.Widget) -> str:
             return beside(*parts)
         flexible = widget.layout.min_width == "0"
         limit = f' style="max-width:{widget.layout.flex.split()[-1]}"' if flexible else ""
-        return f"<div{limit}>{''.join(parts)}</div>" if parts else ""
+        stacked = "".join(f"<div>{part}</div>" for part in parts)
+        return f"<div{limit}>{stacked}</div>" if parts else ""
     return _still_control(widget)
 
 
@@ -122,7 +123,7 @@ def _still_control(control: w.Widget) -> str:
     elif isinstance(control, w.Checkbox):
         text = f"{'☑' if control.value else '☐'} {text}"
     elif isinstance(control, w.Button) and not control.icon:
-        frame = f";border:1px solid {GRID};padding:2px 8px"
+        frame = f";border:1px solid {GRID};padding:2px 8px;margin:1px 0"
     else:
         return ""
     return f'<span style="display:inline-block;font-size:13px{frame}">{escape(text)}</span>'
