@@ -44,7 +44,7 @@ class Checkout:
             wheel.writestr(f"{info}/RECORD", "")
         (self.root / "requirements.txt").write_text(f"./{name}\n")
 
-    def launch(self, *arguments):
+    def launch(self, *arguments, **options):
         return subprocess.Popen(
             [sys.executable, self.root / "start.py", *arguments],
             cwd=self.root.parent,
@@ -53,6 +53,7 @@ class Checkout:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
+            **options,
         )
 
     def start(self, *arguments):
@@ -129,10 +130,11 @@ def test_ctrl_c_is_clean_and_the_next_start_finishes_the_install(checkout):
     pipe = checkout.root / "pipe.txt"
     os.mkfifo(pipe)
     requirements.write_text("-r pipe.txt")
-    process = checkout.launch()
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    process = checkout.launch(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     with pipe.open("w"):  # returns once pip is reading, and holds it there
         os.killpg(process.pid, signal.SIGINT)
-        _, errors = process.communicate()
+        _, errors = process.communicate(timeout=120)
     assert process.returncode == 130
     assert errors.strip() == "Stopped. Run start.py again to finish the install."
 
