@@ -202,12 +202,22 @@ def test_reordering_and_dropping_rules_changes_the_record():
     explorer = priority_explorer()
     explorer.shift(1, -1)
     assert "Block: O would complete the middle row" in words(explorer)
-    explorer.shift(1, +1)
-    explorer.switches[2].value = False
+    explorer.shift(0, +1)
+    explorer.rungs[2].switch.value = False
     expected = record(RulePlayer([rule for rule in next_move.rules if rule.name != "Centre"]))
     assert str(expected.as_o.chance_of_losing) in words(explorer)
-    explorer.switches[3].value = False
+    explorer.rungs[3].switch.value = False
     assert "cannot finish a game" in words(explorer)
+
+
+def test_a_dropped_rule_stays_dropped_as_it_moves():
+    explorer = priority_explorer()
+    explorer.rungs[0].switch.value = False
+    for place, by in [(0, -1), (0, +1), (1, +1), (3, +1)]:  # the first and last go nowhere
+        explorer.rungs[place].arrows[by].click()
+    shown = [(rung.switch.description, rung.switch.value) for rung in explorer.rungs]
+    assert shown == [("Block", True), ("Centre", True), ("Win", False), ("First empty", True)]
+    assert [rule.name for rule in explorer.player.rules] == ["Block", "Centre", "First empty"]
 
 
 def test_the_tree_stepper_tells_of_pruning():

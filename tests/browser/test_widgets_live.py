@@ -123,10 +123,12 @@ def test_the_stepper_goes_forwards_backwards_and_by_itself(notebook):
 def test_the_priority_explorer_keeps_the_focus_as_rules_move(notebook):
     cell = notebook.cell("priority_explorer()")
     cell.get_by_role("button", name="Move First empty up").focus()
-    for below in ["Centre", "Block", "Win"]:
+    for place in (2, 1, 0):
         notebook.page.keyboard.press("Enter")
-        expect(cell).to_contain_text(f"Move {below} upMove {below} down")
-        expect(cell.get_by_role("button", name="Move First empty up")).to_be_focused()
+        arrow = cell.get_by_role("button", name=" up").nth(place)
+        expect(arrow).to_contain_text("Move First empty up")
+        expect(arrow).to_be_focused()
+    expect(cell.get_by_role("checkbox").first).to_have_accessible_name("First empty")
     expect(cell).to_contain_text("First empty: (0, 2)")
     expect(cell).not_to_contain_text("1/63")
 

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from itertools import compress
 
 import ipywidgets as w
 
@@ -17,6 +18,8 @@ from ..tracing import run_guarded
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
 
+_WAYS = {-1: "up", 1: "down"}
+
 
 def priority_explorer(
     player: RulePlayer = next_move, board: Board = Board("XX./OO./...")
@@ -31,39 +34,37 @@ class PriorityPanel(Panel):
     def __init__(self, player: RulePlayer, board: Board) -> None:
         super().__init__()
         self.view = BoardView(board, self.safely(self.click), span=300)
-        self.board, self._rules = board, player.rules
-        self._order = list(range(len(player.rules)))
-        self.switches = [self.switch(rule.name, True, self._rebuild) for rule in player.rules]
-        self._states = [w.HTML() for _ in player.rules]
-        self._arrows: dict[tuple[int, int], w.Button] = {}
-        self._rows = [self._rule_row(n) for n in self._order]
-        self._ladder, self.reason, self.record = w.VBox(), w.HTML(), w.HTML()
-        self.arrange(row(self.view, column(self._ladder, self.reason, self.record, least=540)))
+        self.board, self._rules = board, list(player.rules)
+        self._kept = [True] * len(self._rules)
+        # The rungs stay put and are relabelled: a row that moved would drop the keyboard's focus.
+        self.rungs = [_Rung(self, place) for place in range(len(self._rules))]
+        self.reason, self.record = w.HTML(), w.HTML()
+        ladder = w.VBox([rung.box for rung in self.rungs])
+        self.arrange(row(self.view, column(ladder, self.reason, self.record, least=500)))
         self._rebuild()
 
     def click(self, square: Square) -> None:
         self.board = cycled(self.board, square)
         self._show()
 
-    def shift(self, rule: int, by: int) -> None:
-        """Move a rule, given by its first place in the list, up (-1) or down (+1)."""
-        place = self._order.index(rule)
-        self._order.insert(max(0, place + by), self._order.pop(place))
-        self._rebuild()
-        self._arrows[rule, by].focus()  # reordering rows drops the keyboard's focus
+    def shift(self, place: int, by: int) -> None:
+        """Swap the rule at this place with the one above (-1) or below (+1)."""
+        to = place + by
+        if 0 <= to < len(self.rungs):
+            self._rules.insert(to, self._rules.pop(place))
+            self._kept.insert(to, self._kept.pop(place))
+            self.rungs[to].arrows[by].focus()
+            self._rebuild()
 
-    def _rule_row(self, n: int) -> w.HBox:
-        for by, way in ((-1, "up"), (1, "down")):
-            name = f"Move {self._rules[n].name} {way}"
-            arrow = self.button(name, partial(self.shift, n, by), icon=f"arrow-{way}", tooltip=name)
-            self._arrows[n, by] = arrow.add_class("ttt-icon")
-        self.switches[n].layout.width = "150px"
-        return row(self._arrows[n, -1], self._arrows[n, 1], self.switches[n], self._states[n])
+    def toggle(self, place: int) -> None:
+        if self._kept[place] != self.rungs[place].switch.value:  # else it was only relabelled
+            self._kept[place] = not self._kept[place]
+            self._rebuild()
 
     def _rebuild(self) -> None:
-        self._kept = [n for n in self._order if self.switches[n].value]
-        self.player = RulePlayer([self._rules[n] for n in self._kept], "these rules")
-        self._ladder.children = [self._rows[n] for n in self._order]
+        self.player = RulePlayer(compress(self._rules, self._kept), "these rules")
+        for rung, rule, kept in zip(self.rungs, self._rules, self._kept, strict=True):
+            rung.label(rule.name, kept)
         self._show()
         outcome = run_guarded(record, self.player, steps=math.inf, seconds=5)
         if outcome.problem:
@@ -80,11 +81,32 @@ class PriorityPanel(Panel):
             self.reason.value = note(paragraph(str(outcome.problem)), ORANGE)
             return
         decision = outcome.result
-        states = dict(zip(self._kept, rule_states(self.player.rules, decision), strict=True))
-        for n, label in enumerate(self._states):
-            state = states.get(n, "dropped")
-            label.value = paragraph(state, bold=state.startswith("fires"))
+        states = iter(rule_states(self.player.rules, decision))
+        for rung, kept in zip(self.rungs, self._kept, strict=True):
+            state = next(states) if kept else "dropped"
+            rung.state.value = paragraph(state, bold=state.startswith("fires"))
         turn = "" if self.board.is_over else f"{MARKS[self.board.turn]} to move. "
         self.summary = turn + decision.reason
         self.view.show(self.board, decision_overlay(decision.move, decision.squares), self.summary)
         self.reason.value = note(paragraph(self.summary))
+
+
+class _Rung:
+    """One place in the list of rules."""
+
+    def __init__(self, panel: PriorityPanel, place: int) -> None:
+        self.arrows = {
+            by: panel.button("", partial(panel.shift, place, by), icon=f"arrow-{way}")
+            for by, way in _WAYS.items()
+        }
+        for arrow in self.arrows.values():
+            arrow.add_class("ttt-icon")
+        self.switch = panel.switch("", True, partial(panel.toggle, place))
+        self.switch.layout.width = "150px"
+        self.state = w.HTML()
+        self.box = row(*self.arrows.values(), self.switch, self.state)
+
+    def label(self, name: str, kept: bool) -> None:
+        for by, arrow in self.arrows.items():
+            arrow.description = arrow.tooltip = f"Move {name} {_WAYS[by]}"
+        self.switch.description, self.switch.value = name, kept
