@@ -86,6 +86,7 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
         "chatty.py": f"print('hello')\n{FIRST}print(my_player)".encode(),
         "random.py": b"import random\ndef choose(board, token): return random.choice(board.moves)",
         "guarded.py": f"{FIRST}if __name__ == '__main__':\n    input()".encode(),
+        "finds itself.py": f"{FIRST}print(__file__)".encode(),
         "._crlf.py": b"\x00\x05",
         "unzipped/entry.py": FIRST.encode(),
         "lesson.ipynb": b"{}",
@@ -96,7 +97,7 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
     standings = tournament(tmp_path)
     assert standings.forfeits == {"lesson.ipynb": "It is not a .py file."}
     names = {"with a bom", "crlf", "équipe bleue", "notepad", "chatty", "random", "guarded"}
-    assert {row.name for row in standings.rows} == names | {"unzipped/entry"}
+    assert {row.name for row in standings.rows} == names | {"finds itself", "unzipped/entry"}
     assert capsys.readouterr().out == ""
 
 

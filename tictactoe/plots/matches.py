@@ -30,7 +30,7 @@ def head_to_head(standings: Standings) -> Picture:
     for a, x in enumerate(names):
         label = f"{a + 1}. {x if len(x) <= 22 else x[:21] + '…'}"
         picture.write((16, top + cell * (a + 0.5)), label, size, ha="left")
-        picture.write((left + cell * (a + 0.5), top - 14), str(a + 1), size)
+        picture.write((left + cell * (a + 0.5), top - 14), str(a + 1), min(size, cell * 0.54))
         for b, o in enumerate(names):
             winner = winners.get((x, o))
             tint = PAPER if x == o else _TINTS[winner]

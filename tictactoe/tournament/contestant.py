@@ -28,7 +28,7 @@ class Forfeit(Exception):
 
 def check_outcome(outcome: Outcome, when: str) -> None:
     if outcome.printed_length > MAX_PRINTED:
-        raise Forfeit(f"{when}: it flooded the output, with over {MAX_PRINTED:,} characters.")
+        raise Forfeit(f"{when}: It flooded the output, with over {MAX_PRINTED:,} characters.")
     if outcome.problem:
         raise Forfeit(f"{when}: {outcome.problem}")
 
@@ -82,7 +82,7 @@ class Contestant:
         try:
             answers.moves.append(legal_move(board, outcome.result))
         except IllegalMoveError as error:
-            raise Forfeit(f"On {board!r}: an illegal move. {error}") from None
+            raise Forfeit(f"On {board!r}: It made an illegal move. {error}") from None
         answers.steps += outcome.steps
         answers.by_chance |= _chance_state() != before
         return answers.moves[-1]

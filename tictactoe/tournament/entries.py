@@ -104,6 +104,7 @@ def _run_file(path: Path) -> ModuleType:
         raise Forfeit(f"{type(error).__name__}: {error.args[0]}{line}") from None
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
     module = sys.modules["tournament_entry"] = ModuleType("tournament_entry")  # for dataclasses
+    module.__file__ = str(path)
     try:
         outcome = run_guarded(exec, code, vars(module), steps=LOAD_STEPS, seconds=LOAD_SECONDS)
     finally:

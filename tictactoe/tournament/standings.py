@@ -47,7 +47,10 @@ class Standings:
         return [f"{name} forfeits. {reason}" for name, reason in self.forfeits.items()]
 
     def __repr__(self) -> str:
-        places = [f"{place}. {name}: {points} points" for place, name, points, *_ in self._table()]
+        places = [
+            f"{place}. {row.name}: {plural(row.points, 'point')}"
+            for row, (place, *_) in zip(self.rows, self._table(), strict=True)
+        ]
         return "\n".join(places + self._forfeits())
 
     def _repr_html_(self) -> str:
