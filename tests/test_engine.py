@@ -166,6 +166,13 @@ def test_bad_tokens_are_refused(call, token):
         call(Board(), token)
 
 
+@pytest.mark.parametrize("thing", ["XO./.X./..O", [[0, 0, 0]] * 3, None])
+@pytest.mark.parametrize("call", [is_win, next_winning_move, next_move, original_next_move.decide])
+def test_what_is_not_a_board_is_refused(call, thing):
+    with pytest.raises(TypeError, match="needs a Board"):
+        call(thing, ONE)
+
+
 def test_the_engine_loads_no_drawing_library():
     code = "import sys, tictactoe; tictactoe.Board()._repr_html_(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout

@@ -120,7 +120,7 @@ def test_its_name_and_frozen_verdict():
 
 @pytest.mark.parametrize("ask", [perfect_move, perfect_move.decide, move_values])
 def test_bad_boards(ask):
-    with pytest.raises(TypeError, match="Expected a Board"):
+    with pytest.raises(TypeError, match="needs a Board"):
         ask(".../.../...")
     with pytest.raises(ValueError, match="No game reaches"):
         ask(Board("XXX/OOO/..."))

@@ -251,7 +251,7 @@ def test_exactly_the_reachable_arrangements_are_accepted(rows, cols, k):
 
 @pytest.mark.parametrize("thing", ["XO./.X./...", [[0] * 3] * 3, None, Board])
 def test_only_a_board_can_be_solved(thing):
-    with pytest.raises(TypeError, match="Expected a Board"):
+    with pytest.raises(TypeError, match="needs a Board"):
         solve(thing)
 
 

@@ -1,6 +1,7 @@
 """The board. It never changes: making a move gives you a new one."""
 
 import operator
+import reprlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -137,6 +138,20 @@ class Board:
         from .svg import board_image  # late, because the picture is built on this module
 
         return board_image(self)
+
+
+def check_board(board: object) -> None:
+    """Raise a TypeError unless this is a Board."""
+    if not isinstance(board, Board):
+        example = 'Board("XO./.X./..O")'
+        raise TypeError(f"This needs a Board, such as {example}, not {reprlib.repr(board)}.")
+
+
+def check_arguments(board: object, token: object) -> None:
+    """Raise an error that names the cause, unless these are a Board and a player's token."""
+    if not isinstance(board, Board) or token not in (ONE, TWO):
+        check_board(board)
+        check_token(token)
 
 
 def _whole(name: str, value: Any, default: int) -> int:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import or_
 from typing import NamedTuple
 
-from .board import Board
+from .board import Board, check_board
 from .tokens import EMPTY, MARKS, ONE, TWO, other
 
 Lines = list[int]
@@ -104,10 +104,9 @@ def forks(lines: Lines) -> dict[int, int]:
     return {square: targets for square, targets in made.items() if targets.bit_count() > 1}
 
 
-def check_reachable(board: object) -> None:
+def check_reachable(board: Board) -> None:
     """Raise an error that says why, unless `board` is a Board that some game reaches."""
-    if not isinstance(board, Board):
-        raise TypeError(f'Expected a Board, like Board("XO./.X./..."), not {type(board).__name__}.')
+    check_board(board)
     if why := _why_unreachable(board):
         raise ValueError(f"No game reaches this position: {why}.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .board import Board
+from .board import Board, check_board
 from .players import as_square, name_of
 from .tokens import MARKS, Square, check_token
 
@@ -56,11 +56,11 @@ class RulePlayer:
 
     def __call__(self, board: Board, token: int | None = None) -> Square | None:
         """The move for `token`, which is the side to move unless given."""
-        return self._first_find(board, board.turn if token is None else token)[1]
+        return self._first_find(board, _mover(board, token))[1]
 
     def decide(self, board: Board, token: int | None = None) -> Decision:
         """The same move, with the rule that fired, the rules that passed and the reason."""
-        token = board.turn if token is None else token
+        token = _mover(board, token)
         passed, move = self._first_find(board, token)
         if move is None:
             reason = "The game is over." if board.is_over else "Every rule passed, so no move."
@@ -70,7 +70,6 @@ class RulePlayer:
         return Decision(move, rule, passed, squares, f"{rule.name}: {sentence}")
 
     def _first_find(self, board: Board, token: int) -> tuple[tuple[Rule, ...], Square | None]:
-        check_token(token)
         if board.is_over and not self.plays_on:
             return (), None
         for position, rule in enumerate(self.rules):
@@ -83,6 +82,13 @@ class RulePlayer:
 
     def __repr__(self) -> str:
         return f"<{self.name}: {', '.join(rule.name for rule in self.rules)}>"
+
+
+def _mover(board: Board, token: int | None) -> int:
+    check_board(board)
+    token = board.turn if token is None else token
+    check_token(token)
+    return token
 
 
 def _as_rule(rule: Rule | Finder) -> Rule:

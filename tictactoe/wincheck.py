@@ -1,8 +1,8 @@
 """The win check of the 2008 program, and the search for a winning move that is built on it."""
 
-from .board import Board
+from .board import Board, check_arguments
 from .lines import DI, DJ
-from .tokens import Square, check_token
+from .tokens import Square
 
 
 def is_win(board: Board, token: int) -> bool:
@@ -11,7 +11,7 @@ def is_win(board: Board, token: int) -> bool:
     >>> is_win(Board("XO./OX./..X"), 1)
     True
     """
-    check_token(token)
+    check_arguments(board, token)
     for i, j in board.squares:
         if board.get(i, j) == token:
             for d in range(4):
@@ -29,7 +29,7 @@ def next_winning_move(board: Board, token: int) -> Square | None:
     >>> next_winning_move(Board("XX./OO./..."), 2)
     (1, 2)
     """
-    check_token(token)
+    check_arguments(board, token)
     for i, j in board.empty_squares:
         if is_win(board.place(i, j, token), token):
             return i, j

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
-from ..board import Board
+from ..board import Board, check_board
 from ..svg import GUTTER, Overlay, board_image, cell_size
 from ..tokens import EMPTY, MARKS, Square
 
@@ -13,8 +13,7 @@ class BoardView(w.GridBox):  # type: ignore[misc]
     def __init__(
         self, board: Board, on_click: Callable[[Square], None], margin: int = 0, span: int = 330
     ) -> None:
-        if not isinstance(board, Board):
-            raise TypeError(f'This needs a Board, such as Board("XO./.X./..O"), not {board!r}.')
+        check_board(board)
         self._cell = cell = cell_size(board, margin, span)
         layout = w.Layout(width=f"{cell}px", height=f"{cell}px", margin="0", padding="0")
         style = w.ButtonStyle(button_color="transparent", text_color="transparent")

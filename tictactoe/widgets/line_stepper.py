@@ -48,7 +48,7 @@ class StepperPanel(Panel):
         self.source, self.words = w.HTML(), w.HTML()
         self.transport = Transport(self, self._show)
         left = w.VBox([self.view, self.token], layout={"flex": "none"})
-        self.arrange(self.transport.bar, row(left, column(self.source, self.words, least=590)))
+        self.arrange(self.transport.bar, row(left, column(self.source, self.words, least=580)))
         self._record()
 
     def click(self, square: Square) -> None:
