@@ -1,17 +1,14 @@
 """The perfect player: its moves, its reasons, and what it does when time runs out."""
 
 import dataclasses
-import itertools
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from types import SimpleNamespace
 
 import pytest
 
 from tictactoe import ONE, TWO, Board, perfect_move, solve
-from tictactoe import solver as solver_module
 from tictactoe.analysis import play_game, record, unfinished_positions
 from tictactoe.perfect import PerfectPlayer, Verdict, move_values
 
@@ -53,16 +50,6 @@ def board_with(size, k, xs, os):
         for square in squares:
             board = board.place(*square, token)
     return board
-
-
-@pytest.fixture
-def ticks(monkeypatch):
-    """Each look at the clock takes a millisecond, so a time limit is a number of nodes."""
-    ticks = itertools.count()
-    monkeypatch.setattr(
-        solver_module, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 1000)
-    )
-    return ticks
 
 
 def test_wins_soonest_and_loses_latest_on_every_3x3_position():

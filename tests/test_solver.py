@@ -5,7 +5,6 @@ import math
 import random
 import re
 from functools import cache
-from types import SimpleNamespace
 
 import pytest
 
@@ -61,15 +60,6 @@ def quiet_position(rng, rows, cols, k, empty):
             board = board.play(*move)
         if not board.is_over:
             return board
-
-
-@pytest.fixture
-def fake_time(monkeypatch):
-    """Each look at the clock takes a millisecond, so a time limit is a number of nodes."""
-    ticks = itertools.count()
-    monkeypatch.setattr(
-        solver_module, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 1000)
-    )
 
 
 def test_agrees_with_brute_force_on_every_3x3_position():
@@ -144,7 +134,7 @@ def test_the_node_count_is_fixed_and_the_table_is_kept():
     assert solver.nodes == 4196
 
 
-@pytest.mark.usefixtures("fake_time")
+@pytest.mark.usefixtures("ticks")
 @pytest.mark.parametrize("k", [5, 6, 8])
 def test_stops_at_the_first_node_past_the_limit(k):
     board = Board(rows=19, cols=19, k=k)
@@ -174,7 +164,7 @@ def test_a_very_long_game_fits_the_recursion_limit():
     assert solver.nodes > 325
 
 
-@pytest.mark.usefixtures("fake_time")
+@pytest.mark.usefixtures("ticks")
 def test_progress_comes_a_few_times_a_second():
     reports = []
     with pytest.raises(TimeoutError):
@@ -187,7 +177,7 @@ def interrupt(nodes, seconds):
     raise KeyboardInterrupt
 
 
-@pytest.mark.usefixtures("fake_time")
+@pytest.mark.usefixtures("ticks")
 @pytest.mark.parametrize("limit", [{"seconds": 0.1}, {"progress": interrupt}])
 @pytest.mark.parametrize(("board", "value"), [(FIVE, 0), (Board(rows=7, cols=7, k=4), 1)])
 def test_a_stopped_search_does_not_spoil_the_next(board, value, limit):

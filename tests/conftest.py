@@ -1,0 +1,14 @@
+import itertools
+from types import SimpleNamespace
+
+import pytest
+
+from tictactoe import solver
+
+
+@pytest.fixture
+def ticks(monkeypatch):
+    """Each look at the clock takes a millisecond, so a time limit is a number of nodes."""
+    ticks = itertools.count()
+    monkeypatch.setattr(solver, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 1000))
+    return ticks
