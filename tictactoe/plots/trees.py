@@ -50,7 +50,8 @@ def game_tree(board: Board, values: bool = True) -> Picture:
     if values:
         title = f"The top board is worth {show_value(value_of(board))}: with best play, "
         title += _OUTCOMES[value_of(board)]
-    return _draw(title, board, spots, look, "Bold branches are best moves." * values)
+    looks = {spot.route: look(spot) for spot in spots}
+    return _draw(title, board, spots, looks, "Bold branches are best moves." * values)
 
 
 def search_tree(function: Callable[..., Any], board: Board) -> Picture:
@@ -91,11 +92,11 @@ def search_moment(trace: SearchTrace, now: int, title: str) -> Picture:
         return _Look(label, tint, bool(visit.relation), chosen=on_path, current=current)
 
     spots = lay_out(trace.root, _columns(trace.root), focus or (), in_search_order)
-    looks = [look(spot) for spot in spots]
-    key = "Grey boards are pruned. " * any(each.pruned for each in looks)
-    key += "A dashed value is only a bound." * any(each.is_bound for each in looks)
+    looks = {spot.route: look(spot) for spot in spots}
+    key = "Grey boards are pruned. " * any(each.pruned for each in looks.values())
+    key += "A dashed value is only a bound." * any(each.is_bound for each in looks.values())
     key += "Numbers are as returned, not values for X." * (not trace.for_x)
-    return _draw(title, trace.root, spots, look, key)
+    return _draw(title, trace.root, spots, looks, key)
 
 
 def _columns(board: Board) -> int:
@@ -103,7 +104,7 @@ def _columns(board: Board) -> int:
 
 
 def _draw(
-    title: str, root: Board, spots: list[Spot], look: Callable[[Spot], _Look], key: str
+    title: str, root: Board, spots: list[Spot], looks: dict[Route, _Look], key: str
 ) -> Picture:
     columns = round(max(spot.column for spot in spots)) + 1
     levels = max(spot.level for spot in spots) + 1
@@ -117,7 +118,6 @@ def _draw(
     folding = f"Folded: {hidden:,} more boards are hidden. " * bool(hidden)
     if spots[-1].route:
         folding = f"This is {plural(len(spots[-1].route), 'move')} down the tree. {folding}"
-    looks = {spot.route: look(spot) for spot in spots}
     children = [f"{s.route[-1]}: {looks[s.route].label}" for s in spots if s.level == 1]
     labelled = ", ".join(child for child in children if not child.endswith(": "))
     alt = f"A tree of boards. At the top: {describe(spots[-1].board)} {folding}"

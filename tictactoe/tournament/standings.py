@@ -32,15 +32,19 @@ class Standings:
     games: dict[tuple[str, str], Game]  # by the names of X and O
     forfeits: dict[str, str]  # each name with its reason
 
-    def _table(self) -> list[tuple[object, ...]]:
+    def _placed(self) -> list[tuple[int, Row]]:
+        """Each row with its place. Equals share a place."""
         places: dict[tuple[int, Fraction], int] = {}
+        return [(places.setdefault(row.merit, n), row) for n, row in enumerate(self.rows, start=1)]
+
+    def _table(self) -> list[tuple[object, ...]]:
         return [
             (
-                places.setdefault(row.merit, n),  # equals share a place
+                place,
                 *(row.name, row.points, row.won, row.drawn, row.lost),
                 f"{float(row.merit[1]):.1%}" + " (sampled)" * row.card.sampled,
             )
-            for n, row in enumerate(self.rows, start=1)
+            for place, row in self._placed()
         ]
 
     def _forfeits(self) -> list[str]:
@@ -48,8 +52,7 @@ class Standings:
 
     def __repr__(self) -> str:
         places = [
-            f"{place}. {row.name}: {plural(row.points, 'point')}"
-            for row, (place, *_) in zip(self.rows, self._table(), strict=True)
+            f"{place}. {row.name}: {plural(row.points, 'point')}" for place, row in self._placed()
         ]
         return "\n".join(places + self._forfeits())
 

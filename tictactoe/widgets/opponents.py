@@ -33,7 +33,6 @@ class Reply:
 
     move: Square | None
     reason: str
-    squares: tuple[Square, ...] = ()
     figure: Callable[[], Picture] | None = None  # drawn only if somebody wants to see it
 
 
@@ -41,7 +40,7 @@ def ask(player: Player, board: Board, progress: Progress) -> Reply:
     if isinstance(player, PerfectPlayer):
         verdict = player.decide(board, progress=progress)
         figure = partial(value_map, board, verdict.values)
-        return Reply(verdict.move, verdict.reason, verdict.squares, figure)
+        return Reply(verdict.move, verdict.reason, figure)
     if player is random_move:
         return Reply(random_move(board), "Chosen at random.")
     name = name_of(player)
@@ -60,7 +59,7 @@ def ask(player: Player, board: Board, progress: Progress) -> Reply:
         return Reply(None, f"No legal move from {name}. {error}{printed}")
     if isinstance(player, RulePlayer):
         figure = partial(decision_ladder, player, board)
-        return Reply(move, answer.reason + printed, answer.squares, figure)
+        return Reply(move, answer.reason + printed, figure)
     return Reply(move, f"Chosen by {name}.{printed}")
 
 
@@ -71,5 +70,5 @@ def advise(board: Board, progress: Progress) -> Reply:
     if verdict.proven and verdict.move and decision.move:
         as_good = verdict.values[decision.move] == verdict.values[verdict.move]
         if as_good and decision.rule is not FIRST_EMPTY:
-            return Reply(decision.move, decision.reason, decision.squares)
-    return Reply(verdict.move, verdict.reason, verdict.squares)
+            return Reply(decision.move, decision.reason)
+    return Reply(verdict.move, verdict.reason)
