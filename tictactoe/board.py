@@ -140,6 +140,16 @@ class Board:
         return board_image(self)
 
 
+def lines_of(board: Board, token: int) -> list[Line]:
+    """The lines that are filled with `token`, which may be EMPTY."""
+    grid = board.grid
+    return [
+        line
+        for line in board.lines
+        if grid[line[0][0]][line[0][1]] == token and all(grid[i][j] == token for i, j in line)
+    ]
+
+
 def check_board(board: object) -> None:
     """Raise a TypeError unless this is a Board."""
     if not isinstance(board, Board):

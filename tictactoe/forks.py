@@ -8,6 +8,16 @@ from .rules import Explanation, Rule, RulePlayer
 from .tokens import EMPTY, MARKS, Square, other
 
 
+def winning_squares(board: Board, token: int) -> list[Square]:
+    """The threats: every square that would complete a line for `token`, in reading order."""
+    found = set()
+    for line in board.lines:
+        gaps = [(i, j) for i, j in line if board.grid[i][j] != token]
+        if len(gaps) == 1 and board.get(*gaps[0]) == EMPTY:
+            found.add(gaps[0])
+    return sorted(found)
+
+
 def threats_by_move(board: Board, token: int) -> dict[Square, set[Square]]:
     """For each move that makes a threat, the squares on which `token` could then win."""
     threats = defaultdict(set)

@@ -22,4 +22,5 @@ ORANGE_TINT = "#fbdcc4"
 
 # A position's value for X: who wins with best play.
 VALUE_TEXTS = {1: "+1", 0: "0", -1: "−1", None: "?"}
+VALUE_MEANINGS = {1: "X wins", 0: "a draw", -1: "O wins", None: "not proved in time"}
 VALUE_TINTS = {1: BLUE_TINT, 0: FAINT, -1: ORANGE_TINT, None: PAPER}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import or_
 from typing import NamedTuple
 
-from .board import Board, check_board
+from .board import Board, check_board, lines_of
 from .tokens import EMPTY, MARKS, ONE, TWO, other
 
 Lines = list[int]
@@ -117,15 +117,11 @@ def _why_unreachable(board: Board) -> str | None:
         return f"X moves first and the players take turns, but X has {xs} and O has {os}"
     if board.winner is None:
         return None
-    filled = {
-        token: [set(line) for line in board.lines if all(board.get(*s) == token for s in line)]
-        for token in (ONE, TWO)
-    }
     winner, loser = board.winner, other(board.winner)
-    if filled[loser]:
+    if lines_of(board, loser):
         return "both X and O have a line, but a game stops at the first"
     if board.turn == winner:
         return f"{MARKS[loser]} has moved after {MARKS[winner]} won"
-    if not set.intersection(*filled[winner]):
+    if not set.intersection(*map(set, lines_of(board, winner))):
         return f"{MARKS[winner]} has lines that no single last move could have finished"
     return None

@@ -1,6 +1,6 @@
 """The 2008 program's four priorities: as its author listed them, and as its code runs."""
 
-from .board import Board
+from .board import Board, lines_of
 from .lines import name_line
 from .rules import Explanation, Rule, RulePlayer
 from .tokens import EMPTY, MARKS, Square, other
@@ -31,9 +31,8 @@ def first_empty(board: Board, token: int) -> Square | None:
 
 
 def _explain_line(board: Board, token: int, move: Square, verb: str) -> Explanation:
-    after = board.place(*move, token)
-    for line in board.lines:
-        if move in line and all(after.get(i, j) == token for i, j in line):
+    for line in lines_of(board.place(*move, token), token):
+        if move in line:
             name = name_line(line, board.rows, board.cols)
             return f"{MARKS[token]} {verb} {name} at {move}.", line
     return f"{MARKS[token]} already has a line, so any square counts: {move}.", (move,)

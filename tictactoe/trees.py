@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from .board import Board
+from .board import Board, check_board
 from .search import score
 from .tokens import ONE, Square
 
@@ -32,8 +32,7 @@ def board_at(root: Board, route: Route) -> Board:
 
 
 def check_drawable(board: Board) -> None:
-    if not isinstance(board, Board):
-        raise TypeError(f'A tree starts from a Board, such as Board("XO./.X./..O"), not {board!r}.')
+    check_board(board)
     if len(board.moves) > MAX_EMPTY or max(board.rows, board.cols) > 5:
         raise ValueError(f"A tree is drawn for boards up to 5×5 with up to {MAX_EMPTY} moves left.")
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..board import Board
+from ..forks import winning_squares
 from ..palette import BLUE, BLUE_TINT, GRID, MUTED, VALUE_TINTS, YELLOW_TINT
 from ..search import mirror_images
 from ..svg import Overlay, describe
@@ -24,7 +25,7 @@ def forced_line(board: Board, moves: Sequence[Square]) -> Picture:
     """A run of moves, marking those in which the player had no choice but to block."""
     panels = [(board, Overlay(), f"{MARKS[board.turn]} to move")]
     for move in moves:
-        blocks = [m for m in board.moves if board.place(*m, other(board.turn)).winner]
+        blocks = winning_squares(board, other(board.turn))
         caption = f"{MARKS[board.turn]} {move}"
         if move in blocks:
             caption += (

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..analysis import unfinished_positions
 from ..board import Board
-from ..palette import MUTED, VALUE_TEXTS, VALUE_TINTS
+from ..palette import MUTED, VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
 from ..perfect import move_values
 from ..players import Player, as_player, legal_move, name_of
 from ..position import check_reachable
@@ -16,8 +16,6 @@ from ..trees import value_of
 from .boards import draw_board
 from .charts import heat
 from .picture import Picture
-
-_MEANINGS = {1: "X wins", 0: "a draw", -1: "O wins", None: "not proved in time"}
 
 
 def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
@@ -39,11 +37,11 @@ def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -
     picture = Picture(title, f"{describe(board)} {listed}.", size + 66, 560 if size < 300 else 700)
     draw_board(picture, board, (20 + size / 2, 48 + size / 2), size, value_overlay(values))
     picture.write((size + 50, 62), "With best play after it:", 14, MUTED, ha="left")
-    for n, value in enumerate(value for value in _MEANINGS if value is not None or counts[None]):
+    for n, value in enumerate(v for v in VALUE_MEANINGS if v is not None or counts[None]):
         y = 96 + 34 * n
         picture.box((size + 50, y - 13), 36, 26, VALUE_TINTS[value], ec=MUTED, lw=0.5)
         picture.write((size + 68, y), VALUE_TEXTS[value], 15)
-        picture.write((size + 96, y), _MEANINGS[value], 15, ha="left")
+        picture.write((size + 96, y), VALUE_MEANINGS[value], 15, ha="left")
     return picture
 
 

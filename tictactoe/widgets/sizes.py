@@ -4,11 +4,10 @@ import ipywidgets as w
 
 from ..board import Board
 from ..markup import paragraph
+from ..palette import VALUE_MEANINGS
 from ..solver import Solver
 from .panel import Panel, row
 from .progress import thinking
-
-_OUTCOMES = {1: "X wins", 0: "a draw", -1: "O wins"}
 
 
 def size_explorer() -> "SizePanel":
@@ -36,8 +35,8 @@ class SizePanel(Panel):
         solver, size = Solver(board), f"{board.rows}×{board.cols}, k={board.k}"
         self._solve.add_class("ttt-busy")
         try:
-            outcome = _OUTCOMES[solver.solve(board, self.seconds.value, progress=self._report)]
-            text = f"{size}: {outcome}, proved in {solver.nodes:,} positions."
+            value = solver.solve(board, self.seconds.value, progress=self._report)
+            text = f"{size}: {VALUE_MEANINGS[value]}, proved in {solver.nodes:,} positions."
         except TimeoutError as error:
             text = f"{size}: unknown. {error}"
         finally:

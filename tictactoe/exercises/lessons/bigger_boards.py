@@ -1,10 +1,10 @@
 """Lesson 08."""
 
-from ...board import Board
+from ...board import Board, lines_of
 from ...tokens import EMPTY, MARKS
 from ..cases import larger_boards, larger_boards_and_token
 from ..definitions import Behaviour, Case, FunctionExercise, Mistake, Question, yes_or_no
-from ..mistakes.win_checks import ON_ANY_SIZE, lines_of
+from ..mistakes.win_checks import ON_ANY_SIZE
 from .the_win_check import has_line, why_line
 
 IS_WIN_ANY_SIZE = FunctionExercise(

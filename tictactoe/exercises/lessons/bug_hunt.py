@@ -4,13 +4,12 @@ from typing import Any
 
 from ...analysis import unfinished_positions
 from ...board import Board, IllegalMoveError
-from ...forks import fork_squares, threats_by_move
+from ...forks import fork_squares, threats_by_move, winning_squares
 from ...players import legal_move
 from ...priorities import next_move, original_next_move
 from ...tokens import EMPTY, MARKS, TWO
 from ..cases import unfinished_and_turn
 from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise, in_any_order
-from .move_priorities import winning_squares
 
 
 def _judge_disagreement(answer: Any) -> Complaint | None:

@@ -3,12 +3,11 @@
 from itertools import takewhile
 from typing import Any
 
-from ...board import Board
+from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
 from ...players import as_square
 from ...tokens import ONE, TWO, Square
 from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
-from ..mistakes.win_checks import lines_of
 
 
 def _judge_landing(answer: Any) -> Complaint | None:

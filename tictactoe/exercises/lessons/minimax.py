@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...board import Board
+from ...forks import winning_squares
 from ...markup import plural
 from ...palette import VALUE_TEXTS
 from ...tokens import MARKS, ONE, Square
@@ -11,7 +12,6 @@ from ..cases import smallest_trees_first, smallest_unfinished_first
 from ..definitions import Complaint, Mistake, Question, SearchExercise, Trial, ValueExercise, plain
 from ..mistakes.moves import ANY_MOVE
 from ..mistakes.searches import VALUES
-from .move_priorities import winning_squares
 
 _BOARD = Board("XO./XO./OX.")
 

@@ -4,22 +4,14 @@ from typing import Any
 
 from ...analysis import Record, record
 from ...board import Board
+from ...forks import winning_squares
 from ...markup import plural
 from ...players import as_square
 from ...priorities import next_move
-from ...tokens import EMPTY, MARKS, TWO, Square, other
+from ...tokens import MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn
 from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
-
-
-def winning_squares(board: Board, token: int) -> list[Square]:
-    found = set()
-    for line in board.lines:
-        gaps = [(i, j) for i, j in line if board.grid[i][j] != token]
-        if len(gaps) == 1 and board.get(*gaps[0]) == EMPTY:
-            found.add(gaps[0])
-    return sorted(found)
 
 
 def _why_winning(board: Board, token: int) -> str:

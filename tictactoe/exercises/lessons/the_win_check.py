@@ -1,11 +1,11 @@
 """Lesson 03."""
 
-from ...board import Board
+from ...board import Board, lines_of
 from ...lines import name_line
 from ...tokens import MARKS
 from ..cases import every_position, every_position_and_token
 from ..definitions import FunctionExercise, Question, in_any_order, yes_or_no
-from ..mistakes.win_checks import DRAW_BEFORE_WIN, ON_3_BY_3, lines_of
+from ..mistakes.win_checks import DRAW_BEFORE_WIN, ON_3_BY_3
 
 
 def has_line(board: Board, token: int) -> list[bool]:

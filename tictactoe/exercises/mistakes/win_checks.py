@@ -3,21 +3,11 @@
 from collections import Counter
 from functools import partial
 
-from ...board import Board
+from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of
 from ...tokens import EMPTY, Line, other
 from ...tracing import trace
 from ..definitions import Behaviour, Mistake
-
-
-def lines_of(board: Board, token: int) -> list[Line]:
-    """The lines that are filled with `token`, which may be EMPTY."""
-    grid = board.grid
-    return [
-        line
-        for line in board.lines
-        if grid[line[0][0]][line[0][1]] == token and all(grid[i][j] == token for i, j in line)
-    ]
 
 
 def _only_says(answer: bool, behaviour: Behaviour) -> bool:
