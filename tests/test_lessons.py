@@ -125,6 +125,16 @@ def test_claims_of_lesson_03():
     assert names["disagreements"] == 0
 
 
+def test_the_broken_win_check_fails_on_the_boards_in_its_hint():
+    exercise, names = exercises()["repair_is_win"], dict(solved(3)[0])
+    exec(textwrap.dedent(exercise.starter), names)
+    boards = [Board(text) for text in re.findall(r'Board\("(.+?)"\)', exercise.hints[0])]
+    assert [(board.winner, names["broken_is_win"](board, ONE)) for board in boards] == [
+        (ONE, False),
+        (ONE, False),
+    ]
+
+
 def test_claims_of_lesson_04():
     assert says(4, "Notice how much of the game is blocking")
     game = play_game(next_move, next_move, Board("X../.../..."))

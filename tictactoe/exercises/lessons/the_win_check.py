@@ -36,8 +36,8 @@ REPAIR_IS_WIN = FunctionExercise(
             return False
     """,
     hints=[
-        'Watch it fail: run `stepper(broken_is_win, Board("X../OOO/XX."), TWO)`, then try it with '
-        "a column, and with a line that does not start on the first mark.",
+        'Watch it fail: run `stepper(broken_is_win, Board("XOO/X../X.."))`. Then try '
+        '`Board("XO./.OO/XXX")`, where the line does not start on the first mark.',
         "One fault is about which directions it tries. The other is about when it gives up.",
         "There are four directions. And False is only certain after the last square.",
     ],
