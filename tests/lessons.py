@@ -1,6 +1,8 @@
 """Read the lessons, and run them in this process with or without the model answers."""
 
 import ast
+import itertools
+import linecache
 import re
 import sys
 from pathlib import Path
@@ -14,6 +16,7 @@ from tictactoe.exercises.help import source_of
 ROOT = Path(__file__).resolve().parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 CORE = LESSONS[:6]
+_cell_numbers = itertools.count()
 
 
 def cells(path, kind=None):
@@ -33,16 +36,22 @@ def with_model_answer(cell):
     return f"{source_of(exercises()[name])}\n{cell.source.splitlines()[-1]}"
 
 
+def new_namespace():
+    module = sys.modules["lesson"] = ModuleType("lesson")
+    return vars(module)
+
+
+def run_cell(source, names):
+    """The value of the cell's last line. As in a notebook, its source can be looked up later."""
+    filename = f"<cell {next(_cell_numbers)}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    *body, last = ast.parse(source).body
+    shown = isinstance(last, ast.Expr)
+    exec(compile(ast.Module(body if shown else [*body, last], []), filename, "exec"), names)
+    return eval(compile(ast.Expression(last.value), filename, "eval"), names) if shown else None
+
+
 def run(path, source_of_cell):
     """The names that a lesson defines, and each cell with the value of its last line."""
-    module = sys.modules["lesson"] = ModuleType("lesson")
-    names, values = vars(module), []
-    for cell in cells(path, "code"):
-        *body, last = ast.parse(source_of_cell(cell)).body
-        shown = isinstance(last, ast.Expr)
-        exec(compile(ast.Module(body if shown else [*body, last], []), "<cell>", "exec"), names)
-        value = (
-            eval(compile(ast.Expression(last.value), "<cell>", "eval"), names) if shown else None
-        )
-        values.append((cell, value))
-    return names, values
+    names = new_namespace()
+    return names, [(cell, run_cell(source_of_cell(cell), names)) for cell in cells(path, "code")]
