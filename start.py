@@ -106,7 +106,7 @@ def main(arguments):
     if arguments[:1] == ["test"]:
         hand_over(["-m", "pytest"] + arguments[1:])
     else:
-        hand_over(["-m", "tictactoe.server", "notebooks"] + arguments)
+        hand_over(["-m", "tictactoe._jupyter.server", "notebooks"] + arguments)
 
 
 if __name__ == "__main__":

@@ -176,5 +176,5 @@ def test_what_is_not_a_board_is_refused(call, thing):
 def test_the_engine_loads_no_drawing_library():
     code = "import sys, tictactoe; tictactoe.Board()._repr_html_(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "tictactoe.svg" in loaded.split()
+    assert "tictactoe._drawing.svg" in loaded.split()
     assert not {"matplotlib", "ipywidgets"} & set(loaded.split())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tictactoe import launcher, server
+from tictactoe._jupyter import launcher, server
 
 LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
 
@@ -81,7 +81,7 @@ def test_an_unwritable_folder_is_a_clear_error_even_with_nothing_to_copy(monkeyp
 
 @pytest.mark.skipif(os.name == "nt", reason="fills the disk by a POSIX limit on file size")
 def test_a_full_disk_leaves_no_half_lesson(tmp_path):
-    script = "import resource; from tictactoe.launcher import main; "
+    script = "import resource; from tictactoe._jupyter.launcher import main; "
     script += "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); main(['.', '--no-launch'])"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "Cannot write the lessons" in result.stderr
@@ -89,7 +89,7 @@ def test_a_full_disk_leaves_no_half_lesson(tmp_path):
 
 
 def test_jupyters_help_is_reachable():
-    command = [sys.executable, "-m", "tictactoe.server", ".", "--help"]
+    command = [sys.executable, "-m", "tictactoe._jupyter.server", ".", "--help"]
     assert "--no-browser" in subprocess.check_output(command, text=True)
 
 

@@ -10,7 +10,8 @@ import pytest
 
 from tictactoe import ONE, TWO, Board, perfect_move, solve
 from tictactoe.analysis import play_game, record, unfinished_positions
-from tictactoe.perfect import PerfectPlayer, Verdict, move_values
+from tictactoe.players import Decision
+from tictactoe.solver.perfect import PerfectPlayer, move_values
 
 PATIENT = PerfectPlayer(seconds=math.inf)
 HURRIED = 1e-9  # seconds: too few for a single node
@@ -95,7 +96,7 @@ def test_highlights_the_line_that_it_wins_or_blocks():
 @pytest.mark.parametrize("board", [Board("XXX/OO./..."), Board("XOX/XOO/OXX")])
 def test_a_finished_game(board):
     assert perfect_move(board) is None
-    assert perfect_move.decide(board) == Verdict(None, (), "The game is over.", True, {})
+    assert perfect_move.decide(board) == Decision(None, "The game is over.", proven=True)
     assert move_values(board) == {}
 
 

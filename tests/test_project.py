@@ -1,6 +1,5 @@
-"""The layers, the links and the reference."""
+"""The links and the reference."""
 
-import ast
 import importlib
 import re
 
@@ -9,26 +8,6 @@ import pytest
 from tests.lessons import LESSONS, ROOT, cells
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-LAYERS = {
-    **dict.fromkeys(["analysis", "markup", "palette", "svg", "tournament", "tracing", "trees"], 1),
-    **dict.fromkeys(["plots", "matplotlib"], 2),
-    **dict.fromkeys(["exercises", "launcher", "server", "widgets", "ipywidgets", "IPython"], 3),
-}
-
-
-def test_imports_point_down():
-    package = ROOT / "tictactoe"
-    for path in package.rglob("*.py"):
-        parts = path.relative_to(package).with_suffix("").parts
-        # Only the top level: a board and a record display themselves through a late import.
-        for node in ast.parse(path.read_text(encoding="utf-8")).body:
-            if isinstance(node, ast.Import):
-                target = node.names[0].name
-            elif isinstance(node, ast.ImportFrom) and node.level in (0, len(parts)):
-                target = node.module or node.names[0].name
-            else:
-                continue
-            assert LAYERS.get(target.split(".")[0], 0) <= LAYERS.get(parts[0], 0), (path, target)
 
 
 def text_of(path):

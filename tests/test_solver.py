@@ -9,9 +9,9 @@ from functools import cache
 import pytest
 
 from tictactoe import DI, DJ, ONE, TWO, Board, solve
-from tictactoe import solver as solver_module
 from tictactoe.analysis import positions
 from tictactoe.solver import Solver
+from tictactoe.solver import exact as solver_module
 
 FIVE = Board(rows=5, cols=5, k=4)
 

@@ -26,7 +26,7 @@ class Checkout:
         self.root = root
         self.venv = root / ".venv"
         (root / "tictactoe").mkdir(parents=True)
-        for name in ["pytest.py", "tictactoe/server.py"]:
+        for name in ["pytest.py", "tictactoe/_jupyter/server.py"]:
             (root / name).write_text(STAND_IN)
         (root / "tictactoe" / "__init__.py").touch()
         shutil.copy(START, root)
@@ -85,7 +85,7 @@ def test_a_second_start_installs_nothing_and_opens_the_lessons(checkout):
     result = checkout.start("--port=9999")
     assert INSTALLING not in result.stdout
     assert report(result) == [
-        "tictactoe.server",
+        "tictactoe._jupyter.server",
         "notebooks",
         "--port=9999",
         str(checkout.venv),

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from tictactoe import ONE, next_move, perfect_move, random_move, unbeatable_move
+from tictactoe._classroom import contestant, entries
 from tictactoe.analysis import record
 from tictactoe.plots import head_to_head
 from tictactoe.search import score
-from tictactoe.tournament import contestant, entries
 from tictactoe.widgets import game_viewer, report_card, tournament
 
 FIRST = "# café\ndef my_player(board):\n    return board.moves[0]\n"

@@ -7,12 +7,13 @@ from functools import cache
 import pytest
 
 from tictactoe import ONE, Board, is_win
+from tictactoe._drawing.tree_layout import lay_out
 from tictactoe.analysis import positions
 from tictactoe.search import alpha_beta, minimax, score
 from tictactoe.tracing import count_visits, run_guarded, trace, trace_search
 from tictactoe.tracing.captions import caption
 from tictactoe.tracing.commentary import comment
-from tictactoe.trees import lay_out, tree_size, value_of
+from tictactoe.trees import tree_size, value_of
 
 ACCIDENTS = {
     "def f():\n while True: pass": "steps",

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 import pytest
 
 from tictactoe import ONE, TWO, Board, RulePlayer, next_move, perfect_move, random_move
+from tictactoe._drawing.palette import YELLOW_TINT
+from tictactoe._drawing.svg import Overlay, board_svg
 from tictactoe.analysis import record
-from tictactoe.palette import YELLOW_TINT
-from tictactoe.perfect import PerfectPlayer
 from tictactoe.search import alpha_beta, minimax
-from tictactoe.svg import Overlay, board_svg
+from tictactoe.solver.perfect import PerfectPlayer
 from tictactoe.widgets import (
     board_editor,
     direction_explorer,

@@ -1,13 +1,13 @@
 """Tic-tac-toe on any rows × columns × k, small enough to read. The lessons are built on it."""
 
 from .board import Board, IllegalMoveError
+from .connect_four import ConnectFour
 from .forks import unbeatable_move
 from .lines import DI, DJ
-from .perfect import perfect_move
 from .players import random_move
 from .priorities import next_move, original_next_move
 from .rules import Rule, RulePlayer
-from .solver import solve
+from .solver import perfect_move, solve
 from .tokens import EMPTY, ONE, TWO, other
 from .wincheck import is_win, next_winning_move
 
@@ -18,6 +18,7 @@ __all__ = [
     "ONE",
     "TWO",
     "Board",
+    "ConnectFour",
     "IllegalMoveError",
     "Rule",
     "RulePlayer",

@@ -8,8 +8,9 @@ from fractions import Fraction
 from functools import cache
 from itertools import accumulate
 
+from ._arguments import as_player
 from .board import Board, IllegalMoveError
-from .players import Player, as_player, legal_move, name_of
+from .players import Player, legal_move, name_of
 from .rules import RulePlayer
 from .tokens import MARKS, ONE, TWO, Square, other
 
@@ -85,7 +86,7 @@ class Record:
         return f"{self.name} as X: {self.as_x}\n{self.name} as O: {self.as_o}"
 
     def _repr_html_(self) -> str:
-        from .markup import record_table  # late, because the table is built on this module
+        from ._drawing.markup import record_table  # late, because the table is built on this module
 
         return record_table(self)
 

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 
-from .board import Board
+from .board import Board, has_plain_rules, open_squares
 from .priorities import BLOCK, CENTRE, FIRST_EMPTY, WIN
 from .rules import Explanation, Rule, RulePlayer
 from .tokens import EMPTY, MARKS, Square, other
+from .wincheck import winning_moves
 
 
 def winning_squares(board: Board, token: int) -> list[Square]:
     """The threats: every square that would complete a line for `token`, in reading order."""
+    if not has_plain_rules(board):
+        return sorted(winning_moves(board, token))
     found = set()
     for line in board.lines:
         gaps = [(i, j) for i, j in line if board.grid[i][j] != token]
@@ -20,6 +23,8 @@ def winning_squares(board: Board, token: int) -> list[Square]:
 
 def threats_by_move(board: Board, token: int) -> dict[Square, set[Square]]:
     """For each move that makes a threat, the squares on which `token` could then win."""
+    if not has_plain_rules(board):
+        return _threats_by_trying(board, token)
     threats = defaultdict(set)
     for line in board.lines:
         missing = [square for square in line if board.get(*square) != token]
@@ -28,6 +33,13 @@ def threats_by_move(board: Board, token: int) -> dict[Square, set[Square]]:
             threats[first].add(second)
             threats[second].add(first)
     return dict(threats)
+
+
+def _threats_by_trying(board: Board, token: int) -> dict[Square, set[Square]]:
+    """In another game a line may not win, or its last square may be out of reach."""
+    old = set(winning_moves(board, token))
+    new = {m: set(winning_moves(board.place(*m, token), token)) - old for m in open_squares(board)}
+    return {move: wins for move, wins in new.items() if wins}
 
 
 def fork_squares(board: Board, token: int) -> list[Square]:
@@ -54,7 +66,7 @@ def stop_forks(board: Board, token: int) -> Square | None:
     if not danger:
         return None
     threats = threats_by_move(board, token)
-    for move in dict.fromkeys([*danger, *board.empty_squares]):
+    for move in dict.fromkeys([*danger, *open_squares(board)]):
         forks = set(fork_squares(board.place(*move, token), other(token)))
         replies = threats.get(move, forks)  # a threat of ours leaves only the block as a reply
         if not forks & replies:

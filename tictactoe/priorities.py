@@ -1,9 +1,9 @@
 """The 2008 program's four priorities: as its author listed them, and as its code runs."""
 
-from .board import Board, lines_of
+from .board import Board, has_plain_rules, lines_of, open_squares
 from .lines import name_line
 from .rules import Explanation, Rule, RulePlayer
-from .tokens import EMPTY, MARKS, Square, other
+from .tokens import MARKS, Square, other
 from .wincheck import next_winning_move
 
 
@@ -14,7 +14,7 @@ def block(board: Board, token: int) -> Square | None:
 
 def safe_square(board: Board, token: int) -> Square | None:
     """The first square after which the opponent has no winning move."""
-    for i, j in board.empty_squares:
+    for i, j in open_squares(board):
         if next_winning_move(board.place(i, j, token), other(token)) is None:
             return i, j
     return None
@@ -23,11 +23,11 @@ def safe_square(board: Board, token: int) -> Square | None:
 def centre(board: Board, token: int) -> Square | None:
     """The middle square, if it is free. An even side has two middles: this takes the later."""
     i, j = board.rows // 2, board.cols // 2
-    return (i, j) if board.get(i, j) == EMPTY else None
+    return (i, j) if (i, j) in open_squares(board) else None
 
 
 def first_empty(board: Board, token: int) -> Square | None:
-    return board.empty_squares[0] if board.empty_squares else None
+    return min(open_squares(board), default=None)
 
 
 def _explain_line(board: Board, token: int, move: Square, verb: str) -> Explanation:
@@ -35,6 +35,8 @@ def _explain_line(board: Board, token: int, move: Square, verb: str) -> Explanat
         if move in line:
             name = name_line(line, board.rows, board.cols)
             return f"{MARKS[token]} {verb} {name} at {move}.", line
+    if not has_plain_rules(board):
+        return f"{move} wins this game for {MARKS[token]}.", (move,)
     return f"{MARKS[token]} already has a line, so any square counts: {move}.", (move,)
 
 

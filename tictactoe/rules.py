@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .board import Board, check_board
-from .players import as_square, name_of
+from ._arguments import as_square, check_board
+from .board import Board
+from .players import Decision, name_of
 from .tokens import MARKS, Square, check_token
 
 Finder = Callable[[Board, int], Square | None]
@@ -27,17 +28,6 @@ class Rule:
         return f"<Rule {self.name}>"
 
 
-@dataclass(frozen=True)
-class Decision:
-    """A move with its reason. If every rule passed, `move` and `rule` are None."""
-
-    move: Square | None
-    rule: Rule | None
-    passed: tuple[Rule, ...]
-    squares: tuple[Square, ...]
-    reason: str
-
-
 class RulePlayer:
     """A player that tries its rules in order. A plain function serves as a rule too.
 
@@ -56,29 +46,29 @@ class RulePlayer:
 
     def __call__(self, board: Board, token: int | None = None) -> Square | None:
         """The move for `token`, which is the side to move unless given."""
-        return self._first_find(board, _mover(board, token))[1]
+        return self.choose(board, _mover(board, token))[1]
+
+    def choose(self, board: Board, token: int) -> tuple[Rule | None, Square | None]:
+        """The first rule that fires, and its square."""
+        if board.is_over and not self.plays_on:
+            return None, None
+        for rule in self.rules:
+            move = rule.find(board, token)
+            if move is not None:
+                return rule, _square_from(rule, move)
+        return None, None
 
     def decide(self, board: Board, token: int | None = None) -> Decision:
         """The same move, with the rule that fired, the rules that passed and the reason."""
         token = _mover(board, token)
-        passed, move = self._first_find(board, token)
-        if move is None:
+        rule, move = self.choose(board, token)
+        if rule is None or move is None:
+            passed = self.rules if self.plays_on or not board.is_over else ()
             reason = "The game is over." if board.is_over else "Every rule passed, so no move."
-            return Decision(None, None, passed, (), reason)
-        rule = self.rules[len(passed)]
+            return Decision(None, reason, passed=passed)
         sentence, squares = rule.explain(board, token, move)
-        return Decision(move, rule, passed, squares, f"{rule.name}: {sentence}")
-
-    def _first_find(self, board: Board, token: int) -> tuple[tuple[Rule, ...], Square | None]:
-        if board.is_over and not self.plays_on:
-            return (), None
-        for position, rule in enumerate(self.rules):
-            found = rule.find(board, token)
-            if found is not None:
-                if as_square(found) is None:
-                    raise TypeError(f"Rule {rule.name} gave {found!r}, not a square or None.")
-                return self.rules[:position], as_square(found)
-        return self.rules, None
+        passed = self.rules[: self.rules.index(rule)]
+        return Decision(move, f"{rule.name}: {sentence}", squares, rule, passed)
 
     def __repr__(self) -> str:
         return f"<{self.name}: {', '.join(rule.name for rule in self.rules)}>"
@@ -89,6 +79,13 @@ def _mover(board: Board, token: int | None) -> int:
     token = board.turn if token is None else token
     check_token(token)
     return token
+
+
+def _square_from(rule: Rule, move: object) -> Square:
+    square = as_square(move)
+    if square is None:
+        raise TypeError(f"Rule {rule.name} gave {move!r}, not a square or None.")
+    return square
 
 
 def _as_rule(rule: Rule | Finder) -> Rule:

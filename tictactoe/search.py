@@ -1,14 +1,19 @@
-"""The searches that the lessons teach, kept plain. For speed, see solver.py."""
+"""The searches that the lessons teach, kept plain. For speed, see solver/."""
 
 from math import inf
 
+from ._symmetry import symmetries_of, turned
 from .board import Board
 from .tokens import ONE, TWO
 
 
 def score(board: Board) -> int:
     """The value of a finished game, for X: +1 for a win, 0 for a draw, -1 for a loss."""
-    return {ONE: +1, None: 0, TWO: -1}[board.winner]
+    if board.winner == ONE:
+        return +1
+    if board.winner == TWO:
+        return -1
+    return 0
 
 
 def minimax(board: Board) -> int:
@@ -46,13 +51,8 @@ def alpha_beta(board: Board, alpha: float = -inf, beta: float = inf) -> float:
 
 
 def mirror_images(board: Board) -> list[Board]:
-    """The board turned and flipped: eight ways if it is square, and otherwise four."""
-    grids = [board.grid]
-    if board.rows == board.cols:
-        grids.append(tuple(zip(*board.grid, strict=True)))
-    return [
-        Board([row[::across] for row in grid[::down]], k=board.k)
-        for grid in grids
-        for down in (1, -1)
-        for across in (1, -1)
-    ]
+    """The board turned and flipped, in each way that leaves the game the same.
+
+    A square board has eight ways, an oblong one has four, and Connect Four has two.
+    """
+    return [turned(board, way) for way in symmetries_of(board)]

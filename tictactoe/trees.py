@@ -1,95 +1,41 @@
-"""Facts about game trees, and how much of one fits on a page."""
+"""Facts about game trees."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 
-from .board import Board, check_board
+from .board import Board
 from .search import score
 from .tokens import ONE, Square
 
-Route = tuple[Square, ...]  # the moves that lead from the root to a board in the tree
+Route = tuple[Square, ...]  # the moves that lead from the top of a tree to a board in it
 
-MAX_EMPTY = 9  # the whole tree is counted, which takes too long beyond this
-MAX_LEVELS = 4  # below the top board
+
+def legal_moves(board: Board) -> tuple[Square, ...]:
+    """`board.moves`, and none after the end even in a game whose own `moves` forgets that."""
+    return () if board.is_over else tuple(board.moves)
+
+
+def children(board: Board) -> list[Board]:
+    """The boards that are one move further on."""
+    return [board.play(i, j) for i, j in legal_moves(board)]
+
+
+def board_at(top: Board, route: Route) -> Board:
+    board = top
+    for i, j in route:
+        board = board.play(i, j)
+    return board
 
 
 @lru_cache(maxsize=2**15)
 def tree_size(board: Board) -> int:
     """How many boards minimax visits from here, this one included."""
-    return 1 + sum(tree_size(board.play(*move)) for move in board.moves)
+    return 1 + sum(tree_size(child) for child in children(board))
 
 
 @lru_cache(maxsize=2**15)
 def value_of(board: Board) -> int:
     """Minimax that remembers its answers."""
-    values = [value_of(board.play(*move)) for move in board.moves] or [score(board)]
+    if board.is_over:
+        return score(board)
+    values = [value_of(child) for child in children(board)]
     return max(values) if board.turn == ONE else min(values)
-
-
-def board_at(root: Board, route: Route) -> Board:
-    return reduce(lambda board, move: board.play(*move), route, root)
-
-
-def check_drawable(board: Board) -> None:
-    check_board(board)
-    if len(board.moves) > MAX_EMPTY or max(board.rows, board.cols) > 5:
-        raise ValueError(f"A tree is drawn for boards up to 5×5 with up to {MAX_EMPTY} moves left.")
-
-
-@dataclass(frozen=True)
-class Spot:
-    """A board's place in a drawing: its column may be a fraction, as it centres on its children."""
-
-    route: Route
-    board: Board
-    column: float
-    level: int
-    hidden: int  # boards folded away beneath it
-
-
-def lay_out(
-    root: Board,
-    columns: int,
-    focus: Route = (),
-    moves_at: Callable[[Route, Board], Sequence[Square]] = lambda route, board: board.moves,
-) -> list[Spot]:
-    """The part of the tree that fits in so many columns and shows `focus`. Parents come last."""
-    top, opened = _choose_open(root, columns, focus)
-    spots: list[Spot] = []
-    used = 0
-
-    def place(route: Route, board: Board) -> float:
-        nonlocal used
-        if route in opened:
-            below = [place((*route, move), board.play(*move)) for move in moves_at(route, board)]
-            column, hidden = (below[0] + below[-1]) / 2, 0
-        else:
-            column, hidden, used = used, tree_size(board) - 1, used + 1
-        spots.append(Spot(route, board, column, len(route) - len(top), hidden))
-        return column
-
-    place(top, board_at(root, top))
-    return spots
-
-
-def _choose_open(root: Board, columns: int, focus: Route) -> tuple[Route, set[Route]]:
-    """Open the way down to the focus, from as high up as fits, and then whole levels."""
-
-    def width(opened: set[Route]) -> int:
-        return 1 + sum(len(board_at(root, route).moves) - 1 for route in opened)
-
-    def unfinished(routes: list[Route]) -> list[Route]:
-        return [route for route in routes if board_at(root, route).moves]
-
-    for start in range(len(focus) + 1):
-        opened = set(unfinished([focus[:n] for n in range(start, len(focus) + 1)]))
-        if width(opened) <= columns and len(opened) <= MAX_LEVELS:
-            break
-    level = unfinished([focus[:start]])
-    for _ in range(MAX_LEVELS):
-        if width(opened | set(level)) > columns:
-            break
-        opened |= set(level)
-        level = unfinished([(*r, move) for r in level for move in board_at(root, r).moves])
-    return focus[:start], opened

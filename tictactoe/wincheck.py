@@ -1,17 +1,18 @@
 """The win check of the 2008 program, and the search for a winning move that is built on it."""
 
-from .board import Board, check_arguments
+from ._arguments import checks_its_arguments
+from .board import Board, has_plain_rules, open_squares
 from .lines import DI, DJ
 from .tokens import Square
 
 
+@checks_its_arguments
 def is_win(board: Board, token: int) -> bool:
     """Does `token` have `board.k` in a line?
 
     >>> is_win(Board("XO./OX./..X"), 1)
     True
     """
-    check_arguments(board, token)
     for i, j in board.squares:
         if board.get(i, j) == token:
             for d in range(4):
@@ -23,14 +24,21 @@ def is_win(board: Board, token: int) -> bool:
     return False
 
 
+@checks_its_arguments
 def next_winning_move(board: Board, token: int) -> Square | None:
     """The first empty square, in reading order, on which `token` would win.
 
     >>> next_winning_move(Board("XX./OO./..."), 2)
     (1, 2)
     """
-    check_arguments(board, token)
+    if not has_plain_rules(board):
+        return min(winning_moves(board, token), default=None)
     for i, j in board.empty_squares:
         if is_win(board.place(i, j, token), token):
             return i, j
     return None
+
+
+def winning_moves(board: Board, token: int) -> list[Square]:
+    """The moves that would win for `token`, in a game with its own idea of a move or a win."""
+    return [(i, j) for i, j in open_squares(board) if board.place(i, j, token).winner == token]

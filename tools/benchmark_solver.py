@@ -24,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this che
 
 from tictactoe import ONE, Board, solve
 from tictactoe.lines import all_lines
-from tictactoe.solver import VALUES, Solver
+from tictactoe.solver.exact import VALUES, Solver
 
 Size = tuple[int, int, int]  # rows, columns, k
 Job = Callable[[], int]  # gives the value for X

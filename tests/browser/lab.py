@@ -216,7 +216,7 @@ class Lab:
         self._start_server()
 
     def server_command(self) -> list[str]:
-        return [sys.executable, "-m", "tictactoe.server", str(self.folder)]
+        return [sys.executable, "-m", "tictactoe._jupyter.server", str(self.folder)]
 
     def _set(self, plugin: str, values: dict[str, object]) -> None:
         path = self.home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"

@@ -6,13 +6,14 @@ from typing import Any
 from ..widgets.progress import progress_line
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
-from .help import Help, hints, model_answer
+from .help import Help, hints, model_answer, tally
 from .quiz import QuestionPanel
 from .report import Report
 
-__all__ = ["check", "hint", "question", "solution"]
+__all__ = ["check", "hint", "passed_so_far", "question", "solution"]
 
 _hints_given: Counter[str] = Counter()
+_latest: dict[str, Report] = {}
 
 
 def check(name: str, function: Any) -> Report:
@@ -24,7 +25,8 @@ def check(name: str, function: Any) -> Report:
     """
     exercise = look_up(name, exercises())
     with progress_line(after=1.5) as progress:
-        return run_check(exercise, function, progress)
+        _latest[name] = run_check(exercise, function, progress)
+    return _latest[name]
 
 
 def hint(name: str) -> Help:
@@ -37,6 +39,13 @@ def hint(name: str) -> Help:
 def solution(name: str) -> Help:
     """A model answer, with the reasoning behind it."""
     return model_answer(look_up(name, exercises()))
+
+
+def passed_so_far(*names: str) -> Help:
+    """One line on which of these exercises passed when they were last checked, in this run."""
+    for name in names:
+        look_up(name, exercises())
+    return tally({name: name in _latest and _latest[name].passed for name in names})
 
 
 def question(name: str) -> QuestionPanel:

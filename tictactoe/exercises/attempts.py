@@ -9,7 +9,7 @@ from math import inf
 from types import CodeType
 from typing import Any
 
-from ..players import accepts
+from .._arguments import accepts
 from ..rules import RulePlayer
 from ..tracing.guard import code_of
 from .definitions import Exercise, FunctionExercise, SearchExercise

@@ -7,11 +7,12 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
+from .._arguments import as_square
+from .._classroom.cards import make_card
+from .._classroom.contestant import Contestant, Forfeit, borrowing_chance
+from .._drawing.markup import plural
 from ..analysis import Record
-from ..markup import plural
-from ..players import as_square, name_of
-from ..tournament.cards import make_card
-from ..tournament.contestant import Contestant, Forfeit, borrowing_chance
+from ..players import name_of
 from ..tracing.guard import Problem, run_guarded
 from ..tracing.steps import short_repr
 from ..trees import tree_size

@@ -3,7 +3,7 @@
 import textwrap
 from dataclasses import dataclass
 
-from ..markup import listing, note, paragraph
+from .._drawing.markup import listing, note, paragraph
 from .definitions import Exercise
 
 
@@ -33,6 +33,12 @@ def model_answer(exercise: Exercise) -> Help:
     source = source_of(exercise)
     html = note(listing(source.splitlines(), size=13) + paragraph(exercise.reasoning))
     return Help(f"{source}\n\n{exercise.reasoning}", html)
+
+
+def tally(passed: dict[str, bool]) -> Help:
+    marks = ", ".join(f"{'✓' if done else '○'} `{name}`" for name, done in passed.items())
+    text = f"Passed {sum(passed.values())} of {len(passed)} in this run: {marks}."
+    return Help(text.replace("`", ""), note(paragraph(text)))
 
 
 def source_of(exercise: Exercise) -> str:

@@ -4,8 +4,8 @@ from functools import partial
 
 import ipywidgets as w
 
-from ..markup import note, paragraph
-from ..palette import GREEN, ORANGE
+from .._drawing.markup import note, paragraph
+from .._drawing.palette import GREEN, ORANGE
 from ..widgets.panel import Panel
 from .definitions import Question
 

@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import ipywidgets as w
 
+from .._drawing.markup import beside, note, paragraph
+from .._drawing.palette import GREEN, GRID, ORANGE
+from .._drawing.svg import Overlay, board_image
 from ..analysis import Game
 from ..board import Board
-from ..markup import beside, note, paragraph
-from ..palette import GREEN, GRID, ORANGE
-from ..svg import Overlay, board_image
 from ..widgets.line_stepper import StepperPanel
 from ..widgets.panel import Panel, row
 from ..widgets.replays import ReplayPanel

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
+from .._drawing.palette import GREEN, GRID, INK, PAPER, TOKEN_COLOURS
+from .._drawing.svg import Overlay
 from ..board import Board
-from ..palette import GREEN, GRID, INK, PAPER, TOKEN_COLOURS
-from ..svg import Overlay
 from ..tokens import EMPTY, ONE, TWO, Square
 from .picture import WIDTH, Picture, Point
 

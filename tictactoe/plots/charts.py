@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
+from .._drawing.palette import BLUE, FAINT, GRID, MUTED, ORANGE, PAPER
+from .._drawing.svg import Overlay
 from ..analysis import record, rule_usage, unfinished_positions
 from ..board import Board
-from ..palette import BLUE, FAINT, GRID, MUTED, ORANGE, PAPER
 from ..players import Player
 from ..rules import RulePlayer
-from ..svg import Overlay
 from ..tokens import Square
 from .boards import draw_board
 from .picture import Picture

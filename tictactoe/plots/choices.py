@@ -4,16 +4,17 @@ import math
 import textwrap
 from types import FrameType
 
+from .._drawing.markup import plural
+from .._drawing.palette import FAINT, GREEN, GREEN_TINT, GRID, INK, MUTED, PAPER, YELLOW_TINT
+from .._drawing.svg import Overlay, describe
 from ..analysis import Game
 from ..board import Board
 from ..forks import fork, threats_by_move
-from ..markup import plural
-from ..palette import FAINT, GREEN, GREEN_TINT, GRID, INK, MUTED, PAPER, YELLOW_TINT
-from ..players import Player
-from ..rules import Decision, Rule, RulePlayer
-from ..svg import Overlay, describe
+from ..players import Decision, Player
+from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, Square, check_token, other
 from ..tracing import run_guarded
+from ..tracing.guard import code_of
 from ..tracing.steps import board_argument
 from ..wincheck import is_win, next_winning_move
 from .boards import draw_board, strip
@@ -25,7 +26,7 @@ def winning_move_search(board: Board, token: int) -> Picture:
     trials: list[Board | None] = []
 
     def observe(frame: FrameType, event: str, arg: object) -> None:
-        if frame.f_code is is_win.__code__:
+        if frame.f_code is code_of(is_win):
             trials.append(board_argument(frame))
 
     check_token(token)

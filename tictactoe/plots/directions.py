@@ -2,10 +2,10 @@
 
 from collections import Counter
 
+from .._drawing.palette import MUTED, YELLOW_TINT
+from .._drawing.svg import Overlay
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ
-from ..palette import MUTED, YELLOW_TINT
-from ..svg import Overlay
 from .boards import draw_board, strip
 from .picture import Picture
 

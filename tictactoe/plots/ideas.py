@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from .._drawing.palette import BLUE, BLUE_TINT, GRID, MUTED, VALUE_TINTS, YELLOW_TINT
+from .._drawing.svg import Overlay, describe
 from ..board import Board
 from ..forks import winning_squares
-from ..palette import BLUE, BLUE_TINT, GRID, MUTED, VALUE_TINTS, YELLOW_TINT
 from ..search import mirror_images
-from ..svg import Overlay, describe
 from ..tokens import MARKS, Square, other
 from .boards import draw_board, strip
 from .charts import heat

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from ..palette import BLUE_TINT, FAINT, GRID, MUTED, ORANGE_TINT, PAPER, TOKEN_COLOURS
+from .._classroom.standings import Standings
+from .._drawing.palette import BLUE_TINT, FAINT, GRID, MUTED, ORANGE_TINT, PAPER, TOKEN_COLOURS
 from ..tokens import MARKS, ONE, TWO
-from ..tournament.standings import Standings
 from .picture import Picture
 
 MAX_SHOWN = 32

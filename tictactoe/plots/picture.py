@@ -9,8 +9,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 
-from ..palette import INK, PAPER
-from ..svg import image
+from .._drawing.palette import INK, PAPER
+from .._drawing.svg import image
 
 Point = tuple[float, float]
 _FONTS = ["DejaVu Sans", "sans-serif"]

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._drawing.markup import plural
+from .._drawing.palette import GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TINTS, YELLOW_TINT
+from .._drawing.svg import Overlay, describe
+from .._drawing.tree_layout import Spot, check_drawable, lay_out
 from ..board import Board
-from ..markup import plural
-from ..palette import GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TINTS, YELLOW_TINT
 from ..players import name_of
-from ..svg import Overlay, describe
 from ..tokens import MARKS, ONE, Square
 from ..tracing.commentary import show_value
 from ..tracing.searches import SearchTrace, trace_search
-from ..trees import Route, Spot, check_drawable, lay_out, tree_size, value_of
+from ..trees import Route, tree_size, value_of
 from .boards import draw_board
 from .picture import WIDTH, Picture, Point
 

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from .._arguments import as_player
+from .._drawing.palette import MUTED, VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
+from .._drawing.svg import Overlay, describe
 from ..analysis import unfinished_positions
 from ..board import Board
-from ..palette import MUTED, VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
-from ..perfect import move_values
-from ..players import Player, as_player, legal_move, name_of
-from ..position import check_reachable
-from ..svg import Overlay, describe
+from ..players import Player, legal_move, name_of
+from ..solver.perfect import move_values
+from ..solver.position import check_reachable
 from ..tokens import MARKS, ONE, Square
 from ..trees import value_of
 from .boards import draw_board

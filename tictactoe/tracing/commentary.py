@@ -3,7 +3,7 @@
 import reprlib
 from typing import Any
 
-from ..markup import plural
+from .._drawing.markup import plural
 from ..tokens import MARKS, ONE, other
 from .searches import Moment, SearchTrace, Visit
 

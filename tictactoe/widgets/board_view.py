@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
-from ..board import Board, check_board
-from ..svg import GUTTER, Overlay, board_image, cell_size
+from .._arguments import check_board
+from .._drawing.svg import GUTTER, Overlay, board_image, cell_size
+from ..board import Board
 from ..tokens import EMPTY, MARKS, Square
 
 

@@ -4,15 +4,15 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..markup import note, paragraph
-from ..palette import ORANGE
+from .._classroom.cards import Card, make_card
+from .._classroom.contestant import Contestant, Forfeit, borrowing_chance
+from .._classroom.entries import gather
+from .._classroom.round_robin import round_robin
+from .._classroom.standings import Standings
+from .._drawing.markup import note, paragraph
+from .._drawing.palette import ORANGE
 from ..players import Player, name_of
 from ..tokens import TWO
-from ..tournament.cards import Card, make_card
-from ..tournament.contestant import Contestant, Forfeit, borrowing_chance
-from ..tournament.entries import gather
-from ..tournament.round_robin import round_robin
-from ..tournament.standings import Standings
 from .panel import Panel, row
 from .progress import progress_line
 from .replays import ReplayPanel

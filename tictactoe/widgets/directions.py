@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import ipywidgets as w
 
+from .._drawing.markup import beside, listing, paragraph, plural
+from .._drawing.palette import GREEN_TINT, ORANGE_TINT, YELLOW_TINT
+from .._drawing.svg import Overlay, board_image
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
-from ..markup import beside, listing, paragraph, plural
-from ..palette import GREEN_TINT, ORANGE_TINT, YELLOW_TINT
-from ..svg import Overlay, board_image
 from ..tokens import EMPTY, MARKS, Square
 from .board_view import BoardView
 from .panel import Panel, column, row

@@ -2,10 +2,10 @@
 
 import ipywidgets as w
 
+from .._drawing.markup import listing, paragraph
+from .._drawing.palette import YELLOW_TINT
+from .._drawing.svg import Overlay, describe
 from ..board import Board
-from ..markup import listing, paragraph
-from ..palette import YELLOW_TINT
-from ..svg import Overlay, describe
 from ..tokens import Square
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 import ipywidgets as w
 
+from .._arguments import as_player
+from .._drawing.markup import note, paragraph
+from .._drawing.palette import GREEN_TINT, ORANGE, YELLOW_TINT
+from .._drawing.svg import Overlay, describe
 from ..board import Board, IllegalMoveError
 from ..lines import name_line
-from ..markup import note, paragraph
-from ..palette import GREEN_TINT, ORANGE, YELLOW_TINT
-from ..perfect import move_values
-from ..players import Player, as_player, name_of
+from ..players import Player, name_of
 from ..plots.values import value_overlay
 from ..priorities import next_move
-from ..svg import Overlay, describe
+from ..solver.perfect import move_values
 from ..tokens import MARKS, ONE, TWO, Square, check_token
 from .board_view import BoardView
 from .opponents import OPPONENTS, Reply, advise, ask

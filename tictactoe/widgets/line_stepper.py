@@ -7,12 +7,13 @@ from typing import Any
 
 import ipywidgets as w
 
+from .._arguments import accepts
+from .._drawing.markup import listing, note, paragraph
+from .._drawing.palette import ORANGE, YELLOW_TINT
+from .._drawing.svg import Overlay
 from ..board import Board
 from ..lines import DI, DJ
-from ..markup import listing, note, paragraph
-from ..palette import ORANGE, YELLOW_TINT
-from ..players import accepts, name_of
-from ..svg import Overlay
+from ..players import name_of
 from ..tokens import ONE, TWO, Square, check_token
 from ..tracing.captions import caption, direction_in, square_reached
 from ..tracing.steps import Step, trace

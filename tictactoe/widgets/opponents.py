@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from .._arguments import as_player
 from ..board import Board, IllegalMoveError
 from ..forks import unbeatable_move
-from ..perfect import PerfectPlayer, perfect_move
-from ..players import Player, as_player, legal_move, name_of, random_move
+from ..players import Player, legal_move, name_of, random_move
 from ..plots.choices import decision_ladder
 from ..plots.picture import Picture
 from ..plots.values import value_map
 from ..priorities import FIRST_EMPTY, next_move, original_next_move
 from ..rules import RulePlayer
+from ..solver.perfect import PerfectPlayer, perfect_move
 from ..tokens import Square
 from ..tracing import run_guarded
 

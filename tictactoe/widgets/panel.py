@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..markup import beside, escape, note, paragraph
-from ..palette import GRID, INK, ORANGE
+from .._drawing.markup import beside, escape, note, paragraph
+from .._drawing.palette import GRID, INK, ORANGE
 
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}

@@ -6,10 +6,10 @@ from itertools import compress
 
 import ipywidgets as w
 
+from .._drawing.markup import note, paragraph, record_table
+from .._drawing.palette import ORANGE
 from ..analysis import record
 from ..board import Board
-from ..markup import note, paragraph, record_table
-from ..palette import ORANGE
 from ..plots.choices import decision_overlay, rule_states
 from ..priorities import next_move
 from ..rules import RulePlayer

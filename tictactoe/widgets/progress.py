@@ -9,7 +9,7 @@ import ipywidgets as w
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..markup import paragraph
+from .._drawing.markup import paragraph
 
 
 def thinking(nodes: int, seconds: float) -> str:

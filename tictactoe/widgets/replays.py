@@ -2,10 +2,10 @@
 
 import ipywidgets as w
 
+from .._drawing.markup import beside, paragraph
+from .._drawing.palette import YELLOW_TINT
+from .._drawing.svg import Overlay, board_image, cell_size
 from ..analysis import Game
-from ..markup import beside, paragraph
-from ..palette import YELLOW_TINT
-from ..svg import Overlay, board_image, cell_size
 from ..tokens import MARKS
 from .panel import Panel
 from .transport import Transport

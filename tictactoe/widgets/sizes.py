@@ -2,9 +2,9 @@
 
 import ipywidgets as w
 
+from .._drawing.markup import paragraph
+from .._drawing.palette import VALUE_MEANINGS
 from ..board import Board
-from ..markup import paragraph
-from ..palette import VALUE_MEANINGS
 from ..solver import Solver
 from .panel import Panel, row
 from .progress import thinking

@@ -5,14 +5,16 @@ from typing import Any
 
 import ipywidgets as w
 
+from .._arguments import as_player
+from .._drawing.markup import note, paragraph
+from .._drawing.palette import ORANGE
+from .._drawing.tree_layout import check_drawable
 from ..board import Board
-from ..markup import note, paragraph
-from ..palette import ORANGE
-from ..players import as_player, name_of
+from ..players import name_of
 from ..plots.trees import search_moment
 from ..tracing import trace_search
 from ..tracing.commentary import comment, show_value
-from ..trees import check_drawable, tree_size
+from ..trees import tree_size
 from .panel import Panel
 from .transport import Transport
 

@@ -3,9 +3,9 @@
 from itertools import takewhile
 from typing import Any
 
+from ..._arguments import as_square
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
-from ...players import as_square
 from ...tokens import ONE, TWO, Square
 from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from ..._drawing.markup import plural
+from ..._drawing.palette import VALUE_TEXTS
 from ...board import Board
 from ...forks import winning_squares
-from ...markup import plural
-from ...palette import VALUE_TEXTS
 from ...tokens import MARKS, ONE, Square
 from ...trees import value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..._arguments import as_square
+from ..._drawing.markup import plural
 from ...analysis import Record, record
 from ...board import Board
 from ...forks import winning_squares
-from ...markup import plural
-from ...players import as_square
 from ...priorities import next_move
 from ...tokens import MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..._drawing.markup import plural
 from ...analysis import positions
 from ...board import Board
-from ...markup import plural
 from ...tokens import MARKS
 from ..cases import every_position_and_token
 from ..definitions import Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise, plain

@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 from ...analysis import Record, record
-from ...perfect import perfect_move
+from ...solver.perfect import perfect_move
 from ..definitions import Complaint, PlayerExercise, Question
 from .move_priorities import complain_of_losses
 

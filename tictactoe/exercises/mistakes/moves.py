@@ -1,6 +1,6 @@
 """Mistakes in a function that chooses a square."""
 
-from ...players import as_square
+from ..._arguments import as_square
 from ...priorities import block, safe_square
 from ...tokens import EMPTY, other
 from ...wincheck import next_winning_move

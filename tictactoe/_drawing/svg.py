@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from .board import Board
+from ..board import Board
+from ..tokens import EMPTY, MARKS, ONE, Square
 from .palette import FAINT, GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS
-from .tokens import EMPTY, MARKS, ONE, Square
 
 GUTTER = 24  # pixels, for the row and column numbers
 PADDING = 6

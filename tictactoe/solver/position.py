@@ -8,8 +8,9 @@ from functools import lru_cache
 from operator import or_
 from typing import NamedTuple
 
-from .board import Board, check_board, lines_of
-from .tokens import EMPTY, MARKS, ONE, TWO, other
+from .._arguments import check_board
+from ..board import Board, lines_of
+from ..tokens import EMPTY, MARKS, ONE, TWO, other
 
 Lines = list[int]
 

@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from tictactoe.server import FIRST_LESSON, serve
+from tictactoe._jupyter.server import FIRST_LESSON, serve
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the lessons inside the package. In a checkout they are beside it.
 LESSON_FOLDERS = (PACKAGE / "notebooks", PACKAGE.parent / "notebooks")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import count
 
-from .board import Board
+from ..board import Board
+from ..players import Decision
+from ..tokens import MARKS, Square, other
+from .exact import NEVER, VALUES, Clock, Progress, Solver, check_seconds
 from .position import Position, check_reachable, threats
-from .solver import NEVER, VALUES, Clock, Progress, Solver, check_seconds
-from .tokens import MARKS, Square, other
 
 SECONDS = 3
 FEW_SQUARES = 16  # with no more than this left, there is time to find the very shortest win
@@ -16,17 +16,6 @@ PROOFS_KEPT = 4
 
 Values = dict[Square, int | None]
 Proof = tuple[tuple[int, int, int], frozenset[int]]  # a board's size, and the keys of won positions
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A move with its reason. Once the game is over, `move` is None."""
-
-    move: Square | None
-    squares: tuple[Square, ...]  # the squares that the reason is about
-    reason: str
-    proven: bool  # whether it is proved that no move has a better value
-    values: Values  # +1, 0 or -1 for X after each legal move; None if not proved in time
 
 
 class PerfectPlayer:
@@ -56,14 +45,14 @@ class PerfectPlayer:
             return study.candidates[0]
         return self._choose(study)
 
-    def decide(self, board: Board, progress: Progress | None = None) -> Verdict:
+    def decide(self, board: Board, progress: Progress | None = None) -> Decision:
         """The move and its reason. Any time left over goes to valuing the other squares."""
         study = _Study(board, self.seconds, progress)
         if board.is_over:
-            return Verdict(None, (), "The game is over.", True, {})
+            return Decision(None, "The game is over.", proven=True)
         move = self._choose(study)
         reason, squares = _explain(study, move)
-        return Verdict(move, squares, reason, study.proven, study.value_all())
+        return Decision(move, reason, squares, proven=study.proven, values=study.value_all())
 
     def _choose(self, study: "_Study") -> Square:
         try:

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._arguments import as_player
 from ..board import Board, IllegalMoveError
-from ..players import Player, as_player, legal_move
+from ..players import Player, legal_move
 from ..tokens import Square
 from ..tracing.guard import Outcome, run_guarded
 from ..trees import tree_size

@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, count
 from numbers import Real
 
-from .board import Board
+from ..board import Board
+from ..tokens import ONE, TWO
 from .position import Lines, Position, Shape, check_reachable, forks, squares_in, threats
-from .tokens import ONE, TWO
 
 Progress = Callable[[int, float], object]  # is told the nodes so far and the seconds elapsed
 

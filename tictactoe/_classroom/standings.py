@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from .._drawing.markup import note, paragraph, plural, table
 from ..analysis import Game
-from ..markup import note, paragraph, plural, table
 from .cards import Card
 
 

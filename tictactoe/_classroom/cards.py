@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from .._drawing.markup import odds, paragraph, table
 from ..analysis import Game, Record, Results, play_game, record_choices
 from ..board import Board
-from ..markup import odds, paragraph, table
 from ..tokens import ONE, TWO, Square, other
 from .contestant import Contestant
 

@@ -7,7 +7,7 @@ import html
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from .analysis import Record
+from ..analysis import Record
 from .palette import GRID, INK, PAPER, YELLOW_TINT
 
 _CELL = "padding:3px 10px;text-align:left;line-height:1.4;font-size:14px"

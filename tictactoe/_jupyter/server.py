@@ -1,4 +1,4 @@
-"""JupyterLab as the course sets it up: `python -m tictactoe.server FOLDER [OPTION ...]`.
+"""JupyterLab as the course sets it up: `python -m tictactoe._jupyter.server FOLDER [OPTION ...]`.
 
 The settings are handed to this one server. The user's Jupyter settings stay as they are.
 """
@@ -53,7 +53,7 @@ def course_config(folder: str = "") -> Config:
     """
     config = Config()
     config.LabApp.default_url = f"/lab/tree/{folder}{FIRST_LESSON}"
-    config.FileContentsManager.pre_save_hook = "tictactoe.server.before_save"
+    config.FileContentsManager.pre_save_hook = "tictactoe._jupyter.server.before_save"
     config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
     config.ServerApp.tornado_settings.update({"page_config_hook": without_news})
     return config

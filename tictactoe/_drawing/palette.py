@@ -1,6 +1,6 @@
 """The colours of every picture. Pictures bring their own white ground, so they suit any theme."""
 
-from .tokens import ONE, TWO
+from ..tokens import ONE, TWO
 
 PAPER = "#ffffff"
 INK = "#1f2933"

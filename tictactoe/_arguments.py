@@ -1,0 +1,70 @@
+"""Check what a learner passes in, so that a slip gets an error which names its cause."""
+
+import inspect
+import operator
+import reprlib
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from .board import Board
+from .tokens import ONE, TWO, Square, check_token
+
+T = TypeVar("T")
+
+
+def check_board(board: object) -> None:
+    """Raise a TypeError unless this is a Board."""
+    if not isinstance(board, Board):
+        example = 'Board("XO./.X./..O")'
+        raise TypeError(f"This needs a Board, such as {example}, not {reprlib.repr(board)}.")
+
+
+def checks_its_arguments(function: Callable[[Board, int], T]) -> Callable[[Board, int], T]:
+    """Let a function of (board, token) get straight to its work."""
+
+    @wraps(function)
+    def checked(board: Board, token: int) -> T:
+        if not isinstance(board, Board) or token not in (ONE, TWO):
+            check_board(board)
+            check_token(token)
+        return function(board, token)
+
+    return checked
+
+
+def accepts(function: Callable[..., Any], count: int) -> bool:
+    """Can `function` be called with this many arguments?"""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # a built-in that does not tell
+        pass
+    return True
+
+
+def as_square(answer: Any) -> Square | None:
+    """A pair of whole numbers as a tuple; None for anything else."""
+    if isinstance(answer, tuple | list) or getattr(answer, "shape", None) == (2,):
+        try:
+            i, j = answer
+            return operator.index(i), operator.index(j)
+        except (TypeError, ValueError):
+            pass
+    return None
+
+
+def as_player(function: Callable[..., Any]) -> Callable[[Board], Any]:
+    """Let a function of (board, token), like those in the lessons, play as well."""
+    if not callable(function):
+        raise TypeError(
+            f"A player is a function, not {reprlib.repr(function)}. "
+            "Pass its name, with no brackets after it."
+        )
+    if accepts(function, 1):
+        return function
+    if accepts(function, 2):
+        return lambda board: function(board, board.turn)
+    name = getattr(function, "__name__", "A player")
+    raise TypeError(f"{name} must take a board, or a board and a token.")

@@ -1,0 +1,77 @@
+"""How much of a game tree fits on a page, and where each board goes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from .._arguments import check_board
+from ..board import Board
+from ..tokens import Square
+from ..trees import Route, board_at, legal_moves, tree_size
+
+MAX_EMPTY = 9  # the whole tree is counted, which takes too long beyond this
+MAX_LEVELS = 4  # below the top board
+
+
+def check_drawable(board: Board) -> None:
+    check_board(board)
+    left = 0 if board.is_over else len(board.empty_squares)
+    if left > MAX_EMPTY or max(board.rows, board.cols) > 5:
+        raise ValueError(f"A tree is drawn for boards up to 5×5 with up to {MAX_EMPTY} moves left.")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A board's place in a drawing: its column may be a fraction, as it centres on its children."""
+
+    route: Route
+    board: Board
+    column: float
+    level: int
+    hidden: int  # boards folded away beneath it
+
+
+def lay_out(
+    root: Board,
+    columns: int,
+    focus: Route = (),
+    moves_at: Callable[[Route, Board], Sequence[Square]] = lambda route, board: legal_moves(board),
+) -> list[Spot]:
+    """The part of the tree that fits in so many columns and shows `focus`. Parents come last."""
+    top, opened = _choose_open(root, columns, focus)
+    spots: list[Spot] = []
+    used = 0
+
+    def place(route: Route, board: Board) -> float:
+        nonlocal used
+        if route in opened:
+            below = [place((*route, move), board.play(*move)) for move in moves_at(route, board)]
+            column, hidden = (below[0] + below[-1]) / 2, 0
+        else:
+            column, hidden, used = used, tree_size(board) - 1, used + 1
+        spots.append(Spot(route, board, column, len(route) - len(top), hidden))
+        return column
+
+    place(top, board_at(root, top))
+    return spots
+
+
+def _choose_open(root: Board, columns: int, focus: Route) -> tuple[Route, set[Route]]:
+    """Open the way down to the focus, from as high up as fits, and then whole levels."""
+
+    def width(opened: set[Route]) -> int:
+        return 1 + sum(len(legal_moves(board_at(root, route))) - 1 for route in opened)
+
+    def unfinished(routes: list[Route]) -> list[Route]:
+        return [route for route in routes if not board_at(root, route).is_over]
+
+    for start in range(len(focus) + 1):
+        opened = set(unfinished([focus[:n] for n in range(start, len(focus) + 1)]))
+        if width(opened) <= columns and len(opened) <= MAX_LEVELS:
+            break
+    level = unfinished([focus[:start]])
+    for _ in range(MAX_LEVELS):
+        if width(opened | set(level)) > columns:
+            break
+        opened |= set(level)
+        level = unfinished([(*r, move) for r in level for move in board_at(root, r).moves])
+    return focus[:start], opened

@@ -1,0 +1,64 @@
+"""Which ways of turning and flipping a board leave its game the same."""
+
+from functools import lru_cache
+from itertools import product
+
+from ._grid import changed_rules
+from .board import Board, has_plain_rules
+from .connect_four import ConnectFour
+from .tokens import EMPTY, Square
+
+Way = tuple[bool, bool, bool]  # swap rows with columns; then flip top to bottom; then left to right
+
+_AS_IT_IS, _LEFT_TO_RIGHT = (False, False, False), (False, False, True)
+_TRIED_UP_TO = 9  # squares; beyond that, trying every position takes too long
+
+
+def symmetries_of(board: Board) -> list[Way]:
+    """The ways that are known to hold. For unknown rules, that is found out by trying."""
+    swaps = (False, True) if board.rows == board.cols else (False,)
+    ways = list(product(swaps, (False, True), (False, True)))
+    if has_plain_rules(board):
+        return ways
+    if not changed_rules(board, ConnectFour):
+        return [_AS_IT_IS, _LEFT_TO_RIGHT]
+    if len(board.squares) > _TRIED_UP_TO:
+        return [_AS_IT_IS]
+    empty = board._with_grid([[EMPTY] * board.cols] * board.rows)
+    return [way for way in ways if way == _AS_IT_IS or _holds(empty, way)]
+
+
+def turned(board: Board, way: Way) -> Board:
+    grid = [[EMPTY] * board.cols for _ in range(board.rows)]
+    for i, j in board.squares:
+        row, col = _landing(board, (i, j), way)
+        grid[row][col] = board.grid[i][j]
+    return board._with_grid(grid)
+
+
+def _landing(board: Board, square: Square, way: Way) -> Square:
+    swap, flip_rows, flip_cols = way
+    i, j = square[::-1] if swap else square
+    return board.rows - 1 - i if flip_rows else i, board.cols - 1 - j if flip_cols else j
+
+
+@lru_cache(maxsize=64)
+def _holds(empty: Board, way: Way) -> bool:
+    """Play every game beside its image, and see whether the two ever differ."""
+    layer = {empty: empty}
+    while layer:
+        below = {}
+        for board, image in layer.items():
+            if (board.winner, board.is_over, board.turn) != (
+                image.winner,
+                image.is_over,
+                image.turn,
+            ):
+                return False
+            if not board.is_over:
+                landings = {move: _landing(board, move, way) for move in board.moves}
+                if set(landings.values()) != set(image.moves):
+                    return False
+                below |= {board.play(*a): image.play(*b) for a, b in landings.items()}
+        layer = below
+    return True
