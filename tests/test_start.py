@@ -25,7 +25,7 @@ class Checkout:
     def __init__(self, root):
         self.root = root
         self.venv = root / ".venv"
-        (root / "tictactoe").mkdir(parents=True)
+        (root / "tictactoe/_jupyter").mkdir(parents=True)
         for name in ["pytest.py", "tictactoe/_jupyter/server.py"]:
             (root / name).write_text(STAND_IN)
         (root / "tictactoe" / "__init__.py").touch()

@@ -185,13 +185,13 @@ def test_switching_directions_off_loses_their_lines():
 
 def test_the_stepper_moves_both_ways_and_records_an_edited_board():
     panel = stepper()
-    panel.transport.go_to(5)
+    panel.transport.go_to(4)
     there = panel.source.value, panel.words.value, panel.view.picture.value
     assert re.search(f"{YELLOW_TINT}[^>]*> *while board.get", panel.source.value)
     assert "Read (-1, 1)" in panel.words.value
     panel.transport.go_to(999)
     assert "Return True." in panel.words.value
-    panel.transport.go_to(5)
+    panel.transport.go_to(4)
     assert (panel.source.value, panel.words.value, panel.view.picture.value) == there
     press(panel, (2, 2))
     panel.transport.go_to(999)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import product
+from operator import attrgetter
 
 from ._grid import changed_rules
 from .board import Board, has_plain_rules
@@ -12,6 +13,7 @@ Way = tuple[bool, bool, bool]  # swap rows with columns; then flip top to bottom
 
 _AS_IT_IS, _LEFT_TO_RIGHT = (False, False, False), (False, False, True)
 _TRIED_UP_TO = 9  # squares; beyond that, trying every position takes too long
+_state = attrgetter("winner", "is_over", "turn")
 
 
 def symmetries_of(board: Board) -> list[Way]:
@@ -47,13 +49,9 @@ def _holds(empty: Board, way: Way) -> bool:
     """Play every game beside its image, and see whether the two ever differ."""
     layer = {empty: empty}
     while layer:
-        below = {}
+        below: dict[Board, Board] = {}
         for board, image in layer.items():
-            if (board.winner, board.is_over, board.turn) != (
-                image.winner,
-                image.is_over,
-                image.turn,
-            ):
+            if _state(board) != _state(image):
                 return False
             if not board.is_over:
                 landings = {move: _landing(board, move, way) for move in board.moves}

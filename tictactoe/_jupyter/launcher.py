@@ -16,7 +16,7 @@ LESSON_FOLDERS = (PACKAGE / "notebooks", PACKAGE.parent / "notebooks")
 def find_lessons() -> list[Path]:
     for folder in LESSON_FOLDERS:
         if (folder / FIRST_LESSON).is_file():
-            return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
+            return sorted(folder.glob("[0-9][0-9]*-*.ipynb"))
     sys.exit("This installation has no lessons in it. Install the course again.")
 
 

@@ -1,0 +1,31 @@
+"""Other games, as a learner might write them."""
+
+from tictactoe import Board, other
+
+
+class Misere(Board):
+    """Three in a line loses."""
+
+    @property
+    def winner(self):
+        return other(super().winner) if super().winner else None
+
+
+class Forbidden(Board):
+    """Nobody may play on one square."""
+
+    def __init__(self, source=None, square=(1, 1), **size):
+        super().__init__(source, **size)
+        self.square = square
+
+    @property
+    def moves(self):
+        return [move for move in super().moves if move != self.square]
+
+
+class Careless(Board):
+    """Gravity, with a `moves` that forgets to stop at a win."""
+
+    @property
+    def moves(self):
+        return [(i, j) for i, j in self.empty_squares if i == self.rows - 1 or self.get(i + 1, j)]
