@@ -5,6 +5,7 @@ import itertools
 import linecache
 import re
 import sys
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -15,8 +16,18 @@ from tictactoe.exercises.help import source_of
 
 ROOT = Path(__file__).resolve().parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-CORE = LESSONS[:6]
+CORE = [path for path in LESSONS if path.name < "06"]
 _cell_numbers = itertools.count()
+
+
+def number_of(path):
+    """Such as "05" or "05b"."""
+    return path.name.partition("-")[0]
+
+
+def lesson(number):
+    (path,) = [path for path in LESSONS if number_of(path) == number]
+    return path
 
 
 def cells(path, kind=None):
@@ -55,3 +66,13 @@ def run(path, source_of_cell):
     """The names that a lesson defines, and each cell with the value of its last line."""
     names = new_namespace()
     return names, [(cell, run_cell(source_of_cell(cell), names)) for cell in cells(path, "code")]
+
+
+@cache
+def solved(number):
+    return run(lesson(number), with_model_answer)
+
+
+def says(number, words):
+    """So that a claim's test cannot outlive the claim."""
+    return any(words in cell.source for cell in cells(lesson(number), "markdown"))

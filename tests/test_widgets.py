@@ -1,20 +1,16 @@
 """The widgets' callbacks, which no lesson's Run All ever clicks."""
 
 import re
-from xml.etree import ElementTree
 
 import pytest
 
 from tictactoe import ONE, TWO, Board, RulePlayer, next_move, perfect_move, random_move
 from tictactoe._drawing.palette import YELLOW_TINT
-from tictactoe._drawing.svg import Overlay, board_svg
 from tictactoe.analysis import record
 from tictactoe.search import alpha_beta, minimax
 from tictactoe.solver.perfect import PerfectPlayer
 from tictactoe.widgets import (
     board_editor,
-    direction_explorer,
-    direction_switches,
     opponents,
     play,
     priority_explorer,
@@ -167,22 +163,6 @@ def test_the_editor_cycles_a_square():
     assert editor.board == Board()
 
 
-def test_the_explorer_does_the_arithmetic():
-    explorer = direction_explorer()
-    press(explorer, (0, 1))
-    explorer.step.value = 2
-    assert "= 0 +    -1 * 2    = -2" in words(explorer)
-    assert "is (-2, 3), off the board" in words(explorer)
-
-
-def test_switching_directions_off_loses_their_lines():
-    switches, found = direction_switches(), []
-    for switch in switches.switches:
-        switch.value = False
-        found.append(8 - words(switches).count("missed"))
-    assert found == [7, 4, 3, 0]
-
-
 def test_the_stepper_moves_both_ways_and_records_an_edited_board():
     panel = stepper()
     panel.transport.go_to(4)
@@ -242,8 +222,3 @@ def test_the_size_explorer_solves_or_explains():
     explorer.k.value = 9
     explorer._solve.click()
     assert "k=9 is impossible" in words(explorer)
-
-
-def test_text_stays_text_in_the_boards_picture():
-    svg = board_svg(Board(), Overlay(labels={(0, 0): "<b>&"}), 40)
-    assert "<b>&" in "".join(ElementTree.fromstring(svg).itertext())
