@@ -1,10 +1,9 @@
 """The figures of the course. Each function returns a matplotlib Figure that shows itself."""
 
-from .charts import losses_chart, visits_chart, where_rules_fire
-from .choices import decision_ladder, fork_story, game_strip, winning_move_search
+from .charts import head_to_head, losses_chart, visits_chart, winners_map
+from .choices import decision_ladder, fork_story, game_strip, where_rules_fire, winning_move_search
 from .directions import four_vectors, lines_through_squares
-from .ideas import forced_line, pairing, square_scores, symmetries, winners_map
-from .matches import head_to_head
+from .ideas import forced_line, pairing, square_scores, symmetries
 from .trees import game_tree, search_tree
 from .values import mistake_map, value_map
 

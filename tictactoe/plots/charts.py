@@ -1,97 +1,160 @@
 """Charts that sum up many positions or many games."""
 
-import math
-import textwrap
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from matplotlib.colors import LinearSegmentedColormap, to_hex
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+from matplotlib.transforms import Bbox
 
-from .._drawing.palette import BLUE, FAINT, GRID, MUTED, ORANGE, PAPER
-from .._drawing.svg import Overlay
-from ..analysis import record, rule_usage, unfinished_positions
-from ..board import Board
+from .._classroom.standings import Standings
+from .._drawing.markup import plural
+from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, TOKEN_COLOURS, VALUE_TINTS
+from ..analysis import record
 from ..players import Player
-from ..rules import RulePlayer
-from ..tokens import Square
-from .boards import draw_board
+from ..solver.exact import VALUES
+from ..tokens import MARKS, ONE, TWO
+from .boards import square_grid
 from .picture import Picture
 
-_SHADES = LinearSegmentedColormap.from_list("shades", [PAPER, "#6fb4e3"])
+MAX_PLAYERS = 32
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def heat(counts: Mapping[Square, int], most: int) -> Overlay:
-    """Counts written on their squares, darker where they are higher."""
-    tints = {square: to_hex(_SHADES(count / most)) for square, count in counts.items()}
-    return Overlay(tints, {square: str(count) for square, count in counts.items()})
-
-
-def where_rules_fire(*players: RulePlayer) -> Picture:
-    """How often each rule picks each square, over every unfinished position: a row a player."""
-    boards = unfinished_positions()
-    usages = [rule_usage(player, boards) for player in players]
-    most = max(count for usage in usages for rule in usage.values() for count in rule.values())
-    totals = [{name: counts.total() for name, counts in usage.items()} for usage in usages]
-    alt = " ".join(
-        f"For {player.name}: {', '.join(f'{name} {count}' for name, count in total.items())}."
-        for player, total in zip(players, totals, strict=True)
-    )
-    title = f"Which rule decides each of the {len(boards):,} unfinished positions"
-    if len(players) == 2 and all("Centre" in total for total in totals):
-        first, second = (
-            f"{total['Centre']:,} for {player.name}"
-            for player, total in zip(players, totals, strict=True)
-        )
-        title = f"Positions that Centre decides: {first}, {second}"
-    picture = Picture(title, alt, 46 + 170 * len(players))
-    for row, (player, usage) in enumerate(zip(players, usages, strict=True)):
-        top, pitch = 56 + 170 * row, 690 / len(usage)
-        picture.write((16, top + 84), textwrap.fill(player.name, 13), 15, ha="left", weight="bold")
-        for n, (name, counts) in enumerate(usage.items()):
-            x = 140 + pitch * (n + 0.5)
-            picture.write((x, top + 6), f"{name}: {counts.total():,}", min(15, pitch / 10))
-            draw_board(picture, Board(), (x, top + 84), min(126, pitch - 12), heat(counts, most))
-    return picture
 
 
 def losses_chart(players: Mapping[str, Player]) -> Picture:
     """How many of its possible games each player loses. The keys label the bars."""
     records = {label: record(player) for label, player in players.items()}
-    losses = [each.lost for each in records.values()]
-    alt = "; ".join(f"{label}: {each.lost}" for label, each in records.items())
-    title = f"Lost games go from {losses[0]} to {losses[-1]} as the rules change"
-    picture = Picture(title, f"{alt}.", 62 + 44 * len(records))
-    scale = 380 / max(*losses, 1)
-    for n, (label, each) in enumerate(records.items()):
-        y, as_x, as_o = 72 + 44 * n, each.as_x.lost, each.as_o.lost
-        picture.write((240, y), label, 15, ha="right")
-        picture.box((252, y - 14), each.lost * scale, 28, ORANGE)
-        end = 262 + each.lost * scale
-        picture.write((end, y), str(each.lost), 15, ha="left", weight="bold")
-        detail = f"{as_x} as X, {as_o} as O" if each.lost else "never loses"
-        picture.write((end + 14 + 11 * len(str(each.lost)), y), detail, 14, MUTED, ha="left")
-    picture.stroke([(252, 50), (252, 50 + 44 * len(records))], GRID, 1)
+    losses = {label: each.lost for label, each in records.items()}
+    notes = [
+        f"{each.lost}  ({each.as_x.lost} as X, {each.as_o.lost} as O)"
+        if each.lost
+        else "0  (never loses)"
+        for each in records.values()
+    ]
+    picture, axes = _bars(
+        f"Lost games go {_span(losses)} as the rules change", losses, notes, ORANGE
+    )
+    axes.set(xticks=[], xlim=(0, 1.55 * max(*losses.values(), 1)))
     return picture
 
 
 def visits_chart(counts: Mapping[str, int], title: str = "") -> Picture:
     """How many boards some searches visit, on a scale where each line is ten times the last."""
-    values = list(counts.values())
-    title = title or f"Boards visited go from {values[0]:,} to {values[-1]:,}"
-    alt = "; ".join(f"{label}: {count:,}" for label, count in counts.items())
-    bottom = 52 + 36 * len(counts)
-    picture = Picture(title, f"{alt}.", bottom + 52)
-    decades = len(str(max(values)))
-    scale = 480 / decades
-    for power in range(decades + 1):
-        x = 232 + scale * power
-        picture.stroke([(x, 46), (x, bottom)], FAINT, 1, zorder=0)
-        label = f"{10**power:,}" if decades <= 6 else "10" + str(power).translate(_RAISED)
-        picture.write((x, bottom + 12), label, 12, MUTED)
-    picture.write((472, bottom + 34), "boards visited: each line is ten times the last", 13, MUTED)
-    for n, (label, count) in enumerate(counts.items()):
-        y, length = 68 + 36 * n, scale * math.log10(max(count, 1))
-        picture.write((222, y), label, 15, ha="right")
-        picture.box((232, y - 12), length, 24, BLUE)
-        picture.write((240 + length, y), f"{count:,}", 14, ha="left", weight="bold")
+    usual_title = f"Boards visited go {_span(counts)}"
+    notes = [f"{count:,}" for count in counts.values()]
+    picture, axes = _bars(title or usual_title, counts, notes, BLUE, least=1)
+    powers = range(len(f"{max(counts.values()):.0f}") + 1)
+    labels = [
+        f"{10**n:,}" if len(powers) <= 7 else "10" + str(n).translate(_RAISED) for n in powers
+    ]
+    axes.set(xscale="log", xlim=(1, 10 ** (1.15 * powers[-1])), axisbelow=True)
+    axes.set_xticks([10.0**n for n in powers], labels)
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid(axis="x", color=FAINT)
+    axes.set_xlabel("boards visited: each line is ten times the last", size=14, color=MUTED)
     return picture
+
+
+def _span(counts: Mapping[str, int]) -> str:
+    if not counts:
+        raise ValueError("A chart needs at least one bar, and that dictionary is empty.")
+    values = list(counts.values())
+    return f"from {values[0]:,} to {values[-1]:,}"
+
+
+def _bars(
+    title: str, counts: Mapping[str, int], notes: Sequence[str], colour: str, least: int = 0
+) -> tuple[Picture, Axes]:
+    """Bars from the top down, each with its label on the left and its note at its end."""
+    alt = "; ".join(f"{label}: {count:,}" for label, count in counts.items())
+    picture = Picture(title, f"{alt}.", 100 + 38 * len(counts))
+    picture.set_layout_engine("tight", pad=1.4)
+    axes, places = picture.add_subplot(facecolor="none"), range(len(counts))
+    bars = axes.barh(places, [max(n, least) for n in counts.values()], 0.68, color=colour)
+    axes.bar_label(bars, notes, padding=8, size=15, color=INK)
+    axes.tick_params(length=0, pad=8, labelsize=13, labelcolor=MUTED)
+    labels = [_shortened(str(label), 40) for label in counts]
+    axes.set_yticks(places, labels, size=15, color=INK, parse_math=False)
+    axes.invert_yaxis()
+    axes.spines[["top", "right", "bottom"]].set_visible(False)
+    axes.spines["left"].set_color(GRID)
+    return picture, axes
+
+
+def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
+    """Which empty boards X wins. The keys are (rows, cols, k); sizes left out stay blank."""
+    ks = sorted({k for _, _, k in values})
+    sides = range(min(min(size[:2]) for size in values), max(max(size[:2]) for size in values) + 1)
+    wins = [size for size, value in values.items() if value == 1]
+    title = f"X wins on {len(wins)} of {len(values)} sizes, counting 4×5 and 5×4 as one"
+    alt = ", ".join(f"{rows}×{cols} k={k}" for rows, cols, k in wins)
+    side = min(54 * len(sides), 640 / len(ks))
+    picture = Picture(title, f"X wins on {alt or 'none'}.", side + 160)
+    cells = picture.cells(1, len(ks), (116, 16, 44, 56), wspace=0.28)
+    for n, k in enumerate(ks):
+        axes = picture.add_subplot(cells[n])
+        found = [[values.get((a, b, k), values.get((b, a, k))) for b in sides] for a in sides]
+        _results_table(axes, found, "draw", ("rows", "columns"))
+        axes.set_xticks(range(len(sides)), map(str, sides))
+        axes.set_yticks(range(len(sides)), map(str, sides))
+        axes.set_title(f"k = {k}", size=16, weight="bold", color=INK)
+    picture.footnote("A blank size was not solved, or has no room for a line of k.", MUTED)
+    return picture
+
+
+def head_to_head(standings: Standings) -> Picture:
+    """The winner of every game: the row's player had X, and the column's had O."""
+    names = [row.name for row in standings.rows[:MAX_PLAYERS]]
+    if not names:
+        raise ValueError("Nobody played in this tournament, so there is nothing to draw.")
+    found = [
+        [None if x == o else VALUES[standings.games[x, o].winner] for o in names] for x in names
+    ]
+    counts = Counter(value for row in found for value in row)
+    title = (
+        f"X won {plural(counts[1], 'game')}, O won {counts[-1]}, and {counts[0]} ended in a draw"
+    )
+    key = "Each square shows the winner; = is a draw."
+    if len(standings.rows) > MAX_PLAYERS:
+        key += (
+            f" Only the top {MAX_PLAYERS} of {len(standings.rows)} players are drawn and counted."
+        )
+    side = min(44 * len(names), 570)
+    picture = Picture(title, f"A grid of the games among {', '.join(names)}.", side + 136)
+    picture.browser_fonts = True
+    axes = picture.add_subplot(picture.cells(1, 1, (92, 10, 44, 260))[0], anchor="W")
+    cell = _results_table(axes, found, "=", ("playing X", "playing O, by number"))
+    labels = [f"{n}. {_shortened(name, 22)}" for n, name in enumerate(names, start=1)]
+    places, size = range(len(names)), min(15, cell * 0.66)
+    axes.set_xticks(places, [str(n + 1) for n in places], size=min(size, cell * 0.54))
+    axes.set_yticks(places, labels, size=size, color=INK, parse_math=False)
+    picture.footnote(key, MUTED)
+    return picture
+
+
+def _results_table(
+    axes: Axes, values: list[list[int | None]], draw: str, headings: tuple[str, str]
+) -> float:
+    """A square table of who wins, from values for X. Gives a square's side in pixels."""
+    side = square_grid(axes, len(values), len(values))
+    axes.set_ylabel(headings[0], size=13, color=MUTED)
+    axes.set_xlabel(headings[1], size=13, color=MUTED)
+    axes.xaxis.set_label_position("top")
+    tints = [[VALUE_TINTS[value] for value in row] for row in values]
+    table = axes.table(cellColours=tints, cellLoc="center", bbox=Bbox.unit())
+    table.auto_set_font_size(False)
+    for (i, j), cell in table.get_celld().items():
+        cell.set(edgecolor=GRID, linewidth=0.7)
+        if (value := values[i][j]) == 0:
+            cell.set_text_props(
+                text=draw, color=MUTED, size=min(18, 1.2 * side / (len(draw) + 0.4))
+            )
+        elif value:
+            winner = ONE if value == 1 else TWO
+            look = {"color": TOKEN_COLOURS[winner], "size": min(18, 0.7 * side), "weight": "bold"}
+            cell.set_text_props(text=MARKS[winner], **look)
+    return side
+
+
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"

@@ -1,24 +1,29 @@
-"""Figures of one choice, or of one game."""
+"""Figures of how rules choose: in one position, in one game, and in all of them."""
 
 import math
 import textwrap
+from itertools import accumulate
 from types import FrameType
 
+from .._arguments import check_board
 from .._drawing.markup import plural
-from .._drawing.palette import FAINT, GREEN, GREEN_TINT, GRID, INK, MUTED, PAPER, YELLOW_TINT
+from .._drawing.palette import FAINT, GREEN_TINT, INK, PAPER, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
-from ..analysis import Game
-from ..board import Board
+from ..analysis import Game, rule_usage, unfinished_positions
+from ..board import Board, has_plain_rules
 from ..forks import fork, threats_by_move
 from ..players import Decision, Player
+from ..priorities import CENTRE
 from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, Square, check_token, other
 from ..tracing import run_guarded
 from ..tracing.guard import code_of
 from ..tracing.steps import board_argument
 from ..wincheck import is_win, next_winning_move
-from .boards import draw_board, strip
+from .boards import Panel, board_and_table, heat, strike, strip
 from .picture import Picture
+
+_TRIALS_SHOWN = 23
 
 
 def winning_move_search(board: Board, token: int) -> Picture:
@@ -29,7 +34,13 @@ def winning_move_search(board: Board, token: int) -> Picture:
         if frame.f_code is code_of(is_win):
             trials.append(board_argument(frame))
 
+    check_board(board)
     check_token(token)
+    if not has_plain_rules(board):
+        raise ValueError(
+            "This figure follows is_win, which knows only tic-tac-toe. In another game, "
+            "next_winning_move asks the board for its own moves and winner."
+        )
     found = run_guarded(next_winning_move, board, token, steps=math.inf, observe=observe).result
     panels = [(board, Overlay(), "the position")]
     for square, trial in zip(board.empty_squares, filter(None, trials), strict=False):
@@ -37,12 +48,17 @@ def winning_move_search(board: Board, token: int) -> Picture:
         panels.append((trial, overlay, f"try {square}\nis_win: {is_win(trial, token)}"))
     ending = f"wins at {found}" if found else "finds no win"
     title = f"{MARKS[token]} tries {plural(len(trials), 'square')} and {ending}"
-    return strip(title, describe(board), panels, per_row=6)[0]
+    if len(trials) > _TRIALS_SHOWN:
+        title += f": here are the last {_TRIALS_SHOWN}"
+        del panels[1:-_TRIALS_SHOWN]
+    return strip(title, describe(board), panels, per_row=6)
 
 
 def rule_states(rules: tuple[Rule, ...], decision: Decision) -> list[str]:
     """What became of each rule: it passes, it fires, or it is not asked."""
-    states = ["passes"] * len(decision.passed) + [f"fires: {decision.move}"] * bool(decision.rule)
+    states = ["passes"] * len(decision.passed)
+    if decision.rule:
+        states.append(f"fires: {decision.move}")
     return states + ["not asked"] * (len(rules) - len(states))
 
 
@@ -54,26 +70,17 @@ def decision_overlay(move: Square | None, squares: tuple[Square, ...]) -> Overla
 def decision_ladder(player: RulePlayer, board: Board) -> Picture:
     """The rules from first to last, down to the one that decides on this board."""
     decision = player.decide(board)
-    mark, states = MARKS[board.turn], rule_states(player.rules, decision)
-    title = f"{mark} to move: no rule fires"
-    if decision.rule:
-        title = f"{mark} to move: rule {len(decision.passed) + 1}, {decision.rule.name}, decides"
-    ladder_height = max(168, 38 * len(player.rules))
-    picture = Picture(title, f"{describe(board)} {decision.reason}", ladder_height + 104, 560)
+    place = len(decision.passed)  # of the rule that fires, if one does
+    title = "The game is over" if board.is_over else f"{MARKS[board.turn]} to move"
+    title += (
+        f": rule {place + 1}, {decision.rule.name}, decides" if decision.rule else ": no rule fires"
+    )
+    names = [f"{n}  {rule.name[:18]}" for n, rule in enumerate(player.rules, start=1)]
+    tints = [FAINT] * place + [GREEN_TINT if decision.rule else PAPER] + [PAPER] * len(names)
+    rungs = list(zip(names, rule_states(player.rules, decision), tints, strict=False))
     overlay = decision_overlay(decision.move, decision.squares)
-    draw_board(picture, board, (98, 48 + ladder_height / 2), 162, overlay)
-    pitch = ladder_height / max(len(player.rules), 4)
-    for n, (rule, state) in enumerate(zip(player.rules, states, strict=True)):
-        fires, top = state.startswith("fires"), 52 + n * pitch
-        fill = GREEN_TINT if fires else FAINT if state == "passes" else PAPER
-        ink, middle = MUTED if state == "not asked" else INK, top + (pitch - 10) / 2
-        picture.box((204, top), 338, pitch - 10, fill, ec=GREEN if fires else GRID, lw=1 + fires)
-        picture.write((214, middle), f"{n + 1}  {rule.name[:22]}", 15, ink, ha="left")
-        picture.write((532, middle), state, 15, ink, ha="right")
-        if state == "passes" and n + 1 < len(states):
-            picture.write((500, top + pitch - 5), "▼", 11, MUTED)
-    picture.write((16, ladder_height + 60), textwrap.fill(decision.reason, 68), ha="left", va="top")
-    return picture
+    alt = f"{describe(board)} {decision.reason}"
+    return board_and_table(title, alt, board, overlay, rungs, decision.reason)
 
 
 def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> Picture:
@@ -91,7 +98,8 @@ def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> 
     length = plural(earlier + len(panels), "move")
     title = f"{ending if boards[-1].is_over else 'The game'} after {length}"
     alt = "; ".join(caption.replace("\n", " by ") for _, _, caption in panels)
-    return strip(title, f"{alt}.", panels, per_row=7 if len(panels) <= 7 else 5)[0]
+    panels = panels or [(game.start, Overlay(), "no moves")]
+    return strip(title, f"{alt}.", panels, 7 if len(panels) <= 7 else 5, largest=132)
 
 
 def fork_story(board: Board) -> Picture:
@@ -103,17 +111,52 @@ def fork_story(board: Board) -> Picture:
     first, second, *_ = sorted(threats_by_move(board, token)[move])
     forked = board.place(*move, token)
     blocked = forked.place(*first, other(token))
+    won = blocked.place(*second, token)
+    if blocked.is_over or won.winner != token:
+        raise ValueError(
+            f"After the fork at {move} and a block at {first}, the game is already over."
+        )
     threats = Overlay({move: YELLOW_TINT}, labels={first: "!", second: "!"})
     panels = [
         (board, Overlay(), f"{mark} to move"),
         (forked, threats, f"{mark} plays {move}:\ntwo threats at once"),
         (blocked, Overlay({first: YELLOW_TINT}, {second: "!"}), f"{opponent} blocks one"),
-        (blocked.place(*second, token), Overlay({second: YELLOW_TINT}), f"{mark} takes the other"),
+        (won, Overlay({second: YELLOW_TINT}), f"{mark} takes the other"),
     ]
     alt = f"{describe(board)} {mark} plays {move}, and threatens both {first} and {second}."
-    picture, placed = strip("A fork makes two threats, and only one can be blocked", alt, panels)
+    picture = strip("A fork makes two threats, and only one can be blocked", alt, panels)
     for line in board.lines:
         gaps = [square for square in line if forked.get(*square) != token]
         if move in line and gaps in ([first], [second]):
-            placed[1].strike(line, alpha=0.3)
+            strike(picture.axes[1], line, alpha=0.3)
+    return picture
+
+
+def where_rules_fire(*players: RulePlayer) -> Picture:
+    """How often each rule picks each square, over every unfinished position: a row a player."""
+    boards = unfinished_positions()
+    usages = [rule_usage(player, boards) for player in players]
+    most = max(count for usage in usages for rule in usage.values() for count in rule.values())
+    totals = [{name: counts.total() for name, counts in usage.items()} for usage in usages]
+    alt = " ".join(
+        f"For {player.name}: {', '.join(f'{name} {count}' for name, count in total.items())}."
+        for player, total in zip(players, totals, strict=True)
+    )
+    title = f"Which rule decides each of the {len(boards):,} unfinished positions"
+    if len(players) == 2 and all(CENTRE in player.rules for player in players):
+        first, second = (
+            f"{total[CENTRE.name]:,} for {player.name}"
+            for player, total in zip(players, totals, strict=True)
+        )
+        title = f"Positions that Centre decides: {first}, {second}"
+    columns = max(map(len, usages))
+    panels: list[Panel | None] = []
+    for usage in usages:
+        panels += [(Board(), heat(c, most), f"{name}\n{c.total():,}") for name, c in usage.items()]
+        panels += [None] * (columns - len(usage))
+    picture = strip(title, alt, panels, columns, largest=132, left=64)
+    starts = accumulate(map(len, usages), initial=0)
+    for player, start in zip(players, starts, strict=False):
+        name = textwrap.fill(player.name, 16, max_lines=2)
+        picture.axes[start].set_ylabel(name, size=14, weight="bold", color=INK, parse_math=False)
     return picture

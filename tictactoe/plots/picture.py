@@ -1,24 +1,23 @@
-"""A matplotlib Figure that is laid out in pixels, and shows itself with alt text."""
+"""A matplotlib Figure with a title, which shows itself with alt text."""
 
 import io
 import re
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.patches import FancyArrowPatch, Rectangle
+from matplotlib.gridspec import GridSpec
 
 from .._drawing.palette import INK, PAPER
 from .._drawing.svg import image
 
-Point = tuple[float, float]
-_FONTS = ["DejaVu Sans", "sans-serif"]
 WIDTH = 840  # fits a notebook in a 1280-pixel window, beside the file browser
 
 
 class Picture(Figure):
-    """Positions count in pixels from the top left, as rows and columns do."""
+    """Its height and width are in pixels, and so are its font sizes."""
 
     browser_fonts = False  # for people's names, which may need letters that our font lacks
 
@@ -26,27 +25,23 @@ class Picture(Figure):
         super().__init__(figsize=(width / 72, height / 72), dpi=72, facecolor=PAPER)
         self.set_layout_engine("none")
         self.title, self.alt = title, f"{title}. {alt}".strip()
-        self.sheet = self.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
-        self.sheet.set_axis_off()
-        fitting_size = min(18, (width - 32) / (0.66 * max(len(title), 1)))
-        self.write((16, 22), title, size=fitting_size, ha="left", weight="bold")
+        size = min(18, (width - 32) / (0.66 * max(len(title), 1)))
+        corner = {"x": 16 / width, "y": 1 - 14 / height, "ha": "left"}
+        self.suptitle(title, size=size, weight="bold", color=INK, parse_math=False, **corner)
 
-    def write(
-        self, at: Point, text: str, size: float = 14, colour: str = INK, **style: Any
-    ) -> None:
-        style = {"ha": "center", "va": "center", "family": _FONTS} | style
-        self.sheet.text(*at, text, size=size, color=colour, parse_math=False, zorder=9, **style)
+    def cells(self, rows: int, cols: int, margins: Sequence[float], **spacing: Any) -> GridSpec:
+        """A grid for subplots, inside a top, right, bottom and left margin.
 
-    def box(self, corner: Point, width: float, height: float, fill: str, **style: Any) -> None:
-        self.sheet.add_artist(Rectangle(corner, width, height, facecolor=fill, **style))
+        A layout engine would find the margins itself, but it draws everything twice.
+        """
+        (top, right, bottom, left), (width, height) = margins, self.bbox.size
+        edges = {"top": 1 - top / height, "bottom": bottom / height}
+        edges |= {"left": left / width, "right": 1 - right / width}
+        return self.add_gridspec(rows, cols, **edges, **spacing)
 
-    def stroke(self, points: list[Point], colour: str, width: float, **style: Any) -> None:
-        xs, ys = zip(*points, strict=True)
-        self.sheet.plot(xs, ys, color=colour, linewidth=width, solid_capstyle="round", **style)
-
-    def arrow(self, start: Point, end: Point, colour: str = INK, width: float = 2.5) -> None:
-        style: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 8 * width, "zorder": 8}
-        self.sheet.add_artist(FancyArrowPatch(start, end, color=colour, lw=width, **style))
+    def footnote(self, text: str, colour: str = INK) -> None:
+        corner = {"x": 16 / self.bbox.width, "y": 12 / self.bbox.height, "ha": "left"}
+        self.supxlabel(text, size=14, color=colour, parse_math=False, **corner)
 
     def _repr_html_(self) -> str:
         # Not PNG: JupyterLab gives an image/png output no alt text, and nbval never compares one.

@@ -14,8 +14,9 @@ from ..tokens import MARKS, ONE, Square
 from ..tracing.commentary import show_value
 from ..tracing.searches import SearchTrace, trace_search
 from ..trees import Route, tree_size, value_of
-from .boards import draw_board
-from .picture import WIDTH, Picture, Point
+from .boards import Point
+from .picture import WIDTH, Picture
+from .sheet import Sheet, draw_board
 
 _LEFT = 84  # room for the names of the levels
 _OUTCOMES = {1: "X wins", 0: "it is a draw", -1: "O wins"}
@@ -122,7 +123,7 @@ def _draw(
     children = [f"{s.route[-1]}: {looks[s.route].label}" for s in spots if s.level == 1]
     labelled = ", ".join(child for child in children if not child.endswith(": "))
     alt = f"A tree of boards. At the top: {describe(spots[-1].board)} {folding}"
-    picture = Picture(title, alt + f"Its moves: {labelled}." * bool(labelled), 66 + rise * levels)
+    picture = Sheet(title, alt + f"Its moves: {labelled}." * bool(labelled), 66 + rise * levels)
     centres = {
         s.route: (left + pitch * (s.column + 0.5), 46 + rise * s.level + size / 2) for s in spots
     }
@@ -137,7 +138,7 @@ def _draw(
     return picture
 
 
-def _branch(picture: Picture, parent: Point, child: Point, size: float, look: _Look) -> None:
+def _branch(picture: Sheet, parent: Point, child: Point, size: float, look: _Look) -> None:
     ends = [(parent[0], parent[1] + size / 2 + 20), (child[0], child[1] - size / 2)]
     colour, width = (INK, 2.5) if look.chosen else (GRID, 1.2)
     picture.stroke(
@@ -145,7 +146,7 @@ def _branch(picture: Picture, parent: Point, child: Point, size: float, look: _L
     )
 
 
-def _node(picture: Picture, spot: Spot, centre: Point, size: float, look: _Look) -> None:
+def _node(picture: Sheet, spot: Spot, centre: Point, size: float, look: _Look) -> None:
     (x, y), half = centre, size / 2
     tints = {spot.route[-1]: YELLOW_TINT} if spot.route and look.alpha == 1 else {}
     draw_board(picture, spot.board, centre, size, Overlay(tints), look.alpha)

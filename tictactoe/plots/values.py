@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .._arguments import as_player
-from .._drawing.palette import MUTED, VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
+from .._drawing.palette import VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
 from ..analysis import unfinished_positions
 from ..board import Board
@@ -14,8 +14,7 @@ from ..solver.perfect import move_values
 from ..solver.position import check_reachable
 from ..tokens import MARKS, ONE, Square
 from ..trees import value_of
-from .boards import draw_board
-from .charts import heat
+from .boards import board_and_table, heat, strip
 from .picture import Picture
 
 
@@ -33,17 +32,16 @@ def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -
         f"{MARKS[board.turn]} to move. Moves that win: {counts[wish]}, "
         f"draw: {counts[0]}, lose: {counts[-wish]}"
     )
+    if counts[None]:
+        title += f", not proved: {counts[None]}"
+    if board.is_over:
+        title = "The game is over, so there is no move to value"
     listed = ", ".join(f"{square}: {VALUE_TEXTS[value]}" for square, value in values.items())
-    size = min(420, max(180, 36 * max(board.rows, board.cols)))
-    picture = Picture(title, f"{describe(board)} {listed}.", size + 66, 560 if size < 300 else 700)
-    draw_board(picture, board, (20 + size / 2, 48 + size / 2), size, value_overlay(values))
-    picture.write((size + 50, 62), "With best play after it:", 14, MUTED, ha="left")
-    for n, value in enumerate(v for v in VALUE_MEANINGS if v is not None or counts[None]):
-        y = 96 + 34 * n
-        picture.box((size + 50, y - 13), 36, 26, VALUE_TINTS[value], ec=MUTED, lw=0.5)
-        picture.write((size + 68, y), VALUE_TEXTS[value], 15)
-        picture.write((size + 96, y), VALUE_MEANINGS[value], 15, ha="left")
-    return picture
+    shown = [value for value in VALUE_MEANINGS if value is not None or counts[None]]
+    key = [(VALUE_MEANINGS[value], VALUE_TEXTS[value], VALUE_TINTS[value]) for value in shown]
+    note = "Each number is the result of that move, with best play after it."
+    alt = f"{describe(board)} {listed}."
+    return board_and_table(title, alt, board, value_overlay(values), key, note)
 
 
 def mistake_map(player: Player) -> Picture:
@@ -54,14 +52,11 @@ def mistake_map(player: Player) -> Picture:
     counts = Counter(slips.values())
     title = f"Moves by {name_of(player)} worsen {len(slips):,} of {len(boards):,} positions"
     alt = ", ".join(f"{count} at {square}" for square, count in sorted(counts.items()))
-    picture = Picture(title, f"Wrong moves: {alt or 'none'}.", 262)
-    draw_board(picture, Board(), (105, 125), 150, heat(counts, max(counts.values(), default=1)))
-    picture.write((105, 210), "wrong moves,\nby the square played", va="top")
-    for n, (board, move) in enumerate(list(slips.items())[:3]):
+    overlay = heat(counts, max(counts.values(), default=1))
+    panels = [(Board(), overlay, "wrong moves,\nby the square played")]
+    for board, move in list(slips.items())[:3]:
         values = {square: value_of(board.play(*square)) for square in board.moves}
-        overlay = replace(value_overlay(values), outlines=[move])
         before, after = VALUE_TEXTS[value_of(board)], VALUE_TEXTS[values[move]]
-        draw_board(picture, board, (350 + 190 * n, 125), 150, overlay)
         caption = f"{MARKS[board.turn]} plays {move}:\n{before} becomes {after}"
-        picture.write((350 + 190 * n, 210), caption, va="top")
-    return picture
+        panels.append((board, replace(value_overlay(values), outlines=[move]), caption))
+    return strip(title, f"Wrong moves: {alt or 'none'}.", panels)
