@@ -6,14 +6,83 @@ from ..._drawing.markup import plural
 from ..._drawing.palette import VALUE_TEXTS
 from ...board import Board
 from ...forks import winning_squares
+from ...search import alpha_beta, minimax
+from ...solver import perfect_move, solve
 from ...tokens import MARKS, ONE, Square
-from ...trees import value_of
+from ...trees import children, tree_size, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
-from ..definitions import Complaint, Mistake, Question, SearchExercise, Trial, ValueExercise, plain
+from ..definitions import (
+    Case,
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    Question,
+    SearchExercise,
+    Trial,
+    ValueExercise,
+    plain,
+)
 from ..mistakes.moves import ANY_MOVE
 from ..mistakes.searches import VALUES
 
 _BOARD = Board("XO./XO./OX.")
+SEARCHES = (minimax, alpha_beta, value_of, solve)  # each gives a board's value
+
+
+def _why_size(board: Board) -> str:
+    if board.is_over:
+        return "The game is over, so this board is the whole tree."
+    sizes = " + ".join(str(tree_size(child)) for child in children(board))
+    return f"That is 1 for this board, and {sizes} for the boards below it."
+
+
+COUNT_BOARDS = SearchExercise(
+    name="count_boards",
+    cases=smallest_trees_first,
+    right=lambda board: [tree_size(board)],
+    why=_why_size,
+    draws_tree=False,
+    originals=[tree_size],
+    starter="""
+        def count_boards(board):
+            if board.is_over:
+                return ...
+            total = ...
+            for i, j in board.moves:
+                total += ...
+            return total
+    """,
+    hints=[
+        "A finished board has nothing below it. How many boards are in its tree?",
+        "Trust `count_boards` to count each child's tree. Which board is in none of those trees?",
+        "Start `total` at 1, for this board. Then add `count_boards(board.play(i, j))`.",
+    ],
+    answer="""
+        def count_boards(board):
+            if board.is_over:
+                return 1
+            total = 1
+            for i, j in board.moves:
+                total += count_boards(board.play(i, j))
+            return total
+    """,
+    reasoning="Each call counts its own board, and leaves the rest to the calls on its children.",
+)
+
+NO_BASE_CASE = Question(
+    name="no_base_case",
+    text="Suppose that you deleted the base case from `count_games`. A finished board has no "
+    "`moves`. What would `count_games(small)` do?",
+    choices={
+        "Return 2, as before": "Look for the line that supplies the 1s that get added up. It has "
+        "gone.",
+        "Return 0": "On a finished board the loop has nothing to do, so that call returns 0, and "
+        "the others add up zeros. The base case is where every answer starts.",
+        "Call itself for ever": "That is the usual fate of a recursion with no base case. But here "
+        "the calls are inside a loop over the moves, and the moves run out.",
+    },
+    right=1,
+)
 
 
 def _judge_values(answer: Any) -> Complaint | None:
@@ -51,29 +120,76 @@ def why_value(board: Board) -> str:
     return f"{MARKS[board.turn]} is to move, and takes the {wish} value from: {values}."
 
 
+def _boards_with_values() -> list[Case]:
+    return [
+        (board, tuple(value_of(child) for child in children(board)))
+        for (board,) in smallest_unfinished_first()
+    ]
+
+
+PICK = FunctionExercise(
+    name="pick",
+    parameters=("board", "values"),
+    cases=_boards_with_values,
+    right=lambda board, values: [value_of(board)],
+    why=lambda board, values: why_value(board),
+    hints=[
+        "Values are always for X. Which player wants a high one, and which a low one?",
+        "X is to move when `board.turn == ONE`. Return `max(values)` then. What about O?",
+    ],
+    answer="""
+        def pick(board, values):
+            if board.turn == ONE:
+                return max(values)
+            return min(values)
+    """,
+    reasoning="Both players read the same numbers, and want opposite things.",
+)
+
 MINIMAX = SearchExercise(
     name="minimax",
     cases=smallest_trees_first,
     right=lambda board: [value_of(board)],
     why=why_value,
     mistakes=VALUES,
+    originals=SEARCHES,
     hints=[
-        "Deal with a finished game first. Then keep `best`, and update it after each move.",
-        "Before any move is tried, `best` has to be worse than every real value. Is 0?",
-        "Start at `-inf` for X and update with `max`. Start at `inf` for O and update with `min`.",
+        "It has the shape of `count_games`. Start with the base case: a finished game is worth "
+        "its `score`.",
+        "Make an empty list. For each move, append the child's value. Which function gives the "
+        "value of a board? The one that you are writing.",
+        "In the loop, `values.append(my_minimax(board.play(i, j)))`. After the loop, return the "
+        "highest for X or the lowest for O, as `pick` does.",
     ],
     answer="""
         def my_minimax(board):
             if board.is_over:
                 return score(board)
-            best = -inf if board.turn == ONE else inf
+            values = []
             for i, j in board.moves:
-                value = my_minimax(board.play(i, j))
-                best = max(best, value) if board.turn == ONE else min(best, value)
-            return best
+                values.append(my_minimax(board.play(i, j)))
+            if board.turn == ONE:
+                return max(values)
+            return min(values)
     """,
-    reasoning="A start of 0 would claim a draw that no move provides. Knowing the best so far, "
-    "in the middle of the loop, is what the next lesson builds on.",
+    reasoning="Counting added up the children's answers, and minimax picks one of them. The last "
+    "three lines can be `return pick(board, values)`.",
+)
+
+FIRST_VALUE = Question(
+    name="first_value",
+    text="X can play (2, 0), (2, 1) or (2, 2), and (2, 2) wins at once. Which board is the first "
+    "whose value minimax returns?",
+    choices={
+        "The top board": "Its call starts first, but it has to wait for all the others.",
+        "The board after (2, 2), where X has won": "You see that at a glance, but the loop comes "
+        "to (2, 2) last.",
+        "The board after (2, 0)": "That call starts early, but it has to wait for its own "
+        "children.",
+        "The first finished game below (2, 0)": "The search follows one branch to its end before "
+        "it starts the next. That is called depth first.",
+    },
+    right=3,
 )
 
 
@@ -110,6 +226,7 @@ BEST_MOVE = SearchExercise(
     ],
     draws_tree=False,
     remark=_remark_on_slow_wins,
+    originals=[perfect_move],
     hints=[
         "A best move is one that leaves the value of the position as it was.",
         "Work out `value(board)` once. Then try each of `board.moves`.",
