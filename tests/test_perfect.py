@@ -13,6 +13,8 @@ from tictactoe.analysis import play_game, record, unfinished_positions
 from tictactoe.players import Decision
 from tictactoe.solver.perfect import PerfectPlayer, move_values
 
+pytestmark = pytest.mark.usefixtures("ticks")
+
 PATIENT = PerfectPlayer(seconds=math.inf)
 HURRIED = 1e-9  # seconds: too few for a single node
 
@@ -121,7 +123,6 @@ def test_bad_seconds():
         move_values(Board(), seconds="1")
 
 
-@pytest.mark.usefixtures("ticks")
 def test_wins_and_blocks_with_no_time_at_all():
     player, four = PerfectPlayer(HURRIED), [(9, j) for j in range(5, 9)]
     win = player.decide(board_with(19, 5, four, [(0, j) for j in range(4)]))
@@ -147,7 +148,6 @@ def test_says_when_time_ran_out(ticks):
     assert next(ticks) < 610
 
 
-@pytest.mark.usefixtures("ticks")
 def test_proves_its_move_before_it_values_the_others():
     verdict = PerfectPlayer(0.5).decide(Board(rows=6, cols=5, k=4))
     assert verdict.reason == "X wins from here, whatever O does."
@@ -155,7 +155,6 @@ def test_proves_its_move_before_it_values_the_others():
     assert None in verdict.values.values()
 
 
-@pytest.mark.usefixtures("ticks")
 def test_prefers_an_unproven_move_to_a_proved_loss():
     board = Board("....../...O../XO...X/....../..O.X.", k=4)
     first_choice = PerfectPlayer(HURRIED)(board)
@@ -176,7 +175,6 @@ def test_converts_a_proved_win(rows, cols, k, seed):
     assert play_game(PATIENT, defender, Board(rows=rows, cols=cols, k=k)).winner == ONE
 
 
-@pytest.mark.usefixtures("ticks")
 def test_a_proved_win_survives_a_later_lack_of_time():
     start, player = Board(rows=6, cols=5, k=4), PerfectPlayer(math.inf)
     opened = start.play(*player(start))

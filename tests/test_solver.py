@@ -4,14 +4,19 @@ import itertools
 import math
 import random
 import re
+import subprocess
+import sys
 from functools import cache
 
 import pytest
 
-from tictactoe import DI, DJ, ONE, TWO, Board, solve
+from tictactoe import DI, DJ, ONE, TWO, Board, ConnectFour, perfect_move, solve
 from tictactoe.analysis import positions
 from tictactoe.solver import Solver
-from tictactoe.solver import exact as solver_module
+from tictactoe.solver.perfect import move_values
+from tictactoe.solver.position import check_reachable
+
+pytestmark = pytest.mark.usefixtures("ticks")
 
 FIVE = Board(rows=5, cols=5, k=4)
 
@@ -134,7 +139,6 @@ def test_the_node_count_is_fixed_and_the_table_is_kept():
     assert solver.nodes == 4196
 
 
-@pytest.mark.usefixtures("ticks")
 @pytest.mark.parametrize("k", [5, 6, 8])
 def test_stops_at_the_first_node_past_the_limit(k):
     board = Board(rows=19, cols=19, k=k)
@@ -144,9 +148,41 @@ def test_stops_at_the_first_node_past_the_limit(k):
     assert solver.nodes in (100, 101)
 
 
-def test_times_out_by_the_real_clock():
-    with pytest.raises(TimeoutError):
-        solve(Board(rows=15, cols=15, k=5), seconds=0.05)
+CELL_THAT_RUNS_OUT = """
+from IPython import InteractiveShell
+from traitlets.config import Config
+
+shell = InteractiveShell(config=Config(HistoryManager={"enabled": False}))
+shell.run_cell("from tictactoe import *; solve(Board(rows=15, cols=15, k=5), seconds=1e-9)")
+"""
+
+
+def test_a_time_out_in_a_cell_is_one_line():
+    command = [sys.executable, "-c", CELL_THAT_RUNS_OUT]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert re.fullmatch(r"TimeoutError: No proof after .*\n", shown)
+
+
+@pytest.mark.parametrize("board", [Board(rows=15, cols=15, k=5), ConnectFour()], ids=["15", "C4"])
+def test_a_time_out_carries_no_recursion(board):
+    with pytest.raises(TimeoutError) as caught:
+        solve(board, seconds=0.3)
+    assert len(caught.traceback) == 3
+    assert caught.value.__suppress_context__
+
+
+@pytest.mark.parametrize("kind", [RuntimeError, TimeoutError, StopIteration, KeyboardInterrupt])
+@pytest.mark.parametrize("board", [Board(rows=9, cols=9, k=5), ConnectFour()], ids=["9", "C4"])
+@pytest.mark.parametrize("ask", [solve, perfect_move.decide, move_values])
+def test_an_error_from_progress_comes_out_as_it_is(ask, board, kind):
+    error = kind("stop")
+
+    def stop(nodes, seconds):
+        raise error
+
+    with pytest.raises(kind) as caught:
+        ask(board, progress=stop)
+    assert caught.value is error
 
 
 def test_a_very_long_game_fits_the_recursion_limit():
@@ -164,7 +200,6 @@ def test_a_very_long_game_fits_the_recursion_limit():
     assert solver.nodes > 325
 
 
-@pytest.mark.usefixtures("ticks")
 def test_progress_comes_a_few_times_a_second():
     reports = []
     with pytest.raises(TimeoutError):
@@ -177,7 +212,6 @@ def interrupt(nodes, seconds):
     raise KeyboardInterrupt
 
 
-@pytest.mark.usefixtures("ticks")
 @pytest.mark.parametrize("limit", [{"seconds": 0.1}, {"progress": interrupt}])
 @pytest.mark.parametrize(("board", "value"), [(FIVE, 0), (Board(rows=7, cols=7, k=4), 1)])
 def test_a_stopped_search_does_not_spoil_the_next(board, value, limit):
@@ -232,7 +266,7 @@ def test_exactly_the_reachable_arrangements_are_accepted(rows, cols, k):
     for grid in itertools.product(itertools.product(range(3), repeat=cols), repeat=rows):
         board = Board(grid, k=k)
         try:
-            solver_module.check_reachable(board)
+            check_reachable(board)
         except ValueError:
             assert board not in reached
         else:

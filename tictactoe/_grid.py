@@ -5,15 +5,19 @@ The rules of the game are all in board.py. Nothing here changes an answer, only 
 
 import operator
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache, reduce
+from itertools import product
 from typing import Any, Generic, Self, TypeVar
 
 from ._notation import check_size, read_grid
-from .lines import all_lines, all_squares
-from .tokens import EMPTY, MARKS, ONE, TWO, Grid, Line
+from .lines import all_lines, all_squares, direction_of
+from .tokens import EMPTY, MARKS, ONE, TWO, Grid, Line, Square
 
 T = TypeVar("T")
+_Placing = tuple[int, list[tuple[int, dict[int, Line]]]]
 
 # A subclass that overrides any of these is another game.
 _HANDED_ON = {"turn", "empty_squares", "winning_line", "squares", "lines", "get"}
@@ -22,6 +26,8 @@ _FIELDS = {"grid", "rows", "cols", "k", "_game", "_marks", "_lead"}
 
 # A search meets the same small boards over and over, so each is made once. This holds all of 3×3.
 _SMALL, _BOARDS_KEPT = 16, 3**9
+
+_new, _set = object.__new__, object.__setattr__  # past __init__, and past our own __setattr__
 
 
 class remembered(Generic[T]):
@@ -35,7 +41,7 @@ class remembered(Generic[T]):
             return self  # type: ignore[return-value]
         value = self.work_out(board)
         if self.name not in board._game.overridden:
-            vars(board)[self.name] = value
+            board.__dict__[self.name] = value
         return value
 
 
@@ -55,19 +61,23 @@ class _Game:
         self.keeps_boards = kind is plain and rows * cols <= _SMALL
 
     @cached_property
-    def placings(self) -> list[list[dict[int, tuple[int, list[tuple[int, Line]]]]]]:
-        """By row, column and token: that mark's bits, and the bits of each line through it."""
+    def placings(self) -> list[list[dict[int, _Placing]]]:
+        """By row, column and token: that mark's bits and, for each direction, the bits of the
+        lines through it, both together and one by one."""
         rows, cols, k = self.size
-        table: list[list[dict[int, tuple[int, list[tuple[int, Line]]]]]] = [
-            [{t: (t << 2 * (i * cols + j), []) for t in (ONE, TWO)} for j in range(cols)]
-            for i in range(rows)
+        through: dict[tuple[int, int, int], dict[int, dict[int, Line]]] = defaultdict(dict)
+        for line, token in product(all_lines(rows, cols, k), (ONE, TWO)):
+            bits, d = sum(token << 2 * (i * cols + j) for i, j in line), direction_of(line)
+            for i, j in line:
+                through[i, j, token].setdefault(d, {})[bits] = line
+
+        def placing(i: int, j: int, token: int) -> _Placing:
+            groups = through[i, j, token].values()
+            return token << 2 * (i * cols + j), [(reduce(operator.or_, g), g) for g in groups]
+
+        return [
+            [{t: placing(i, j, t) for t in (ONE, TWO)} for j in range(cols)] for i in range(rows)
         ]
-        for line in all_lines(rows, cols, k):
-            for token in (ONE, TWO):
-                bits = sum(table[i][j][token][0] for i, j in line)
-                for i, j in line:
-                    table[i][j][token][1].append((bits, line))
-        return table
 
 
 _game_of: Callable[..., _Game] = lru_cache(maxsize=32)(_Game)
@@ -100,8 +110,9 @@ class FrozenGrid:
         if source is None:
             rows, cols = _whole("rows", rows, usual_rows), _whole("cols", cols, usual_cols)
             check_size(rows, cols)
-            source = [[EMPTY] * cols] * rows
-        grid = read_grid(source)
+            grid: Grid = ((EMPTY,) * cols,) * rows
+        else:
+            grid = read_grid(source)
         size = f"{len(grid)}×{len(grid[0])}"
         if rows not in (None, len(grid)) or cols not in (None, len(grid[0])):
             raise ValueError(f"That board is {size}, which does not fit rows={rows}, cols={cols}.")
@@ -127,50 +138,66 @@ class FrozenGrid:
             cols=cols,
             k=k,
             _game=_game_of(type(self), rows, cols, k),
-            _marks=sum(token << 2 * n for n, token in enumerate(tokens)),
+            _marks=sum(token << 2 * n for n, token in enumerate(tokens) if token),
             _lead=tokens.count(ONE) - tokens.count(TWO),
         )
+        if self._game.hands_on and not self._marks:
+            vars(self).update(winning_line=None, empty_squares=all_squares(rows, cols))
         self.check_marks()
 
     def _settings(self) -> dict[str, Any]:
         """A subclass's own attributes, such as a forbidden square. They last the whole game."""
-        known = self._game.not_settings
-        return {name: value for name, value in vars(self).items() if name not in known}
+        known = self.__dict__
+        return {name: known[name] for name in known.keys() - self._game.not_settings}
 
     def _with_mark(self: Any, i: int, j: int, token: int) -> Any:
-        """The board with one more mark, on a square that is known to be empty."""
+        """The board with one more mark. A search spends most of its time here."""
         game = self._game
         try:
-            bits, lines = game.placings[i][j][token]
-        except TypeError:  # such as 1.0, which equals a whole number and is none
+            bits, directions = game.placings[i][j][token]
+        except (TypeError, IndexError):  # such as 1.0, which equals a whole number and is none
             raise self._illegal(i, j) from None
         marks = self._marks | bits
-        if marks in game.boards:
+        if game.keeps_boards and marks in game.boards:
             return game.boards[marks]
-        grid, row = list(self.grid), list(self.grid[i])
+        grid = [*self.grid]
+        row = [*grid[i]]
+        if row[j] or i < 0 or j < 0:  # a game's own `moves` may offer anything
+            raise self._illegal(i, j)
         row[j] = token
         grid[i] = tuple(row)
         lead = self._lead + (1 if token == ONE else -1)
-        after = object.__new__(type(self))
-        known = after.__dict__
-        known["grid"], known["_game"], known["_marks"] = tuple(grid), game, marks
-        known["rows"], known["cols"], known["k"] = game.size
-        known["_lead"] = lead
-        if game.is_subclass:
+        rows, cols, k = game.size
+        known = {
+            "grid": tuple(grid),
+            "rows": rows,
+            "cols": cols,
+            "k": k,
+            "_game": game,
+            "_marks": marks,
+            "_lead": lead,
+        }
+        if game.is_subclass and not game.not_settings.issuperset(self.__dict__):
             known.update(self._settings())
         if game.hands_on and self.winning_line is None:
             # Hand on what one mark hardly changes. Only a line through it can be new.
-            empty = self.empty_squares
-            n = bisect_left(empty, (i, j))
-            known["empty_squares"] = empty = empty[:n] + empty[n + 1 :]
-            known["turn"], known["winning_line"] = TWO if lead > 0 else ONE, None
-            for line_bits, line in lines:
-                if marks & line_bits == line_bits:
-                    known["winning_line"] = line
-                    break
-            else:
-                if not game.overridden:
-                    known["winner"], known["moves"], known["is_over"] = None, empty, not empty
+            empty = [*self.empty_squares]
+            del empty[bisect_left(empty, (i, j))]
+            known["empty_squares"] = left = tuple(empty)
+            known["turn"] = TWO if lead > 0 else ONE
+            line = None
+            for together, lines in directions:
+                if (marks & together).bit_count() >= k:
+                    for bits in lines:
+                        if marks & bits == bits:
+                            line = min(line or lines[bits], lines[bits], key=_place_among_lines)
+            known["winning_line"] = line
+            if "winner" not in game.overridden:
+                known["winner"] = token if line else None
+            if not game.overridden:
+                known["moves"], known["is_over"] = ((), True) if line else (left, not left)
+        after = _new(type(self))
+        _set(after, "__dict__", known)
         if game.keeps_boards:
             if len(game.boards) >= _BOARDS_KEPT:
                 game.boards = {}
@@ -205,12 +232,19 @@ class FrozenGrid:
         )
 
     def __hash__(self) -> int:
+        game = self._game
+        if game.overridden and not game.not_settings.issuperset(self.__dict__):
+            # With its settings, a board whose setting is changed does not find its old answers.
+            with suppress(TypeError):
+                return hash((self.grid, frozenset(self._settings().items())))
         return hash(self.grid)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name in _FIELDS | _RULES or FrozenGrid in type(self).__bases__:
             raise AttributeError(f"A board never changes, so its {name} cannot be set.")
         super().__setattr__(name, value)
+        for answer in ("moves", "winner", "is_over"):  # they may depend on the setting
+            self.__dict__.pop(answer, None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _build, (type(self), self.grid, self.k, self._settings())
@@ -249,6 +283,11 @@ def changed_rules(board: FrozenGrid, kind: type) -> set[str]:
 
 def _overridden(kind: type, base: type) -> set[str]:
     return {name for name in _RULES if getattr(kind, name) is not getattr(base, name)}
+
+
+def _place_among_lines(line: Line) -> tuple[Square, int]:
+    """One mark can fill two lines. As on a board that is typed in, the earlier one counts."""
+    return line[0], direction_of(line)
 
 
 def _build(kind: type, grid: Grid, k: int, settings: dict[str, Any]) -> Any:

@@ -22,12 +22,19 @@ def symmetries_of(board: Board) -> list[Way]:
     ways = list(product(swaps, (False, True), (False, True)))
     if has_plain_rules(board):
         return ways
-    if not changed_rules(board, ConnectFour):
+    if is_connect_four(board):
         return [_AS_IT_IS, _LEFT_TO_RIGHT]
-    if len(board.squares) > _TRIED_UP_TO:
+    # A game's own `play` may note things, such as the last move, that we could not turn.
+    if len(board.squares) > _TRIED_UP_TO or "play" in changed_rules(board, Board):
         return [_AS_IT_IS]
     empty = board._with_grid([[EMPTY] * board.cols] * board.rows)
     return [way for way in ways if way == _AS_IT_IS or _holds(empty, way)]
+
+
+def is_connect_four(board: Board) -> bool:
+    """Are its rules exactly those of ConnectFour, on any size?"""
+    same_gravity = getattr(type(board), "is_held_up", None) is ConnectFour.is_held_up
+    return same_gravity and not changed_rules(board, ConnectFour)
 
 
 def turned(board: Board, way: Way) -> Board:

@@ -4,67 +4,34 @@ It asks two yes-or-no questions: can X force a win, and can O? Two noes make a d
 player who is trying to win is the attacker, and the other is the defender.
 
 The search is minimax with cut-offs. Each idea that makes it fast is one method of `Solver`, so a
-subclass can switch that idea off and see what it was worth.
+subclass can switch that idea off and see what it was worth. Those ideas hold for the plain rules
+only, so any other game goes to any_game.py.
 """
 
 import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, count
-from numbers import Real
 
-from ..board import Board
+from ..board import Board, has_plain_rules
 from ..tokens import ONE, TWO
+from .any_game import GameSearch
+from .clock import Clock, OutOfTimeError, Progress
 from .position import Lines, Position, Shape, check_reachable, forks, squares_in, threats
-
-Progress = Callable[[int, float], object]  # is told the nodes so far and the seconds elapsed
 
 NEVER = math.inf  # the effort of a win that cannot be forced
 VALUES = {ONE: +1, None: 0, TWO: -1}  # by winner
-REPORT_EVERY = 0.25  # seconds
 
 
 def solve(board: Board, seconds: float = 10, *, progress: Progress | None = None) -> int:
     """The result of best play: +1 if X wins, 0 for a draw, -1 if O wins.
 
     It never guesses: with no proof after `seconds`, it raises a TimeoutError. Meanwhile it calls
-    `progress(nodes, seconds_elapsed)` a few times a second.
+    `progress(nodes, seconds_elapsed)` a few times a second, which may raise an error to stop it.
 
     >>> solve(Board()), solve(Board(rows=3, cols=4))
     (0, 1)
     """
     return Solver(board).solve(board, seconds, progress=progress)
-
-
-def check_seconds(seconds: object) -> None:
-    """Raise an error unless `seconds` can serve as a time limit."""
-    if isinstance(seconds, bool) or not isinstance(seconds, Real):
-        raise TypeError(f"seconds must be a number, not {seconds!r}.")
-    if not float(seconds) > 0:  # written this way round to refuse NaN too
-        raise ValueError(f"seconds must be more than 0, not {seconds!r}.")
-
-
-class Clock:
-    """Counts the nodes of one task, reports on them, and ends the task when time is up."""
-
-    def __init__(self, seconds: float, progress: Progress | None = None) -> None:
-        check_seconds(seconds)
-        if progress is not None and not callable(progress):
-            raise TypeError(f"progress must be a function of (nodes, seconds), not {progress!r}.")
-        self.seconds, self.progress = float(seconds), progress
-        self.start, self.next_report, self.nodes = time.monotonic(), REPORT_EVERY, 0
-
-    def tick(self) -> None:
-        self.nodes += 1
-        elapsed = time.monotonic() - self.start
-        if elapsed > self.seconds:
-            raise TimeoutError(
-                f"No proof after {self.seconds:g} s and {self.nodes:,} positions. "
-                "Allow more seconds, or try a smaller board."
-            )
-        if self.progress is not None and elapsed >= self.next_report:
-            self.next_report = elapsed + REPORT_EVERY
-            self.progress(self.nodes, elapsed)
 
 
 class Solver:
@@ -83,6 +50,7 @@ class Solver:
         check_reachable(board)
         self.shape = Shape(board)
         self.table: dict[int, tuple[float, float]] = {}
+        self.other_games = GameSearch(board, self.tick)
         self.clock = Clock(math.inf)
         self.nodes = 0
 
@@ -92,6 +60,18 @@ class Solver:
         check_reachable(board)
         if (board.rows, board.cols, board.k) != self.shape.size:
             raise ValueError("This solver is for {}×{} boards with k={}.".format(*self.shape.size))
+        try:
+            return self._prove(board) if has_plain_rules(board) else self.other_games.solve(board)
+        except OutOfTimeError:
+            raise self.clock.no_proof() from None
+        except KeyboardInterrupt as interrupt:
+            raise interrupt.with_traceback(None) from None  # without a page of recursion
+
+    def tick(self) -> None:
+        self.nodes += 1
+        self.clock.tick()
+
+    def _prove(self, board: Board) -> int:
         if board.is_over:
             return VALUES[board.winner]
         position = self.shape.read(board)
@@ -114,8 +94,7 @@ class Solver:
         The answer is an effort. Within the budget, it means yes. NEVER means no, on any budget.
         Anything else means that a win, if there is one, takes at least that much.
         """
-        self.nodes += 1
-        self.clock.tick()
+        self.tick()
         attacking = position.turn == attacker
         if threats(position.mine):  # the side to move wins on the spot
             return 1 if attacking else NEVER

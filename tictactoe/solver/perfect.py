@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count, islice
+from math import inf
 
-from ..board import Board
+from .._grid import changed_rules
+from ..board import Board, has_plain_rules
 from ..players import Decision
-from ..tokens import MARKS, Square, other
-from .exact import NEVER, VALUES, Clock, Progress, Solver, check_seconds
+from ..tokens import MARKS, Line, Square, other
+from ..trees import legal_moves
+from .any_game import WIN, GameSearch, after, depths, line_counter
+from .clock import Clock, OutOfTimeError, Progress, check_seconds
+from .exact import NEVER, VALUES, Solver
 from .position import Position, check_reachable, threats
 
 SECONDS = 3
@@ -38,26 +43,26 @@ class PerfectPlayer:
 
     def __call__(self, board: Board) -> Square | None:
         """The same move as `decide` gives, without the time spent on the other squares."""
-        study = _Study(board, self.seconds)
+        study = _study(board, self.seconds)
         if board.is_over:
             return None
-        if study.wins_now or study.must_block:
-            return study.candidates[0]
-        return self._choose(study)
+        return study.obvious_move() or self._choose(study)
 
     def decide(self, board: Board, progress: Progress | None = None) -> Decision:
         """The move and its reason. Any time left over goes to valuing the other squares."""
-        study = _Study(board, self.seconds, progress)
+        study = _study(board, self.seconds, progress)
         if board.is_over:
             return Decision(None, "The game is over.", proven=True)
         move = self._choose(study)
         reason, squares = _explain(study, move)
         return Decision(move, reason, squares, proven=study.proven, values=study.value_all())
 
-    def _choose(self, study: "_Study") -> Square:
+    def _choose(self, study: "_Study | _GameStudy") -> Square:
+        if isinstance(study, _GameStudy):
+            return study.choose()
         try:
             move = study.choose()
-        except TimeoutError:
+        except OutOfTimeError:
             # A win that was proved on an earlier turn must not slip away for lack of time now.
             return study.recall(self._proofs) or study.still_standing()[0]
         if study.winner_after(move) == study.me and not study.counts_moves:
@@ -74,7 +79,13 @@ def move_values(board: Board, seconds: float = SECONDS, progress: Progress | Non
     >>> move_values(Board("XOX/OOX/..."))
     {(2, 0): -1, (2, 1): 0, (2, 2): 1}
     """
-    return _Study(board, seconds, progress).value_all()
+    return _study(board, seconds, progress).value_all()
+
+
+def _study(board: Board, seconds: float, progress: Progress | None = None) -> "_Study | _GameStudy":
+    clock = Clock(seconds, progress)
+    check_reachable(board)
+    return _Study(board, clock) if has_plain_rules(board) else _GameStudy(board, clock)
 
 
 class _MoveCounter(Solver):
@@ -93,9 +104,7 @@ class _Study:
     Each study has a new solver, so its answer depends on neither earlier games nor other threads.
     """
 
-    def __init__(self, board: Board, seconds: float, progress: Progress | None = None) -> None:
-        clock = Clock(seconds, progress)
-        check_reachable(board)
+    def __init__(self, board: Board, clock: Clock) -> None:
         self.board, self.me, self.you = board, board.turn, other(board.turn)
         self.counts_moves = len(board.moves) <= FEW_SQUARES
         self.solver = _MoveCounter(board) if self.counts_moves else Solver(board)
@@ -113,8 +122,14 @@ class _Study:
             elif set(self.must_block) - {move}:
                 self.wins[move, self.you] = True
 
+    def obvious_move(self) -> Square | None:
+        return self.candidates[0] if self.wins_now or self.must_block else None
+
+    def blocks(self, move: Square) -> bool:
+        return move in self.must_block
+
     def choose(self) -> Square:
-        """A best move, or a TimeoutError. Each round looks for a win, then checks the defence."""
+        """A best move, if time allows. Each round looks for a win, then checks the defence."""
         if self.wins_now:
             return self._settle(self.candidates[0], 1)
         budgets = self.solver.budgets()
@@ -123,9 +138,10 @@ class _Study:
             for rank, move in enumerate(self.candidates):
                 if self.can_win(move, self.me, budget - self.solver.cost(rank)):
                     return self._settle(move, budget)
-            holding = (move for move in self.candidates if not self.can_win(move, self.you, budget))
-            safest = next(holding, None)
-            if safest is None:  # all lose, and the favourite held out for the most rounds
+            for safest in self.candidates:
+                if not self.can_win(safest, self.you, budget):
+                    break
+            else:  # all lose, and the favourite held out for the most rounds
                 return self._settle(favourite, budget if self.counts_moves else None)
             no_win = all(self.known(move, self.me) is False for move in self.candidates)
             if no_win and self.known(safest, self.you) is False:
@@ -134,7 +150,7 @@ class _Study:
     def value_all(self) -> Values:
         """Value the moves in rounds, so that one hard move does not use up all the time."""
         budgets = self.solver.budgets()
-        with suppress(TimeoutError):
+        with suppress(OutOfTimeError):
             while unknown := [move for move in self.board.moves if self.value(move) is None]:
                 budget = next(budgets)
                 for move in unknown:
@@ -193,24 +209,129 @@ class _Study:
         return [self.board.squares[number] for number in numbers]
 
 
-def _explain(study: _Study, move: Square) -> tuple[str, tuple[Square, ...]]:
+class _GameStudy:
+    """The same for another game, in which a line may not win, and a square may be out of reach."""
+
+    def __init__(self, board: Board, clock: Clock) -> None:
+        self.board, self.me, self.you = board, board.turn, other(board.turn)
+        self.clock, self.proven = clock, False
+        self.length: int | None = None
+        self.glance = GameSearch(board, tick=lambda: None)  # one move ahead, even if time is up
+        moves = [] if board.is_over else self.glance.moves(board)
+        self.candidates = sorted(moves, key=lambda move: not _line_through(board, move, self.you))
+        self.children = {move: after(board, move) for move in legal_moves(board)}
+        self.values: Values = {
+            move: self.glance.value(child, 0) for move, child in self.children.items()
+        }
+        self.my_win = VALUES[self.me]
+
+    def obvious_move(self) -> Square | None:
+        """The only move that does not lose at once, if there is just one."""
+        safe = list(islice(filter(self._is_safe, self.candidates), 2))
+        return safe[0] if len(safe) == 1 else None
+
+    def blocks(self, move: Square) -> bool:
+        others = (rival for rival in self.candidates if rival != move)
+        is_threat = _line_through(self.board, move, self.you) is not None
+        return is_threat and not any(map(self._is_safe, others))
+
+    def choose(self) -> Square:
+        """A best move, or else the likeliest. Each round looks further ahead."""
+        for move in self.candidates:
+            if self.children[move].is_over and self.values[move] == self.my_win:
+                self.proven = True
+                return move
+        search = GameSearch(self.board, self.clock.tick, line_counter(self.board))
+        try:
+            for depth in depths(self.board):
+                best = self._rank(search, depth)
+                if abs(best) >= WIN:
+                    break
+        except OutOfTimeError:
+            return self._likeliest()
+        move, self.proven = self.candidates[0], True
+        if best == 0:
+            self.values[move] = 0
+        elif _lines_win(self.board):
+            moves_left = len(self.board.empty_squares) - int(abs(best) - WIN)
+            self.length = (moves_left + 1) // 2
+        return move
+
+    def value_all(self) -> Values:
+        search = GameSearch(self.board, self.clock.tick)
+        with suppress(OutOfTimeError):
+            for depth in depths(self.board):
+                for move, child in self.children.items():
+                    if self.values[move] is None:
+                        self.values[move] = search.value(child, depth - 1)
+        return self.values
+
+    def winner_after(self, move: Square) -> int | None:
+        return {self.my_win: self.me, -self.my_win: self.you}.get(self.values[move] or 0)
+
+    def _rank(self, search: GameSearch, depth: int) -> float:
+        """Bring the best move to the front, and give its score."""
+        best = -inf
+        for move in tuple(self.candidates):
+            score = search.score(self.children[move], self.me, depth - 1, best, inf)
+            if score <= -WIN or score > max(best, WIN - 1):  # below the best, it is only a bound
+                self.values[move] = self.my_win if score > 0 else -self.my_win
+            if score > best:
+                best = score
+                self.candidates.remove(move)
+                self.candidates.insert(0, move)
+        return best
+
+    def _likeliest(self) -> Square:
+        standing = (move for move in self.candidates if self.winner_after(move) != self.you)
+        move = next(filter(self._is_safe, chain(standing, self.candidates)), self.candidates[0])
+        all_lose = all(self.winner_after(move) == self.you for move in self.candidates)
+        self.proven = all_lose or self.winner_after(move) == self.me
+        return move
+
+    def _is_safe(self, move: Square) -> bool:
+        """Does it neither lose on the spot, nor lose to the next move?"""
+        if self.glance.score(self.children[move], self.me, 1, -WIN, 0) > -WIN:
+            return True
+        self.values[move] = -self.my_win
+        return False
+
+
+def _lines_win(board: Board) -> bool:
+    """Do the players take turns until one has a line, and so wins?"""
+    return changed_rules(board, Board) <= {"moves"}
+
+
+def _line_through(board: Board, move: Square, token: int) -> Line | None:
+    """A line with which `token` would win on this square, in a game that is won like that."""
+    for line in board.lines if _lines_win(board) else ():
+        if move in line and all(board.get(*square) == token for square in line if square != move):
+            return line
+    return None
+
+
+def _explain(study: _Study | _GameStudy, move: Square) -> tuple[str, tuple[Square, ...]]:
     """One sentence on why, and the squares that it is about."""
     board, me, you = study.board, MARKS[study.me], MARKS[study.you]
-    if study.wins_now:
-        return f"{me} completes a line and wins.", board.play(*move).winning_line or ()
-    squares = board.place(*move, study.you).winning_line or (move,)  # the line that it blocks
+    if line := _line_through(board, move, study.me):
+        return f"{me} completes a line and wins.", line
+    blocks = study.blocks(move)
+    squares = _line_through(board, move, study.you) or (move,)
     winner = study.winner_after(move)
     when = f" in {study.length} more move{'s' * (study.length > 1)}" if study.length else ""
+    if winner and study.proven and board.play(*move).is_over:
+        ending = "This move wins" if winner == study.me else "Every move loses"
+        return f"{ending} the game for {me}.", squares
     if winner == study.me:
         return f"{me} wins{when or ' from here'}, whatever {you} does.", squares
-    if winner == study.you:
-        plan = f"but {me} blocks anyway" if study.must_block else f"so {me} plays for time"
+    if winner == study.you and (study.proven or blocks):
+        plan = f"but {me} blocks anyway" if blocks else f"so {me} plays for time"
         return f"{you} can force a win{when}, {plan}.", squares
-    if study.proven and study.must_block:
+    if study.proven and blocks:
         return f"{me} has to block, and best play from here is a draw.", squares
     if study.proven:
         return "Best play from here is a draw.", squares
-    if study.must_block:
+    if blocks:
         return f"{me} has to block, but time ran out, so the result is unproven.", squares
     return f"Time ran out, so this move is {me}'s best guess: it is unproven.", squares
 

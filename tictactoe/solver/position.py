@@ -9,8 +9,9 @@ from operator import or_
 from typing import NamedTuple
 
 from .._arguments import check_board
-from ..board import Board, lines_of
-from ..tokens import EMPTY, MARKS, ONE, TWO, other
+from .._symmetry import is_connect_four
+from ..board import Board, has_plain_rules, lines_of
+from ..tokens import EMPTY, MARKS, ONE, TWO, Square, other
 
 Lines = list[int]
 
@@ -30,9 +31,7 @@ class Shape:
     def __init__(self, board: Board) -> None:
         self.size = board.rows, board.cols, board.k
         self.lines = [sum(1 << i * board.cols + j for i, j in line) for line in board.lines]
-        middle = (board.rows - 1) / 2, (board.cols - 1) / 2
-        inside_out = sorted(board.squares, key=lambda square: _distance(square, middle))
-        self.centre_first = [i * board.cols + j for i, j in inside_out]
+        self.centre_first = [i * board.cols + j for i, j in centre_first(board)]
         places = [_mirror_images(i, j, board.rows, board.cols) for i, j in board.squares]
         # An image has two bits a square, which hold the token.
         self.marks = {t: [[t << 2 * n for n in place] for place in places] for t in (ONE, TWO)}
@@ -63,8 +62,9 @@ class Shape:
         )
 
 
-def _distance(a: tuple[float, float], b: tuple[float, float]) -> float:
-    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2  # squared, so that ties are exact
+def centre_first(board: Board) -> list[Square]:
+    i, j = (board.rows - 1) / 2, (board.cols - 1) / 2
+    return sorted(board.squares, key=lambda square: (square[0] - i) ** 2 + (square[1] - j) ** 2)
 
 
 def _mirror_images(i: int, j: int, rows: int, cols: int) -> list[int]:
@@ -106,9 +106,10 @@ def forks(lines: Lines) -> dict[int, int]:
 
 
 def check_reachable(board: Board) -> None:
-    """Raise an error that says why, unless `board` is a Board that some game reaches."""
+    """Raise an error that says why, if `board` is no Board or surely no game reaches it."""
     check_board(board)
-    if why := _why_unreachable(board):
+    rules_are_known = has_plain_rules(board) or is_connect_four(board)
+    if rules_are_known and (why := _why_unreachable(board)):
         raise ValueError(f"No game reaches this position: {why}.")
 
 

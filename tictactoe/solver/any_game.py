@@ -1,0 +1,158 @@
+"""Alpha-beta for a game with its own rules. Its proofs rest on the board's own word alone.
+
+A score is for one side. A win is WIN plus the squares left empty, so that sooner is better, and a
+loss is the opposite. Any score in between is a guess, unless the search saw every game to its end.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from math import inf
+
+from .._grid import changed_rules
+from ..board import Board
+from ..tokens import ONE, TWO, Square
+from .position import centre_first
+
+WIN = 10**15
+_LAST_LEAP = 8  # this near the end, going all the way costs less than deepening by steps
+
+
+class GameSearch:
+    """Searches boards of one size. It calls `tick` at each, and `guess` where it stops early."""
+
+    table_size = 50_000  # boards; about 100 MB on 6×7
+
+    def __init__(
+        self, board: Board, tick: Callable[[], None], guess: Callable[[Board], int] | None = None
+    ) -> None:
+        self.tick, self.guess = tick, guess
+        # Boards of different games are never equal, so they never share an entry.
+        self.table: dict[Board, tuple[int, float, float, Square]] = {}
+        # The higher a square's merit, the sooner it is tried. At first that favours the centre.
+        self.merit: dict[Square, float] = defaultdict(float)
+        self.merit.update({square: 1 / (2 + n) for n, square in enumerate(centre_first(board))})
+
+    def solve(self, board: Board) -> int:
+        """The value for X."""
+        for depth in depths(board):
+            if value := self.value(board, depth):
+                return value
+        return 0
+
+    def value(self, board: Board, depth: int) -> int | None:
+        """The value for X, if looking `depth` moves ahead proves it."""
+        score = self.score(board, ONE, depth, -1, +1)
+        if abs(score) >= WIN:
+            return +1 if score > 0 else -1
+        return 0 if board.is_over or depth >= len(board.empty_squares) else None
+
+    def score(self, board: Board, token: int, depth: int, alpha: float, beta: float) -> float:
+        """The score for `token`. One that is not strictly between alpha and beta is a bound."""
+        self.tick()
+        if board.is_over:
+            return _final_score(board, token)
+        if depth <= 0 and board.empty_squares:
+            for_x = self.guess(board) if self.guess else 0
+            return for_x if token == ONE else -for_x
+        if board.turn == token:
+            return self._best(board, depth, alpha, beta)
+        return -self._best(board, depth, -beta, -alpha)
+
+    def moves(self, board: Board) -> list[Square]:
+        """The moves of an unfinished game, likeliest first."""
+        moves = sorted(board.moves, key=self.merit.__getitem__, reverse=True)
+        if not moves:
+            raise ValueError(f"{board!r} has no moves, and yet its is_over is false.")
+        if board.turn not in (ONE, TWO):
+            raise ValueError(f"The turn of {board!r} is {board.turn!r}, not ONE or TWO.")
+        return moves
+
+    def _best(self, board: Board, depth: int, alpha: float, beta: float) -> float:
+        depth, me = min(depth, len(board.empty_squares)), board.turn
+        searched, low, high, favourite = self.table.get(board, (0, -inf, inf, None))
+        if searched != depth:
+            low, high = -inf, inf
+        if low >= beta or low == high:
+            return low
+        if high <= alpha:
+            return high
+
+        moves = self.moves(board)
+        if favourite in moves:
+            moves.insert(0, moves.pop(moves.index(favourite)))
+        children = {}
+        if depth > 1:  # look for a win on the spot before going deeper
+            for move in moves:
+                children[move] = child = after(board, move)
+                if child.winner == me and child.is_over:
+                    return _final_score(child, me)
+        best, favourite = -inf, moves[0]
+        for move in moves:
+            child = children.get(move) or after(board, move)
+            score = self.score(child, me, depth - 1, max(alpha, best), beta)
+            if score > best:
+                best, favourite = score, move
+            if best >= beta:
+                self.merit[move] += 1  # what refutes one move often refutes the next
+                break
+
+        # Only a finished search gets here, so an interrupt leaves nothing false in the table.
+        if len(self.table) >= self.table_size:
+            self._forget()
+        low, high = best if best > alpha else low, best if best < beta else high
+        self.table[board] = depth, low, high, favourite
+        return best
+
+    def _forget(self) -> None:
+        """Keep the half of the table that took the longest to search."""
+        entries = sorted(self.table.items(), key=lambda item: item[1][0])
+        self.table = dict(entries[len(entries) // 2 :])
+
+
+def depths(board: Board) -> list[int]:
+    """How far to look in each round. Every move fills a square, so the last round sees the end."""
+    left = len(board.empty_squares)
+    return [*range(2, left - _LAST_LEAP, 2), left]
+
+
+def after(board: Board, move: Square) -> Board:
+    """The board after a move, or an error if the game's own `play` is beyond a search."""
+    child = board.play(*move)
+    if not isinstance(child, type(board)):
+        raise TypeError(f"{type(board).__name__}.play must return its new board, not {child!r}.")
+    if len(child.empty_squares) >= len(board.empty_squares):
+        raise ValueError(
+            f"Playing {move} on {board!r} leaves no fewer squares empty, so this game might never "
+            "end. The solver needs every move to use up a square."
+        )
+    return child
+
+
+def _final_score(board: Board, token: int) -> int:
+    winner = board.winner
+    if not winner:
+        return 0
+    if winner not in (ONE, TWO):
+        raise ValueError(f"The winner of {board!r} is {winner!r}, not ONE, TWO or None.")
+    score = WIN + len(board.empty_squares)
+    return score if winner == token else -score
+
+
+def line_counter(board: Board) -> Callable[[Board], int] | None:
+    """A guess for X from the lines still open to each side, if this game is won by a line."""
+    if changed_rules(board, Board) & {"winner", "winning_line"}:
+        return None
+    # A board's marks are one number, in which X has a square's lower bit and O its higher.
+    lines = [sum(ONE << 2 * (i * board.cols + j) for i, j in line) for line in board.lines]
+    worth = [marks**3 for marks in range(len(board.squares) + 1)]
+
+    def guess(board: Board) -> int:
+        xs, os, total = board._marks, board._marks >> 1, 0
+        for line in lines:
+            if not line & os:
+                total += worth[(line & xs).bit_count()]
+            elif not line & xs:
+                total -= worth[(line & os).bit_count()]
+        return total
+
+    return guess
