@@ -1,14 +1,41 @@
 """The claims in the prose of lessons 06 to 09."""
 
-from tests.lessons import run_cell, says, solved
-from tictactoe import Board
-from tictactoe.analysis import positions
-from tictactoe.tracing import trace_search
+import textwrap
+from itertools import permutations
+from math import inf
+
+import pytest
+
+from tests.lessons import cells, exercise_in, lesson, run_cell, says, solved
+from tictactoe import ONE, TWO, Board, ConnectFour, is_win, next_move, solve
+from tictactoe.analysis import Game, positions, record, unfinished_positions
+from tictactoe.exercises import check
+from tictactoe.exercises.catalogue import exercises
+from tictactoe.search import alpha_beta, minimax
+from tictactoe.tracing import count_visits, trace_search
 from tictactoe.trees import children, tree_size, value_of
 
 
 def child_values(board):
     return [value_of(child) for child in children(board)]
+
+
+def labels(function, board):
+    """What a search's tree shows under each child of the top board."""
+    visits = trace_search(function, board).visits
+    return [(visit.relation, visit.value) for route, visit in visits.items() if len(route) == 1]
+
+
+def source_that_defines(name, number):
+    (source,) = [c.source for c in cells(lesson(number), "code") if f"def {name}(" in c.source]
+    return source
+
+
+@pytest.mark.parametrize("number", ["06", "07", "07b", "08", "09"])
+def test_a_lesson_ends_by_listing_its_exercises(number):
+    code = cells(lesson(number), "code")
+    listed = ", ".join(f'"{name}"' for name in map(exercise_in, code) if name)
+    assert code[-1].source == f"passed_so_far({listed})"
 
 
 def test_lesson_06_counts_games_and_boards():
@@ -39,7 +66,7 @@ def test_lesson_06_shows_the_stack_at_its_deepest():
 
 def test_the_questions_of_lesson_06():
     names = dict(solved("06")[0])
-    source = next(c.source for c, _ in solved("06")[1] if c.source.startswith("def count_games"))
+    source = source_that_defines("count_games", "06")
     run_cell(source.replace("    if board.is_over:\n        return 1\n", ""), names)
     assert names["count_games"](names["small"]) == 0
     visits = trace_search(names["minimax"], names["board"]).visits
@@ -57,3 +84,127 @@ def test_the_values_in_lesson_06():
     corner = names["corner"]
     assert [move for move in corner.moves if not value_of(corner.play(*move))] == [(1, 1)]
     assert all(names["my_minimax"](board) == value_of(board) for board in positions()[100:])
+
+
+def test_the_walk_through_in_lesson_07():
+    names, _ = solved("07")
+    board = names["board"]
+    assert says("07", "Your first move is worth +1")
+    assert says("07", "O's first reply comes back as 0")
+    assert labels(alpha_beta, board)[:2] == [("", 1), ("≤", 0)]
+    assert children(children(board)[1])[0] == board.play(1, 1).play(0, 0)
+    assert says("07", "X's only move is a draw")
+    assert child_values(board.play(1, 1).play(0, 0)) == [0]
+    assert says("07", "X's best move happened to come first")
+    assert [child_values(top)[0] for top in (board, names["puzzle"])] == [1, 0]
+    assert [value_of(top) for top in (board, names["puzzle"])] == [1, 0]
+
+
+def test_lesson_07_prints_a_minimax_that_does_not_pass_as_alpha_beta():
+    best_so_far = solved("07")[0]["best_so_far"]
+    assert all(best_so_far(board) == value_of(board) for board in positions()[100:])
+    assert not check("alpha_beta", best_so_far).passed
+
+
+def test_alpha_beta_without_best_gives_a_looser_bound():
+    names, _ = solved("07")
+
+    def without_best(board, alpha=-inf, beta=inf):
+        if board.is_over:
+            return names["score"](board)
+        for move in board.moves:
+            value = without_best(board.play(*move), alpha, beta)
+            alpha, beta = names["narrow"](board, alpha, beta, value)
+            if alpha >= beta:
+                break
+        return alpha if board.turn == ONE else beta
+
+    assert says("07", "labelled ≤+1, where ours said ≤0")
+    assert labels(without_best, names["board"])[1] == ("≤", 1)
+
+
+def test_order_in_lesson_07b():
+    names, _ = solved("07b")
+    assert says("07b", "alpha-beta pruned four boards. Here it prunes none")
+    puzzle, upside_down = solved("07")[0]["puzzle"], Board("OX./XO./XO.")
+    assert upside_down.grid == puzzle.grid[::-1]
+    assert [tree_size(b) - count_visits(alpha_beta, b) for b in (puzzle, upside_down)] == [4, 0]
+    assert says("07b", "less than half the work")
+    assert names["visits"]["alpha-beta, ordered"] < names["visits"]["alpha-beta"] / 2
+    assert says("07b", "the list starts `(1, 2), (0, 2), (2, 0)`")
+    assert names["wins_first"](Board("OO./XX./..."))[:3] == [(1, 2), (0, 2), (2, 0)]
+
+
+def test_the_worst_order_in_lesson_07b_costs_only_time():
+    names = dict(solved("07b")[0])
+    names["best_first"] = lambda board: solved("07b")[0]["best_first"](board)[::-1]
+    run_cell(source_that_defines("ordered", "07b"), names)
+    assert names["ordered"](Board()) == 0
+    assert count_visits(names["ordered"]) > names["visits"]["alpha-beta, ordered"]
+
+
+def test_memory_and_symmetry_in_lesson_07b():
+    names, _ = solved("07b")
+    visits = names["visits"]
+    assert says("07b", "about as well as alpha-beta")
+    assert visits["minimax, memory"] == pytest.approx(visits["alpha-beta"], rel=0.2)
+    assert visits["all together"] < visits["minimax, memory, symmetry"] < visits["minimax, memory"]
+    assert says("07b", "Every one of these searches gives the same value")
+    for name in ("ordered", "remembering", "symmetric"):
+        assert all(names[name](board) == value_of(board) for board in positions())
+    assert says("07b", 'its answer means "at most +1"')
+    trap = names["trap"]
+    assert (trap.turn, trap.play(1, 0).winner, alpha_beta(trap, 1)) == (TWO, TWO, 1)
+
+
+def test_the_routes_to_the_board_in_lesson_07b():
+    (board,) = [value for _, value in solved("07b")[1] if isinstance(value, Board)]
+    marked = [square for square in board.squares if square not in board.empty_squares]
+    in_turn = [ONE, TWO, ONE, TWO, ONE]
+    routes = [r for r in permutations(marked) if [board.get(*s) for s in r] == in_turn]
+    assert all(Game(route).boards[-1] == board for route in routes)
+    assert check("count_routes", len(routes)).passed
+
+
+def test_claims_of_lesson_08():
+    names, _ = solved("08")
+    assert says("08", "right on every 3×3 position")
+    starter = dict(names)
+    exec(textwrap.dedent(exercises()["is_win_any_size"].starter), starter)
+    assert all(starter["is_win_any_size"](b, ONE) == is_win(b, ONE) for b in positions())
+    assert says("08", "5×5 with k=4 is a draw, and one more column makes it a win")
+    assert (names["values"][5, 5, 4], names["values"][5, 6, 4]) == (0, 1)
+    assert says("08", "O wins on none of those boards")
+    assert -1 not in names["values"].values()
+    assert names["work"]["solve, empty 5×5, k=4"] < names["work"]["alpha-beta, that 4×4 game"]
+    assert solve(names["attack"], seconds=60) == 1
+    assert says("08", "`.XX.` weighs 4 for X, and nothing for O")
+    line = [(1, j) for j in range(4)]
+    assert [names["weight"](names["opening"], line, token) for token in (ONE, TWO)] == [4, 0]
+
+
+def test_the_moves_worth_searching_keep_every_value():
+    worth_searching = solved("08")[0]["worth_searching"]
+    for board in unfinished_positions():
+        assert value_of(board) in [value_of(board.play(*move)) for move in worth_searching(board)]
+
+
+def test_why_the_2008_code_outranks_its_repair_in_lesson_09():
+    standings = solved("09")[0]["standings"]
+    points = {row.name: row.points for row in standings.rows}
+    assert says("09", "The gap comes from this one game")
+    assert points["2008 code"] - points["priorities"] == 2
+    assert standings.games["2008 code", "priorities"].winner is None
+    assert says("09", "the only game that the priorities can lose as X")
+    as_x = record(next_move).as_x
+    assert (as_x.lost, as_x.shortest_loss) == (1, standings.games["priorities", "2008 code"])
+
+
+def test_claims_of_lesson_09():
+    names, _ = solved("09")
+    assert says("09", f"`greedy` loses {record(names['greedy']).lost} games")
+    assert not check("fewer_losses", names["greedy"]).passed
+    assert not check("unbeaten", names["wiser"]).passed
+    assert says("09", "Gravity turns X's win into a draw")
+    size = {"rows": 4, "cols": 3, "k": 3}
+    assert (solve(Board(**size)), minimax(ConnectFour(**size))) == (1, 0)

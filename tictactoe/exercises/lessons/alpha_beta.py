@@ -1,18 +1,37 @@
 """Lesson 07."""
 
+from itertools import combinations, product
+from math import inf
 from typing import Any
 
 from ...board import Board
 from ...search import alpha_beta
+from ...solver import perfect_move
+from ...tokens import ONE
 from ...tracing import count_visits
 from ...trees import tree_size, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
-from ..definitions import Complaint, Question, SearchExercise, ValueExercise
+from ..definitions import Case, Complaint, FunctionExercise, Question, SearchExercise, ValueExercise
 from ..mistakes.moves import ANY_MOVE
 from ..mistakes.searches import CACHES_A_BOUND, TIES_WITH_A_BOUND, VALUES
-from .minimax import best_moves, why_value
+from .minimax import SEARCHES, best_moves, why_value
 
 _BOARD = Board("XO./XO./OX.")
+
+O_PRUNES = Question(
+    name="o_prunes",
+    text="O is to move, and its first move is worth 0. Under O's second move, X's first reply is "
+    "worth +1. What does O know about that second move?",
+    choices={
+        "It is worth at most +1, so O has to look further": "It is X who picks the reply, and X "
+        "picks the highest. Could another reply bring the value down?",
+        "Nothing, until X's other replies are searched": "One reply already tells O something. "
+        "Would X ever settle for less than it?",
+        "It is worth at least +1, so O can skip X's other replies": "O wants a low value and "
+        "already has 0, so this move is ruled out.",
+    },
+    right=2,
+)
 
 
 def _judge_pruned(answer: Any) -> Complaint | None:
@@ -29,13 +48,56 @@ def _judge_pruned(answer: Any) -> Complaint | None:
 COUNT_PRUNED = ValueExercise(
     name="count_pruned",
     judge=_judge_pruned,
-    praise="To see it, run `search_tree(alpha_beta, puzzle)`.",
+    praise="To see it, run `search_tree(search.alpha_beta, puzzle)`.",
     hints=[
         "After its first move is searched, X is sure of 0.",
         "Under each of X's other moves, O's first reply wins. Does X need to see the second reply?",
     ],
     answer="my_count = 4",
     reasoning="O's second reply is pruned twice, and each time the board below it goes too.",
+)
+
+
+def _open_windows() -> list[Case]:
+    boards = [Board("XOX/OOX/..."), Board("XOX/OOX/X..")]  # X to move, and O to move
+    windows = combinations([-inf, -1, 0, 1, inf], 2)
+    widest_first = sorted(windows, key=lambda window: -sum(abs(end) == inf for end in window))
+    return [
+        (board, alpha, beta, value)
+        for (alpha, beta), board, value in product(widest_first, boards, (1, 0, -1))
+    ]
+
+
+def _narrowed(board: Board, alpha: float, beta: float, value: int) -> tuple[float, float]:
+    return (max(alpha, value), beta) if board.turn == ONE else (alpha, min(beta, value))
+
+
+def _why_narrowed(board: Board, alpha: float, beta: float, value: int) -> str:
+    if board.turn == ONE:
+        return "X is to move, so alpha rises if the value is higher, and beta stays."
+    return "O is to move, so beta falls if the value is lower, and alpha stays."
+
+
+NARROW = FunctionExercise(
+    name="narrow",
+    parameters=("board", "alpha", "beta", "value"),
+    cases=_open_windows,
+    right=lambda *case: [_narrowed(*case)],
+    why=_why_narrowed,
+    hints=[
+        "Alpha belongs to X, and beta to O. `board.turn` says which one may change.",
+        "Alpha never falls. On X's turn, it becomes the higher of itself and `value`.",
+        "For X, `alpha = max(alpha, value)`. O mirrors that. Then return both.",
+    ],
+    answer="""
+        def narrow(board, alpha, beta, value):
+            if board.turn == ONE:
+                alpha = max(alpha, value)
+            else:
+                beta = min(beta, value)
+            return alpha, beta
+    """,
+    reasoning="Alpha only rises and beta only falls, so the window can only get narrower.",
 )
 
 ALPHA_BETA = SearchExercise(
@@ -45,27 +107,33 @@ ALPHA_BETA = SearchExercise(
     right=lambda board: [value_of(board)],
     why=why_value,
     mistakes=[*VALUES, CACHES_A_BOUND],
+    originals=SEARCHES,
     hints=[
-        "On X's turn, `alpha` is already the best so far. On O's turn, `beta` is.",
-        "For X: `alpha = max(alpha, my_alpha_beta(board.play(i, j), alpha, beta))`. O mirrors it.",
-        "Break once `alpha >= beta`. After the loop, return `alpha` for X and `beta` for O.",
+        "Copy the body of `best_so_far`, and make it call `my_alpha_beta`. Check that it gives "
+        "the right values before you make it prune.",
+        "Hand the window down with `my_alpha_beta(board.play(i, j), alpha, beta)`. Once that "
+        "value is back, narrow the window.",
+        "The loop ends with `if alpha >= beta:` and `break`. After the loop, return `best`.",
     ],
     answer="""
         def my_alpha_beta(board, alpha=-inf, beta=inf):
             if board.is_over:
                 return score(board)
+            best = -inf if board.turn == ONE else inf
             for i, j in board.moves:
                 value = my_alpha_beta(board.play(i, j), alpha, beta)
                 if board.turn == ONE:
+                    best = max(best, value)
                     alpha = max(alpha, value)
                 else:
+                    best = min(best, value)
                     beta = min(beta, value)
                 if alpha >= beta:
                     break
-            return alpha if board.turn == ONE else beta
+            return best
     """,
-    reasoning="If no move beats alpha, this returns alpha itself. That is a looser bound than "
-    "`best` gave, and just as useless to the board above, so the top value is the same.",
+    reasoning="The lines that change alpha and beta are your `narrow`, written in place. After a "
+    "`break`, `best` is only a bound, but that is enough for a player higher up to reject it.",
 )
 
 ALPHA_BETA_MOVE = SearchExercise(
@@ -74,6 +142,7 @@ ALPHA_BETA_MOVE = SearchExercise(
     right=best_moves,
     why=why_value,
     mistakes=[*ANY_MOVE, TIES_WITH_A_BOUND],
+    originals=[perfect_move],
     starter="""
         def alpha_beta_move(board):
             alpha, beta, choice = -inf, inf, None

@@ -1,9 +1,19 @@
 """Lesson 08."""
 
 from ...board import Board, lines_of
-from ...tokens import EMPTY, MARKS
-from ..cases import larger_boards, larger_boards_and_token
-from ..definitions import Behaviour, Case, FunctionExercise, Mistake, Question, yes_or_no
+from ...forks import winning_squares
+from ...tokens import EMPTY, MARKS, Square, other
+from ...wincheck import is_win
+from ..cases import larger_boards, larger_boards_and_token, smallest_unfinished_first
+from ..definitions import (
+    Behaviour,
+    Case,
+    FunctionExercise,
+    Mistake,
+    Question,
+    in_any_order,
+    yes_or_no,
+)
 from ..mistakes.win_checks import ON_ANY_SIZE
 from .the_win_check import has_line, why_line
 
@@ -14,6 +24,7 @@ IS_WIN_ANY_SIZE = FunctionExercise(
     why=why_line,
     tidy=yes_or_no,
     mistakes=ON_ANY_SIZE,
+    originals=[is_win],
     starter="""
         def is_win_any_size(board, token):
             for i in range(board.rows):
@@ -115,6 +126,49 @@ WINS_THROUGH = FunctionExercise(
     """,
     reasoning="It has to be `>=`: a move can join two short runs into one that is longer than k. "
     "In `is_win`, `==` would do, since a long run holds a square with exactly k left.",
+)
+
+
+def _urgent_squares(board: Board) -> list[Square]:
+    return winning_squares(board, board.turn) or winning_squares(board, other(board.turn))
+
+
+def _worth_searching(board: Board) -> list[tuple[Square, ...]]:
+    return [(square,) for square in _urgent_squares(board)] or [board.moves]
+
+
+def _why_worth_searching(board: Board) -> str:
+    mover, opponent = MARKS[board.turn], MARKS[other(board.turn)]
+    if winning_squares(board, board.turn):
+        return f"{mover} can win at once, and one winning move is enough."
+    if _urgent_squares(board):
+        return f"{mover} cannot win at once, and {opponent} threatens to. One block is enough."
+    return "Nobody is about to win, so every move is needed."
+
+
+WORTH_SEARCHING = FunctionExercise(
+    name="worth_searching",
+    parameters=("board",),
+    cases=smallest_unfinished_first,
+    right=_worth_searching,
+    why=_why_worth_searching,
+    tidy=in_any_order,
+    hints=[
+        "There are three cases, in the order of lesson 04's priorities: win, block, anything.",
+        "The answer is always a list, even with one move in it: `[move]`.",
+        "Ask `next_winning_move` about `board.turn`, and then about `other(board.turn)`. If both "
+        "give `None`, return `list(board.moves)`.",
+    ],
+    answer="""
+        def worth_searching(board):
+            for token in [board.turn, other(board.turn)]:
+                move = next_winning_move(board, token)
+                if move is not None:
+                    return [move]
+            return list(board.moves)
+    """,
+    reasoning="No value changes. Nothing beats a win, and every move but a block loses at once. "
+    "Against two threats every move loses, so one block stands for them all.",
 )
 
 TIME_RAN_OUT = Question(

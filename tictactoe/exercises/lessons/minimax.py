@@ -48,14 +48,13 @@ COUNT_BOARDS = SearchExercise(
             if board.is_over:
                 return ...
             total = ...
-            for i, j in board.moves:
-                total += ...
+            # Add on the boards in each child's tree.
             return total
     """,
     hints=[
         "A finished board has nothing below it. How many boards are in its tree?",
         "Trust `count_boards` to count each child's tree. Which board is in none of those trees?",
-        "Start `total` at 1, for this board. Then add `count_boards(board.play(i, j))`.",
+        "Start `total` at 1, for this board. For each move, add `count_boards(board.play(i, j))`.",
     ],
     answer="""
         def count_boards(board):

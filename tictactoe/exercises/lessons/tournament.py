@@ -4,17 +4,40 @@ from fractions import Fraction
 from functools import cache
 
 from ...analysis import Record, record
+from ...forks import unbeatable_move
+from ...priorities import next_move, original_next_move
 from ...solver.perfect import perfect_move
 from ..definitions import Complaint, PlayerExercise, Question
 from .move_priorities import complain_of_losses
+
+_PLAYERS = (next_move, original_next_move, unbeatable_move, perfect_move)
+
+FEWER_LOSSES = PlayerExercise(
+    name="fewer_losses",
+    judge=lambda yours: complain_of_losses(yours, allowed=100),
+    praise="Most of the losses have gone. `report_card(wiser)` shows one that is left.",
+    originals=_PLAYERS,
+    hints=[
+        "Step back one move from the end of `greedy`'s shortest loss. What did it overlook?",
+        "The square to block is the opponent's winning move. The opponent is `other(board.turn)`.",
+    ],
+    answer="""
+        def wiser(board):
+            win = next_winning_move(board, board.turn)
+            block = next_winning_move(board, other(board.turn))
+            return win or block or board.moves[-1]
+    """,
+    reasoning="It blocks every single threat, so only a fork can beat it now.",
+)
 
 UNBEATEN = PlayerExercise(
     name="unbeaten",
     judge=lambda yours: complain_of_losses(yours, allowed=0),
     praise="In every game that it can play, as X and as O, it never loses.",
+    originals=_PLAYERS,
     hints=[
-        "Add one rule at a time to `greedy`, and replay a loss to see which rule is missing.",
-        "Lesson 05 ended with six rules: win, block, fork, stop_forks, centre and first empty.",
+        "Add one rule at a time to your player, and replay a loss to see which rule is missing.",
+        "Lesson 05b ended with six rules: win, block, fork, stop_forks, centre and first empty.",
         "Join them with `or`. Begin `next_winning_move(board, token) or ...`.",
     ],
     answer="""
@@ -30,7 +53,7 @@ UNBEATEN = PlayerExercise(
                 or board.moves[0]
             )
     """,
-    reasoning="These are the rules of lesson 05. Lesson 06's `best_move` passes too: the empty "
+    reasoning="These are the rules of lesson 05b. Lesson 06's `best_move` passes too: the empty "
     "board is a draw, and a move that keeps the value can never make it a loss.",
 )
 
@@ -56,6 +79,7 @@ PUNISHER = PlayerExercise(
     name="punisher",
     judge=_judge_punisher,
     praise="It never loses, and it beats random play more often than the perfect player does.",
+    originals=_PLAYERS,
     hints=[
         "Often several moves have the best value. They differ in how many ways they leave the "
         "opponent to go wrong.",
