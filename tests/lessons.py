@@ -34,6 +34,16 @@ def cells(path, kind=None):
     return [cell for cell in nbformat.read(path, 4).cells if kind in (None, cell.cell_type)]
 
 
+def slides(path):
+    """The cells, in groups that each start with a slide. A skipped cell stays where it is read."""
+    groups = []
+    for cell in cells(path):
+        if cell.metadata.get("slideshow", {}).get("slide_type") == "slide":
+            groups.append([])
+        groups[-1].append(cell)
+    return groups
+
+
 def exercise_in(cell):
     """The name that a cell checks, if it is an exercise."""
     found = cell.cell_type == "code" and re.search(r'^check\("(\w+)"', cell.source, flags=re.M)

@@ -1,5 +1,6 @@
 """What nbval cannot see in the lessons: their form and their exercises."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.lessons import CORE, LESSONS, ROOT, cells, exercise_in, number_of, solved
+from tests.lessons import LESSONS, ROOT, cells, exercise_in, number_of, solved
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.help import source_of
 
@@ -23,6 +24,14 @@ def test_each_lesson_leads_to_the_next():
         question = cells(following)[0].source.splitlines()[0].split(" · ")[1]
         assert f"]({following.name})" in cells(path)[-1].source
         assert question.split()[-1] in cells(path)[-1].source
+
+
+@each_lesson
+def test_the_last_code_cell_tallies_the_lessons_exercises(path):
+    code = cells(path, "code")
+    (call,) = [line.value for line in ast.parse(code[-1].source).body if isinstance(line, ast.Expr)]
+    assert call.func.id == "passed_so_far"
+    assert [name.value for name in call.args] == list(filter(None, map(exercise_in, code)))
 
 
 @each_lesson
@@ -82,6 +91,4 @@ def test_every_exercise_and_question_is_in_one_lesson():
     assert sorted(filter(None, map(exercise_in, code))) == sorted(exercises())
     asked = re.findall(r'question\("(\w+)"\)', "".join(cell.source for cell in code))
     assert sorted(asked) == sorted(questions())
-    for path in CORE[1:]:
-        assert 2 <= len([cell for cell in cells(path) if exercise_in(cell)]) <= 4
     assert all('question(\\"' in path.read_text(encoding="utf-8") for path in LESSONS[1:])

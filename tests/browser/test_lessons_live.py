@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.lessons import CORE, LESSONS, cells
+from tests.lessons import CORE, LESSONS, cells, number_of, says
 
 BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]
     .filter(image => !image.alt || (image.complete && !image.naturalWidth)).length"""
@@ -18,7 +18,7 @@ def go_to_cell(notebook, index):
     notebook.page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {index}")
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+@pytest.mark.parametrize("path", LESSONS, ids=number_of)
 def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
     with lab.open(path.name, viewport=(1280, 720)) as lesson:
         page = lesson.page
@@ -44,6 +44,23 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
                 if top < 0 or bottom > 720:
                     too_tall[cell.source[:40]] = round(bottom - top)
         assert too_tall == {}
+
+
+def test_the_first_lessons_keyboard_instruction_plays_a_move(lab):
+    assert says("00", "Press ↓ to reach the grey box, and **Ctrl+Enter** to run it")
+    assert says("00", "**Tab** twice takes you to the first square, Tab moves on, and Enter plays")
+    with lab.visit("/") as lesson:
+        page = lesson.page
+        page.keyboard.press("ArrowDown")
+        page.keyboard.press("Control+Enter")
+        first, second = (page.get_by_role("button", name=f"row 0, column {j}:") for j in (0, 1))
+        expect(first).to_be_visible()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+        expect(first).to_be_focused()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        expect(second).to_have_accessible_name("row 0, column 1: X")
 
 
 def test_every_column_takes_clicks_on_a_slide(lab):

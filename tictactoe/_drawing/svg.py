@@ -59,10 +59,11 @@ def board_svg(board: Board, overlay: Overlay, cell: int) -> str:
     rows = range(-overlay.margin, board.rows + overlay.margin)
     cols = range(-overlay.margin, board.cols + overlay.margin)
     width, height = (GUTTER + len(side) * cell + PADDING for side in (cols, rows))
+    digits = min(max(13, cell // 5), 16)  # a large board has large numbers, up to what fits
     shapes = [
         f'<rect width="{width}" height="{height}" rx="6" fill="{PAPER}"/>',
-        *(pen.text(GUTTER / 2, pen.at((i, 0))[1], _number(i), 13, MUTED) for i in rows),
-        *(pen.text(pen.at((0, j))[0], GUTTER / 2, _number(j), 13, MUTED) for j in cols),
+        *(pen.text(GUTTER / 2, pen.at((i, 0))[1], _number(i), digits, MUTED) for i in rows),
+        *(pen.text(pen.at((0, j))[0], GUTTER / 2, _number(j), digits, MUTED) for j in cols),
         *_squares(pen, board, overlay, [(i, j) for i in rows for j in cols]),
         *(pen.mark(s, board.get(*s)) for s in board.squares if board.get(*s) != EMPTY),
         *_annotations(pen, board, overlay),
@@ -139,4 +140,4 @@ class _Pen:
             f"M{x2} {y2}l{-barb * math.cos(angle + turn):.1f} {-barb * math.sin(angle + turn):.1f}"
             for turn in (-0.5, 0.5)
         )
-        return self.path(f"M{x1} {y1}L{x2} {y2}{barbs}", INK, 2.5)
+        return self.path(f"M{x1} {y1}L{x2} {y2}{barbs}", INK, max(2.5, self.cell / 18))

@@ -2,7 +2,8 @@
 
 from .charts import head_to_head, losses_chart, visits_chart, winners_map
 from .choices import decision_ladder, fork_story, game_strip, where_rules_fire, winning_move_search
-from .directions import four_vectors, lines_through_squares
+from .directions import four_runs, four_vectors, lines_through_squares
+from .forks import fork_chances
 from .ideas import forced_line, pairing, square_scores, symmetries
 from .trees import game_tree, search_tree
 from .values import mistake_map, value_map
@@ -10,7 +11,9 @@ from .values import mistake_map, value_map
 __all__ = [
     "decision_ladder",
     "forced_line",
+    "fork_chances",
     "fork_story",
+    "four_runs",
     "four_vectors",
     "game_strip",
     "game_tree",

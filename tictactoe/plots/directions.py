@@ -1,12 +1,14 @@
 """Figures about directions and lines."""
 
 from collections import Counter
+from itertools import count, takewhile
 
 from .._drawing.markup import plural
-from .._drawing.palette import YELLOW_TINT
-from .._drawing.svg import Overlay
+from .._drawing.palette import GREEN_TINT, YELLOW_TINT
+from .._drawing.svg import Overlay, describe
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ
+from ..tokens import EMPTY, MARKS
 from .boards import strike, strip
 from .picture import Picture
 
@@ -14,8 +16,8 @@ from .picture import Picture
 def four_vectors() -> Picture:
     """One step from the centre in each direction, with the DI and DJ that make it."""
     alt = "; ".join(f"{DIRECTION_NAMES[d]} is DI {DI[d]}, DJ {DJ[d]}" for d in range(4))
-    vertical = {-1: "up a row", 0: "same row", 1: "down a row"}
-    horizontal = {0: "same column", 1: "right a column"}
+    vertical = {-1: "up", 0: "same row", 1: "down"}
+    horizontal = {0: "same column", 1: "right"}
     panels = [
         (
             Board(),
@@ -26,6 +28,23 @@ def four_vectors() -> Picture:
         for d in range(4)
     ]
     return strip("Each direction is a change of row and a change of column", f"{alt}.", panels)
+
+
+def four_runs(board: Board, i: int, j: int) -> Picture:
+    """The run of marks that starts on (i, j), in each direction."""
+    token = board.get(i, j)
+    if token == EMPTY:
+        raise ValueError(f"A run starts on a mark, and there is none on ({i}, {j}).")
+    panels, lengths = [], []
+    for d, name in enumerate(DIRECTION_NAMES):
+        walk = ((i + DI[d] * step, j + DJ[d] * step) for step in count())
+        run = list(takewhile(lambda square: board.get(*square) == token, walk))
+        tints = dict.fromkeys(run, GREEN_TINT if len(run) >= board.k else YELLOW_TINT)
+        overlay = Overlay(tints, arrows=[(run[0], run[-1])] if len(run) > 1 else [], strike=False)
+        panels.append((board, overlay, f"d = {d}: {name}\na run of {len(run)}"))
+        lengths.append(len(run))
+    title = f"The longest run of {MARKS[token]} from ({i}, {j}) is {max(lengths)}"
+    return strip(title, f"{describe(board)} The four runs have lengths {lengths}.", panels)
 
 
 def lines_through_squares(board: Board = Board()) -> Picture:

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import ipywidgets as w
 
-from .._drawing.markup import beside, listing, paragraph, plural
-from .._drawing.palette import GREEN_TINT, ORANGE_TINT, YELLOW_TINT
+from .._drawing.markup import beside, paragraph, plural
+from .._drawing.palette import BLUE_TINT, GREEN_TINT, GRID, INK, ORANGE_TINT, PAPER, YELLOW_TINT
 from .._drawing.svg import Overlay, board_image
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
@@ -13,7 +13,8 @@ from ..tokens import EMPTY, MARKS, Square
 from .board_view import BoardView
 from .panel import Panel, column, row
 
-_REACH = 3  # the longest step, and so the width of the margin
+_LONGEST_STEP = 3
+_MARGIN = 1  # the win check never reads further off the board than this
 _DIRECTIONS = {f"{d}: {name}": d for d, name in enumerate(DIRECTION_NAMES)}
 
 
@@ -30,12 +31,12 @@ def direction_switches(board: Board = Board()) -> "SwitchesPanel":
 class WalkPanel(Panel):
     def __init__(self, board: Board) -> None:
         super().__init__()
-        self.view = BoardView(board, self.safely(self.click), margin=_REACH, span=360)
+        self.view = BoardView(board, self.safely(self.click), margin=_MARGIN, span=440)
         self.board, self.start, self.working = board, (board.rows - 1, 0), w.HTML()
         self.direction = self.choice("Direction d:", _DIRECTIONS, 0, self._show)
-        self.step = self.choice("step:", range(_REACH + 1), 1, self._show)
+        self.step = self.choice("step:", range(_LONGEST_STEP + 1), 1, self._show)
         self.arrange(
-            row(self.view, column(row(self.direction, self.step), self.working, least=420))
+            row(self.view, column(row(self.direction, self.step), self.working, least=370))
         )
         self._show()
 
@@ -53,24 +54,55 @@ class WalkPanel(Panel):
         self.summary = (
             f"From {self.start}, {plural(step, 'step')} {DIRECTION_NAMES[d]} is {end}, {place}."
         )
-        tints = {end: GREEN_TINT if inside else ORANGE_TINT, self.start: YELLOW_TINT}
+        landing = GREEN_TINT if inside else ORANGE_TINT
+        tints = {end: landing, self.start: YELLOW_TINT}
         overlay = Overlay(
-            tints, arrows=list(pairwise(walk)), outlines=[end], margin=_REACH, strike=False
+            tints, arrows=list(pairwise(walk)), outlines=[end], margin=_MARGIN, strike=False
         )
         self.view.show(self.board, overlay, self.summary)
-        sums = [
-            f"row    = i + DI[{d}] * step",
-            f"       = {i} + {DI[d]:5} * {step}    = {end[0]}",
-            "",
-            f"column = j + DJ[{d}] * step",
-            f"       = {j} + {DJ[d]:5} * {step}    = {end[1]}",
-        ]
+        if end[0] < -_MARGIN or max(end[0] - self.board.rows, end[1] - self.board.cols) >= _MARGIN:
+            self.summary += " The margin goes on beyond the picture."
         self.working.value = (
-            paragraph(f"Click a square to start there. Now i = {i} and j = {j}.")
-            + listing(sums, size=17)
+            _blackboard(
+                _vectors(d),
+                _sum("row", "i + DI", i, DI[d], step, landing),
+                _sum("column", "j + DJ", j, DJ[d], step, landing),
+            )
             + paragraph(self.summary, bold=True)
             + paragraph(f"`board.get{end}` gives {reading}.")
+            + paragraph("Click a square of the board to start there.")
         )
+
+
+def _blackboard(*blocks: str) -> str:
+    """Working that can be read from the back of a room."""
+    size = "font-size:22px;font-size:clamp(22px,5.6cqw,30px)"  # it grows with the room beside it
+    font = f"font-family:monospace;{size};line-height:1.35;white-space:pre;color:{INK}"
+    frame = f"background-color:{PAPER};border:1px solid {GRID};padding:0 10px"
+    body = "".join(f'<div style="padding:8px 0">{block}</div>' for block in blocks)
+    room = "container-type:inline-size;min-width:360px"
+    return f'<div style="{room}"><div style="{font};{frame}">{body}</div></div>'
+
+
+def _tinted(text: object, tint: str) -> str:
+    return f'<b style="background-color:{tint}">{text}</b>'
+
+
+def _vectors(chosen: int) -> str:
+    """DI above DJ, so that a direction is a column."""
+    lines = []
+    for name, numbers in (("d ", range(4)), ("DI", DI), ("DJ", DJ)):
+        entries = [f"{number:3} " for number in numbers]
+        entries[chosen] = _tinted(entries[chosen], BLUE_TINT)
+        lines.append(f"{name}  {''.join(entries)}")
+    return "<br>".join(lines)
+
+
+def _sum(name: str, formula: str, start: int, change: int, step: int, landing: str) -> str:
+    """One coordinate of the walk's end. Each number has the tint of where it comes from."""
+    terms = f"{_tinted(start, YELLOW_TINT)} + {_tinted(change, BLUE_TINT)} * {step}"
+    total = _tinted(start + change * step, landing)
+    return f"{name:6} = {formula}[d] * step<br>{'':6} = {terms} = {total}"
 
 
 class SwitchesPanel(Panel):

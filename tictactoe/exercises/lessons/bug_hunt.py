@@ -4,12 +4,60 @@ from typing import Any
 
 from ...analysis import unfinished_positions
 from ...board import Board, IllegalMoveError
-from ...forks import fork_squares, threats_by_move, winning_squares
+from ...forks import winning_squares
 from ...players import legal_move
 from ...priorities import next_move, original_next_move
-from ...tokens import EMPTY, MARKS, TWO
+from ...tokens import EMPTY, MARKS, TWO, Square, other
 from ..cases import unfinished_and_turn
-from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise, in_any_order
+from ..definitions import (
+    Behaviour,
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    Question,
+    Trial,
+    ValueExercise,
+    in_any_order,
+)
+from ..mistakes.moves import PRIORITIES
+from .move_priorities import by_priority
+
+
+def _safe_squares(board: Board, token: int) -> list[Square]:
+    return [m for m in board.moves if not winning_squares(board.place(*m, token), other(token))]
+
+
+def _why_safe(board: Board, token: int) -> str:
+    opponent, threats = MARKS[other(token)], winning_squares(board, other(token))
+    if not threats:
+        return f"Wherever {MARKS[token]} goes, {opponent} cannot win on the next move."
+    return f"{opponent} threatens to win at {' and at '.join(map(str, threats))}."
+
+
+SAFE_SQUARES = FunctionExercise(
+    name="safe_squares",
+    cases=lambda: [case for case in unfinished_and_turn() if not winning_squares(*case)],
+    right=lambda board, token: [in_any_order(_safe_squares(board, token))],
+    why=_why_safe,
+    tidy=in_any_order,
+    hints=[
+        "Start from the loop in part 2 of `move_2008`. Before it, make an empty list.",
+        "Where part 2 returns a square, add it to your list: `safe.append((i, j))`. The inner "
+        "brackets make the pair.",
+        "Return the list after the loop, even if it is empty.",
+    ],
+    answer="""
+        def safe_squares(board, token):
+            safe = []
+            for i, j in board.empty_squares:
+                trial = board.place(i, j, token)
+                if next_winning_move(trial, other(token)) is None:
+                    safe.append((i, j))
+            return safe
+    """,
+    reasoning="The test is the 2008 code's own. Keeping every square that passes shows what it "
+    "really asks.",
+)
 
 
 def _judge_disagreement(answer: Any) -> Complaint | None:
@@ -39,39 +87,62 @@ DISAGREE = ValueExercise(
 )
 
 
-def _nobody_can_win_yet() -> list[Case]:
-    return [case for case in unfinished_and_turn() if not winning_squares(*case)]
+def _gives_up_at_two_threats(behaviour: Behaviour) -> bool:
+    def gives_up(trial: Trial) -> bool:
+        board, token = trial.case
+        cornered = len(winning_squares(board, other(token))) >= 2
+        return cornered and trial.got in board.moves and not winning_squares(board, token)
+
+    return all(map(gives_up, behaviour.wrong))
 
 
-def _why_forks(board: Board, token: int) -> str:
-    threats = threats_by_move(board, token)
-    reasons = [
-        f"After {move}, {MARKS[token]} could win at {' or '.join(map(str, sorted(threats[move])))}."
-        for move in fork_squares(board, token)[:2]
-    ]
-    return " ".join(reasons) or f"No move gives {MARKS[token]} two ways to win."
-
-
-ALL_FORKS = FunctionExercise(
-    name="all_forks",
-    cases=_nobody_can_win_yet,
-    right=lambda board, token: [in_any_order(fork_squares(board, token))],
-    why=_why_forks,
-    tidy=in_any_order,
+MEND_2008 = FunctionExercise(
+    name="mend_2008",
+    cases=unfinished_and_turn,
+    right=by_priority,
+    why=lambda board, token: next_move.decide(board, token).reason,
+    mistakes=[
+        Mistake(
+            "half mended",
+            "the opening is mended, but against two threats it still does not block. No square "
+            "is safe then, so ask where the opponent would win.",
+            _gives_up_at_two_threats,
+        ),
+        *PRIORITIES,
+    ],
+    originals=(next_move,),
+    starter="""
+        def mended_move(board, token):
+            move = next_winning_move(board, token)
+            if move is not None:
+                return move
+            for i, j in board.empty_squares:
+                trial = board.place(i, j, token)
+                if next_winning_move(trial, other(token)) is None:
+                    return i, j
+            if board.get(1, 1) == EMPTY:
+                return 1, 1
+            return board.empty_squares[0]
+    """,
     hints=[
-        "Try the token on each empty square, as `next_winning_move` does.",
-        "`threats(board.place(i, j, token), token)` lists the ways to win after that move.",
-        "Keep `(i, j)` if that list has two squares or more. Return the list after the loop.",
+        "Only part 2 is at fault. It has to pass when there is nothing to block.",
+        "It asks which squares are safe. The list asks where the opponent would win.",
+        "Delete the loop. Part 2 can look just like part 1, with `other(token)` for `token`.",
     ],
     answer="""
-        def all_forks(board, token):
-            forks = []
-            for i, j in board.empty_squares:
-                if len(threats(board.place(i, j, token), token)) >= 2:
-                    forks.append((i, j))
-            return forks
+        def mended_move(board, token):
+            move = next_winning_move(board, token)
+            if move is not None:
+                return move
+            move = next_winning_move(board, other(token))
+            if move is not None:
+                return move
+            if board.get(1, 1) == EMPTY:
+                return 1, 1
+            return board.empty_squares[0]
     """,
-    reasoning="This looks two of your own moves ahead: the fork, and each win that it opens.",
+    reasoning="With no threat, the opponent has no winning move, so part 2 passes and the centre "
+    "gets its turn. The mended code is shorter than the faulty code.",
 )
 
 
@@ -111,13 +182,13 @@ WHY_THE_CORNER = Question(
     name="why_the_corner",
     text="Why does the 2008 code open in the corner?",
     choices={
-        "Rule 3 has the wrong square for the centre": "When the rule is reached, it does give (1, "
+        "Part 3 has the wrong square for the centre": "When the rule is reached, it does give (1, "
         "1). Is it reached?",
         "Its author thought that the corner was stronger": "The post lists the centre, and the "
         "code has a rule for it. The corner is an accident.",
-        "Rule 2 fires with nothing to block": "With no threat, every square passes its test. It "
+        "Part 2 fires with nothing to block": "With no threat, every square passes its test. It "
         "never asks whether there was anything to block, so the centre rule does not get its turn.",
-        "Rule 4, First empty, fires too early": "It would choose the same square, but the stepper "
+        "Part 4, First empty, fires too early": "It would choose the same square, but the stepper "
         "returned before reaching it.",
     },
     right=2,

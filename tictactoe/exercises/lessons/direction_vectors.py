@@ -4,10 +4,11 @@ from itertools import takewhile
 from typing import Any
 
 from ..._arguments import as_square
+from ..._drawing.markup import plural
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
 from ...tokens import ONE, TWO, Square
-from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
+from ..definitions import Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise
 
 
 def _judge_landing(answer: Any) -> Complaint | None:
@@ -38,13 +39,72 @@ LANDING_SQUARE = ValueExercise(
 )
 
 
+def _walks_on_marked_boards() -> list[Case]:
+    boards = [Board("XO./.X./O.X"), Board("XOX/OOX/XXO"), Board("XOOX/OXXO/XXOO/OXOX")]
+    return [
+        (board, i, j, d, step)
+        for board in boards
+        for step in (1, 2, 3, 0)
+        for i, j in board.squares
+        for d in range(4)
+    ]
+
+
+def _ahead(i: int, j: int, d: int, step: int) -> Square:
+    return i + DI[d] * step, j + DJ[d] * step
+
+
+TOKEN_AHEAD = FunctionExercise(
+    name="token_ahead",
+    parameters=("board", "i", "j", "d", "step"),
+    cases=_walks_on_marked_boards,
+    right=lambda board, *walk: [board.get(*_ahead(*walk))],
+    why=lambda board, i, j, d, step: (
+        f"{plural(step, 'step')} {DIRECTION_NAMES[d]} of ({i}, {j}) is {_ahead(i, j, d, step)}."
+    ),
+    mistakes=[
+        Mistake(
+            "square for token",
+            "it returns the square. Read what is on that square, with `board.get`.",
+            lambda behaviour: behaviour.acts_like(lambda board, *walk: _ahead(*walk)),
+        ),
+        Mistake(
+            "always one step",
+            "it always takes one step. Multiply `DI[d]` and `DJ[d]` by `step`.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, i, j, d, step: board.get(*_ahead(i, j, d, 1))
+            ),
+        ),
+        Mistake(
+            "DI and DJ swapped",
+            "DI and DJ have changed places. DI goes with `i`, and DJ with `j`.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, i, j, d, step: board.get(i + DJ[d] * step, j + DI[d] * step)
+            ),
+        ),
+    ],
+    hints=[
+        "Do what you did on paper, with the names in place of the numbers.",
+        "The row is `i + DI[d] * step`. The column is like it, with `j` and DJ.",
+        "Call those two `row` and `column`, and return `board.get(row, column)`.",
+    ],
+    answer="""
+        def token_ahead(board, i, j, d, step):
+            row = i + DI[d] * step
+            column = j + DJ[d] * step
+            return board.get(row, column)
+    """,
+    reasoning="One formula serves all four directions, and `board.get` deals with the edge.",
+)
+
+
 def _every_start_and_direction() -> list[Case]:
     boards = [Board(), Board(rows=3, cols=4), Board(rows=5, cols=3)]
     return [(board, i, j, d) for board in boards for i, j in board.squares for d in range(4)]
 
 
 def _to_the_edge(board: Board, i: int, j: int, d: int) -> tuple[Square, ...]:
-    walk = ((i + DI[d] * step, j + DJ[d] * step) for step in range(len(board.squares)))
+    walk = (_ahead(i, j, d, step) for step in range(len(board.squares)))
     return tuple(takewhile(board.squares.__contains__, walk))
 
 
@@ -66,8 +126,8 @@ WALK_TO_EDGE = FunctionExercise(
             squares = []
             while (i, j) in board.squares:
                 squares.append((i, j))
-                i += DI[d]
-                j += DJ[d]
+                i = i + DI[d]
+                j = j + DJ[d]
             return squares
     """,
     reasoning="Adding the vector once on each pass comes to the same as multiplying it by `step`.",
@@ -102,6 +162,20 @@ HIDDEN_WIN = ValueExercise(
     ],
     answer='my_board = Board("OOX/.X./X..")',
     reasoning="The rising diagonal is the only line that runs north-east.",
+)
+
+STRAIGHT_DOWN = Question(
+    name="straight_down",
+    text="Which vector takes one step straight down?",
+    choices={
+        "(0, -1)": "That would be down on a graph. Here the row comes first, so this keeps the "
+        "row and goes one column to the left.",
+        "(-1, 0)": "The column stays the same, as it should. But the top row is row 0, so taking "
+        "1 off the row goes up.",
+        "(1, 0)": "The row goes up by 1, which is down the page, and the column stays the same.",
+        "(0, 1)": "The first number is the change of row. This stays in its row, and goes right.",
+    },
+    right=2,
 )
 
 WHY_FOUR = Question(

@@ -6,9 +6,11 @@ from ..._arguments import as_square
 from ..._drawing.markup import plural
 from ...analysis import Record, record
 from ...board import Board
-from ...forks import winning_squares
+from ...forks import unbeatable_move, winning_squares
 from ...priorities import next_move
+from ...solver import perfect_move
 from ...tokens import MARKS, TWO, Square, other
+from ...wincheck import next_winning_move
 from ..cases import unfinished_and_token, unfinished_and_turn
 from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
@@ -26,20 +28,22 @@ NEXT_WINNING_MOVE = FunctionExercise(
     right=lambda board, token: winning_squares(board, token) or [None],
     why=_why_winning,
     mistakes=ANY_MOVE,
+    originals=(next_winning_move, winning_squares),
     hints=[
-        "Go through `board.lines`. What has to be in a line for one more mark to complete it?",
-        "`tokens = [board.get(i, j) for i, j in line]` reads a line, and a list has `.count`.",
-        "If the line holds two of `token` and one EMPTY, return `line[tokens.index(EMPTY)]`.",
+        "Loop over `board.empty_squares`, and do for each square what the lesson did by hand.",
+        "`trial = board.place(i, j, token)` makes the move, and `is_win(trial, token)` tests it. "
+        "Leave `board` itself as it is, ready for the next try.",
+        "If the trial is a win, `return i, j`. `return None` goes after the loop.",
     ],
     answer="""
         def my_winning_move(board, token):
-            for line in board.lines:
-                tokens = [board.get(i, j) for i, j in line]
-                if tokens.count(token) == 2 and EMPTY in tokens:
-                    return line[tokens.index(EMPTY)]
+            for i, j in board.empty_squares:
+                trial = board.place(i, j, token)
+                if is_win(trial, token):
+                    return i, j
             return None
     """,
-    reasoning="Two marks are not enough: the third square has to be empty, and not the opponent's.",
+    reasoning="It knows nothing about rows or diagonals. All of that is left to the win check.",
 )
 
 _BOARD = Board("X.O/.O./X.X")
@@ -70,7 +74,7 @@ PREDICT_MOVE = ValueExercise(
 )
 
 
-def _by_priority(board: Board, token: int) -> list[Square]:
+def by_priority(board: Board, token: int) -> list[Square]:
     centre = [(1, 1)] if (1, 1) in board.moves else []
     wins, blocks = winning_squares(board, token), winning_squares(board, other(token))
     return wins or blocks or centre or list(board.moves)
@@ -79,9 +83,10 @@ def _by_priority(board: Board, token: int) -> list[Square]:
 NEXT_MOVE = FunctionExercise(
     name="next_move",
     cases=unfinished_and_turn,
-    right=_by_priority,
+    right=by_priority,
     why=lambda board, token: next_move.decide(board, token).reason,
     mistakes=PRIORITIES,
+    originals=(next_move,),
     hints=[
         "Write one `if` for each rule, in order. Each returns a square if it has one.",
         "To block, ask where the opponent would win: `next_winning_move(board, other(token))`.",
@@ -98,7 +103,7 @@ NEXT_MOVE = FunctionExercise(
                 return move
             if board.get(1, 1) == EMPTY:
                 return 1, 1
-            return board.empty_squares[-1]
+            return board.empty_squares[0]
     """,
     reasoning="`return` ends the function, so the order of the `if`s is the order of priority.",
 )
@@ -118,6 +123,7 @@ BETTER_RULE = PlayerExercise(
     judge=lambda yours: complain_of_losses(yours, allowed=record(next_move).lost - 1),
     praise="Your player loses fewer games than the four rules do. `record(my_player)` has the "
     "figures.",
+    originals=(unbeatable_move, perfect_move),
     hints=[
         "First empty takes an edge as happily as a corner. Which lies on more lines?",
         "Write a rule that returns the first empty corner, and None if there is none.",
@@ -134,6 +140,35 @@ BETTER_RULE = PlayerExercise(
         my_player = RulePlayer([win, block, centre, my_rule, first_empty])
     """,
     reasoning="A corner lies on three lines and an edge on two, so it is the better guess.",
+)
+
+SQUARE_TO_BLOCK = Question(
+    name="square_to_block",
+    text="You are X. Which call finds the square that you have to block?",
+    choices={
+        "next_winning_move(board, ONE)": "That finds where you would win. The danger is somebody "
+        "else's win.",
+        "is_win(board, TWO)": "That says whether O has won already, and by then it is too late. "
+        "It gives no square, either.",
+        "next_winning_move(board, TWO)": "The square to block is the opponent's winning move. So "
+        "one function serves for both rules.",
+        "None of these: blocking needs a new function": "You have all that it needs. Put yourself "
+        "in O's place: where would you go?",
+    },
+    right=2,
+)
+
+COSTLIER_CHANGE = Question(
+    name="costlier_change",
+    text="Which change makes the program lose more games?",
+    choices={
+        "Dropping Centre": "Centre is only a guess, but it shapes every game from the first move. "
+        "Try both in the explorer, and compare the Lost columns.",
+        "Moving Block above Win": "That only matters when both players have a threat. Try both in "
+        "the explorer, and compare the Lost columns.",
+        "Neither costs a game": "Both do. Try each in the explorer, and watch the Lost column.",
+    },
+    right=0,
 )
 
 RULE_ORDER = Question(

@@ -7,7 +7,16 @@ from ...analysis import positions
 from ...board import Board
 from ...tokens import MARKS
 from ..cases import every_position_and_token
-from ..definitions import Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise, plain
+from ..definitions import (
+    Case,
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    Question,
+    ValueExercise,
+    plain,
+    yes_or_no,
+)
 
 _BOARD = Board("X.O/.XO/X..")
 _ASKED = [(0, 2), (2, 1), (1, 1)]
@@ -22,7 +31,7 @@ def _judge_reading(answer: Any) -> Complaint | None:
             return Complaint(f"({i}, {j}) is the right square, but give its token: 0, 1 or 2.")
         if number != _BOARD.get(i, j):
             return Complaint(
-                f"`board.get({i}, {j})` is not `{number!r}`. Find row {i} down the side, then "
+                f"Square ({i}, {j}) does not hold `{number!r}`. Find row {i} down the side, then "
                 f"column {j} along the top. Empty is 0, X is 1 and O is 2.",
                 _BOARD,
             )
@@ -34,7 +43,7 @@ READ_THE_BOARD = ValueExercise(
     judge=_judge_reading,
     praise="You read the board as the program does: row first, and counting from 0.",
     hints=[
-        "The first number in `board.get(0, 2)` is the row, and the top row is row 0.",
+        "The first number in (0, 2) is the row, and the top row is row 0.",
         "(0, 2) is the top right square. It holds an O, and O is stored as 2.",
     ],
     answer="my_reading = [2, 0, 1]",
@@ -63,28 +72,70 @@ COUNT_MARKS = FunctionExercise(
     ],
     hints=[
         "Visit every square, and keep a count as you go.",
-        "`for i, j in board.squares:` visits them all, and `board.get(i, j)` reads one.",
-        "Add 1 whenever `board.get(i, j) == token`. Return the count after the loop, not inside "
+        "`for i, j in board.squares:` visits them all, and `board.grid[i][j]` reads one.",
+        "Add 1 whenever `board.grid[i][j] == token`. Return the count after the loop, not inside "
         "it.",
     ],
     answer="""
         def count_marks(board, token):
             count = 0
             for i, j in board.squares:
-                if board.get(i, j) == token:
-                    count += 1
+                if board.grid[i][j] == token:
+                    count = count + 1
             return count
     """,
     reasoning="The count is only complete once every square is seen, so `return` follows the loop.",
 )
 
 
-def _on_and_off_the_board() -> list[Case]:
-    """Every 40th position and two other sizes, read on every square and beyond the edges."""
-    boards = [*positions()[1::40], Board("XOXO/OXOX"), Board("XO/OX/XO/OX")]
+_OBLONGS = [Board("XOXO/OXOX"), Board("XO/OX/XO/OX")]
+
+
+def _on_and_off(boards: list[Board]) -> list[Case]:
+    """Every square of each board and some beyond its edges, from the middle outwards."""
     around = [(i, j) for i in range(-2, 5) for j in range(-2, 5)]
     squares = sorted(around, key=lambda s: abs(s[0] - 1) + abs(s[1] - 1))
     return [(board, i, j) for board in boards for i, j in squares]
+
+
+ON_BOARD = FunctionExercise(
+    name="on_board",
+    parameters=("board", "i", "j"),
+    cases=lambda: _on_and_off([Board(), *_OBLONGS]),
+    right=lambda board, i, j: [(i, j) in board.squares],
+    why=lambda board, i, j: (
+        f"Its rows go from 0 to {board.rows - 1}, and its columns from 0 to {board.cols - 1}."
+    ),
+    tidy=yes_or_no,
+    mistakes=[
+        Mistake(
+            "no lower bound",
+            "it lets a negative row or column through. Check the low end too.",
+            lambda behaviour: all(t.got and min(t.case[1:]) < 0 for t in behaviour.wrong),
+        ),
+        Mistake(
+            "always three",
+            "it takes every board to be 3×3. Use `board.rows` and `board.cols`.",
+            lambda behaviour: behaviour.acts_like(lambda board, i, j: (i, j) in Board().squares),
+        ),
+    ],
+    hints=[
+        "There are four ways to be off the board: `i` or `j` can be too small or too large.",
+        "With 3 rows, the last one is row 2. So `i` is too large if `i >= board.rows`.",
+        "`if i < 0 or i >= board.rows: return False` deals with `i`. Do the same for `j`, with "
+        "`board.cols`. If neither test fires, return True.",
+    ],
+    answer="""
+        def on_board(board, i, j):
+            if i < 0 or i >= board.rows:
+                return False
+            if j < 0 or j >= board.cols:
+                return False
+            return True
+    """,
+    reasoning="Python objects to an index that is too large, but not to -1, so both ends need a "
+    "test.",
+)
 
 
 def _why_get(board: Board, i: int, j: int) -> str:
@@ -95,9 +146,10 @@ def _why_get(board: Board, i: int, j: int) -> str:
 SAFE_GET = FunctionExercise(
     name="safe_get",
     parameters=("board", "i", "j"),
-    cases=_on_and_off_the_board,
+    cases=lambda: _on_and_off([*positions()[1::40], *_OBLONGS]),
     right=lambda board, i, j: [board.get(i, j)],
     why=_why_get,
+    originals=(Board.get,),
     mistakes=[
         Mistake(
             "wraps round",
@@ -107,30 +159,45 @@ SAFE_GET = FunctionExercise(
     ],
     hints=[
         "Decide whether (i, j) is on the board before you touch `board.grid`.",
-        "There are four ways to be off the board: `i` or `j` can be too small or too large.",
-        "`0 <= i < board.rows` tests both ends for `i`. Do the same for `j`, with `board.cols`.",
+        "`on_board(board, i, j)`, from the last exercise, makes that decision.",
+        "If it is on the board, return `board.grid[i][j]`. Otherwise return `EMPTY`.",
     ],
     answer="""
         def safe_get(board, i, j):
-            if 0 <= i < board.rows and 0 <= j < board.cols:
-                return board.grid[i][j]
-            return EMPTY
+            if i < 0 or i >= board.rows or j < 0 or j >= board.cols:
+                return EMPTY
+            return board.grid[i][j]
     """,
-    reasoning="Python objects to an index that is too large, but not to -1, so both ends need a "
-    "test.",
+    reasoning="The test comes first, so `board.grid` is only ever given a real square. "
+    "`if not on_board(board, i, j):` says the same in fewer words.",
 )
 
 NEGATIVE_INDEX = Question(
     name="negative_index",
     text='On Board("XXX/.../OO."), what does `board.grid[-1][0]` give?',
     choices={
-        "0, because row -1 is off the board": "That is what `board.get(-1, 0)` gives. Plain "
-        "indexing knows nothing about edges.",
+        "0, because row -1 is off the board": "That would be handy, but plain indexing knows "
+        "nothing about edges.",
         "An IndexError": "Row 3 would raise one. Python accepts -1, which is what makes it a trap.",
         "2, the O at the bottom left": "Index -1 means the last row, so one step up from the top "
-        "row lands on the bottom row, with no error.",
+        "row lands on the bottom row. That is worse than an error, as it looks like an answer.",
         "1, the X at the top left": "That square is `board.grid[0][0]`. Which row does Python take "
         "-1 to mean?",
     },
     right=2,
+)
+
+PLACE_KEEPS_THE_BOARD = Question(
+    name="place_keeps_the_board",
+    text="You run `board = Board()`, and then `board.place(1, 1, ONE)` on a line by itself. What "
+    "is `board.grid[1][1]` now?",
+    choices={
+        "1, because X is in the centre": "X is in the centre of a new board, which was given no "
+        "name. What happened to the old one?",
+        "0, because board has not changed": "The new board was made and thrown away. To keep it, "
+        "give it a name: `board = board.place(1, 1, ONE)`.",
+        "An error, because the old board is used up": "The old board is as good as ever. You can "
+        "try as many moves from it as you like.",
+    },
+    right=1,
 )

@@ -1,11 +1,139 @@
 """Lesson 03."""
 
+from ..._drawing.markup import plural
+from ...analysis import positions
 from ...board import Board, lines_of
-from ...lines import name_line
-from ...tokens import MARKS
+from ...lines import DI, DIRECTION_NAMES, DJ, name_line
+from ...tokens import EMPTY, MARKS
+from ...wincheck import is_win
 from ..cases import every_position, every_position_and_token
-from ..definitions import FunctionExercise, Question, in_any_order, yes_or_no
+from ..definitions import Case, FunctionExercise, Mistake, Question, in_any_order, yes_or_no
 from ..mistakes.win_checks import DRAW_BEFORE_WIN, ON_3_BY_3
+
+
+def _starting_squares() -> list[Case]:
+    """Each square of some positions, and of boards with room for a gap or a longer run."""
+    boards = [
+        *positions()[1::40],
+        Board("XX.X/O..O/O.X./O..X"),
+        Board("XXXX/OO../O.O./...."),
+        Board("XXX.O/.X.O./..O../.O.X./X...X", k=4),
+    ]
+    return [(board, i, j) for board in boards for i, j in board.squares]
+
+
+def _run_length(board: Board, i: int, j: int, d: int) -> int:
+    token, step = board.get(i, j), 0
+    while token != EMPTY and board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+        step += 1
+    return step
+
+
+def _why_run(board: Board, i: int, j: int, d: int) -> str:
+    length, mark = _run_length(board, i, j, d), MARKS[board.get(i, j)]
+    if length == 0:
+        return f"({i}, {j}) is empty, so no run starts there."
+    end = i + DI[d] * length, j + DJ[d] * length
+    return (
+        f"Going {DIRECTION_NAMES[d]} from ({i}, {j}), {mark} has {plural(length, 'mark')}, and "
+        f"then {end} is not {mark}."
+    )
+
+
+RUN_LENGTH = FunctionExercise(
+    name="run_length",
+    parameters=("board", "i", "j", "d"),
+    cases=lambda: [(*start, d) for start in _starting_squares() for d in range(4)],
+    right=lambda *case: [_run_length(*case)],
+    why=_why_run,
+    mistakes=[
+        Mistake(
+            "looks only once",
+            "it never counts past 2. An `if` looks once, where a `while` keeps looking. Is "
+            "`return` inside the loop?",
+            lambda behaviour: behaviour.acts_like(lambda *case: min(_run_length(*case), 2)),
+        ),
+        Mistake(
+            "one short",
+            "it is always one short. The mark that you start on counts too.",
+            lambda behaviour: behaviour.acts_like(lambda *case: max(_run_length(*case) - 1, 0)),
+        ),
+    ],
+    starter="""
+        def run_length(board, i, j, d):
+            token = board.get(i, j)
+            if token == EMPTY:
+                return 0
+            step = 1
+            return step
+    """,
+    hints=[
+        "It takes two lines: a `while` with a test, and under it `step += 1`.",
+        "The square `step` steps ahead is in row `i + DI[d] * step` and column `j + DJ[d] * step`.",
+        "Read that square with `board.get`, in the `while` line itself, and compare it with "
+        "`token`. Then it is read afresh each time round.",
+    ],
+    answer="""
+        def run_length(board, i, j, d):
+            token = board.get(i, j)
+            if token == EMPTY:
+                return 0
+            step = 1
+            while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                step += 1
+            return step
+    """,
+    reasoning="`step` does two jobs. It says how far ahead to look next, and it counts the marks "
+    "so far.",
+)
+
+
+def _runs(board: Board, i: int, j: int) -> list[int]:
+    return [_run_length(board, i, j, d) for d in range(4)]
+
+
+LINE_STARTS_AT = FunctionExercise(
+    name="line_starts_at",
+    parameters=("board", "i", "j"),
+    cases=_starting_squares,
+    right=lambda board, i, j: [max(_runs(board, i, j)) >= board.k],
+    why=lambda board, i, j: f"The four runs from ({i}, {j}) have lengths {_runs(board, i, j)}.",
+    tidy=yes_or_no,
+    mistakes=[
+        Mistake(
+            "returns at the first miss",
+            "it only tries direction 0. Return False after the loop, once all four have failed.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, i, j: _run_length(board, i, j, 0) >= board.k
+            ),
+        ),
+        Mistake(
+            "always three",
+            "it looks for three in a line, whatever the board. Use `board.k`.",
+            lambda behaviour: behaviour.acts_like(lambda *case: max(_runs(*case)) >= 3),
+        ),
+        Mistake(
+            "exactly k",
+            "it wants a run of exactly `board.k`. A longer one wins too, so use `>=`.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, i, j: board.k in _runs(board, i, j)
+            ),
+        ),
+    ],
+    hints=[
+        "`for d in range(4):` tries each direction. Your `run_length` has to pass first.",
+        "If `run_length(board, i, j, d) >= board.k`, you have found a line: return True.",
+        "One short run proves nothing. `return False` goes after the loop, not inside it.",
+    ],
+    answer="""
+        def line_starts_at(board, i, j):
+            for d in range(4):
+                if run_length(board, i, j, d) >= board.k:
+                    return True
+            return False
+    """,
+    reasoning="One long run is enough for True. False has to wait until all four have been tried.",
+)
 
 
 def has_line(board: Board, token: int) -> list[bool]:
@@ -25,6 +153,7 @@ REPAIR_IS_WIN = FunctionExercise(
     why=why_line,
     tidy=yes_or_no,
     mistakes=ON_3_BY_3,
+    originals=(is_win,),
     starter="""
         def broken_is_win(board, token):
             for i, j in board.squares:
@@ -61,25 +190,22 @@ IS_WIN = FunctionExercise(
     why=why_line,
     tidy=yes_or_no,
     mistakes=ON_3_BY_3,
+    originals=(is_win,),
     hints=[
-        "There are eight lines: three rows, three columns and two diagonals.",
-        "Row `n` is full if `board.get(n, 0) == board.get(n, 1) == board.get(n, 2) == token`.",
-        "One loop over `n` can test row `n` and column `n`. Test the two diagonals after it.",
+        "Go through `board.squares`. Your `line_starts_at` has to pass first.",
+        "`line_starts_at` says True for anybody's line. So ask it only about the squares where "
+        "`board.get(i, j) == token`.",
+        "Return True at the first line that you find. Return False after the loop.",
     ],
     answer="""
         def my_is_win(board, token):
-            get = board.get
-            for n in range(3):
-                if get(n, 0) == get(n, 1) == get(n, 2) == token:
+            for i, j in board.squares:
+                if board.get(i, j) == token and line_starts_at(board, i, j):
                     return True
-                if get(0, n) == get(1, n) == get(2, n) == token:
-                    return True
-            if get(0, 0) == get(1, 1) == get(2, 2) == token:
-                return True
-            return get(2, 0) == get(1, 1) == get(0, 2) == token
+            return False
     """,
-    reasoning="Each chain ends in `== token`, or three empty squares would count. This is easy to "
-    "read, but it only works on 3×3. The walk works on any board.",
+    reasoning="One line proves a win, so True can leave at once. False has to wait until every "
+    "square has been tried.",
 )
 
 
@@ -125,7 +251,7 @@ WINNING_LINE = FunctionExercise(
     why=why_line,
     tidy=in_any_order,
     hints=[
-        "Start from `is_win`. At the moment it returns True, it knows `i`, `j` and `d`.",
+        "Start from `three_loops`. At the moment it returns True, it knows `i`, `j` and `d`.",
         "The line's squares are `(i + DI[d] * step, j + DJ[d] * step)`, for steps 0, 1 and 2.",
         "Return a list of those three in place of True, and None in place of False.",
     ],
@@ -155,4 +281,19 @@ ENDS_THE_WALK = Question(
         "also why `run_length` refuses to start on an empty square: that walk would never end.",
     },
     right=3,
+)
+
+WHERE_IT_STARTS = Question(
+    name="where_it_starts",
+    text="X has the rising diagonal: (0, 2), (1, 1) and (2, 0). From which square does the walk "
+    "that finds it start?",
+    choices={
+        "(0, 2), the first X in reading order": "It is tried first, but the line runs south-west "
+        "from there. Is that one of the four directions?",
+        "(1, 1), the middle of the line": "A walk goes only one way. From the middle it counts "
+        "two marks, and then leaves the board.",
+        "(2, 0), the last X in reading order": "No direction points south-west, so the walks from "
+        "the other two fail. You will watch it happen, further down.",
+    },
+    right=2,
 )
