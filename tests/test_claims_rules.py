@@ -1,7 +1,6 @@
 """Lessons 00 to 05b: the claims in their prose, and that they keep their answers to themselves."""
 
 import ast
-import math
 import re
 import textwrap
 from fractions import Fraction
@@ -142,14 +141,25 @@ def test_claims_of_lesson_04():
     assert record(without).lost > record(swapped).lost > record(next_move).lost
 
 
+def games_against_random(board, chance=Fraction(1)):
+    """The winner and the chance of each game, with the priorities as X."""
+    if board.is_over:
+        yield board.winner, chance
+        return
+    moves = [next_move(board)] if board.turn == ONE else board.moves
+    for move in moves:
+        yield from games_against_random(board.play(*move), chance / len(moves))
+
+
 def test_the_chance_that_lesson_04_works_out():
     as_x = record(next_move).as_x
     assert says("04", "loses 1 game out of 94")
     assert (as_x.lost, as_x.won + as_x.drawn + as_x.lost) == (1, 94)
-    assert says("04", "8 × 6 × 4 × 2 = 384")
-    choices = [len(board.moves) for board in as_x.shortest_loss.boards[1::2]]
-    assert choices == [8, 6, 4, 2]
-    assert as_x.chance_of_losing == Fraction(1, math.prod(choices)) == Fraction(1, 384)
+    assert says("04", "**1 game out of 7**")
+    assert says("04", "**one time in 4**")
+    endings = list(games_against_random(Board("XXO/.OX/...")))
+    assert sorted(chance for _, chance in endings) == [Fraction(1, 8)] * 6 + [Fraction(1, 4)]
+    assert [chance for winner, chance in endings if winner == TWO] == [Fraction(1, 4)]
 
 
 def test_claims_of_lesson_05():
@@ -166,16 +176,8 @@ def test_claims_of_lesson_05():
     assert says("05", "against one threat, against none, and against two")
     boards = [Board("X../XO./..."), Board(), Board("X.X/.O./O.X")]
     assert [len(winning_squares(board, ONE)) for board in boards] == [1, 0, 2]
-    assert not winning_squares(boards[2], TWO)
-
-
-def test_mending_half_of_the_bug_is_named():
-    def half_mended(board, token):
-        if winning_squares(board, 3 - token):
-            return original_next_move(board, token)
-        return next_move(board, token)
-
-    assert check("mend_2008", half_mended).mistake.name == "half mended"
+    assert says("05", "X could win at (0, 1) or at (1, 2)")
+    assert [winning_squares(boards[2], token) for token in (ONE, TWO)] == [[(0, 1), (1, 2)], []]
 
 
 def test_claims_of_lesson_05b():

@@ -69,6 +69,13 @@ TOKEN_AHEAD = FunctionExercise(
             lambda behaviour: behaviour.acts_like(lambda board, *walk: _ahead(*walk)),
         ),
         Mistake(
+            "trips at the edge",
+            "it only goes wrong off the board. Read with `board.get`, and not `board.grid`.",
+            lambda behaviour: all(
+                _ahead(*t.case[1:]) not in t.board.squares for t in behaviour.wrong
+            ),
+        ),
+        Mistake(
             "always one step",
             "it always takes one step. Multiply `DI[d]` and `DJ[d]` by `step`.",
             lambda behaviour: behaviour.acts_like(

@@ -10,9 +10,16 @@ from ...forks import unbeatable_move, winning_squares
 from ...priorities import next_move
 from ...solver import perfect_move
 from ...tokens import MARKS, TWO, Square, other
-from ...wincheck import next_winning_move
+from ...wincheck import is_win, next_winning_move
 from ..cases import unfinished_and_token, unfinished_and_turn
-from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
+from ..definitions import (
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    PlayerExercise,
+    Question,
+    ValueExercise,
+)
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
 
 
@@ -22,12 +29,34 @@ def _why_winning(board: Board, token: int) -> str:
     return f"No empty square completes a line for {MARKS[token]}."
 
 
+def _piling_up(board: Board, token: int) -> Square | None:
+    for i, j in board.empty_squares:
+        board = board.place(i, j, token)
+        if is_win(board, token):
+            return i, j
+    return None
+
+
 NEXT_WINNING_MOVE = FunctionExercise(
     name="next_winning_move",
     cases=unfinished_and_token,
     right=lambda board, token: winning_squares(board, token) or [None],
     why=_why_winning,
-    mistakes=ANY_MOVE,
+    mistakes=[
+        Mistake(
+            "marks pile up",
+            "each try keeps the marks of the tries before it. Give the new board a new name, and "
+            "leave `board` as it is.",
+            lambda behaviour: behaviour.acts_like(_piling_up),
+        ),
+        Mistake(
+            "never a win",
+            "it never finds a win. `place` does not change `board`: is `is_win` given the new "
+            "board that it returns?",
+            lambda behaviour: behaviour.acts_like(lambda *case: None),
+        ),
+        *ANY_MOVE,
+    ],
     originals=(next_winning_move, winning_squares),
     hints=[
         "Loop over `board.empty_squares`, and do for each square what the lesson did by hand.",

@@ -5,7 +5,7 @@ from typing import Any
 from ..._drawing.markup import plural
 from ...analysis import positions
 from ...board import Board
-from ...tokens import MARKS
+from ...tokens import EMPTY, MARKS
 from ..cases import every_position_and_token
 from ..definitions import (
     Case,
@@ -114,6 +114,19 @@ ON_BOARD = FunctionExercise(
             lambda behaviour: all(t.got and min(t.case[1:]) < 0 for t in behaviour.wrong),
         ),
         Mistake(
+            "one too far",
+            "it lets in one row or column too many. With 3 rows, the last one is row 2.",
+            lambda behaviour: all(
+                t.got and (t.case[1] == t.board.rows or t.case[2] == t.board.cols)
+                for t in behaviour.wrong
+            ),
+        ),
+        Mistake(
+            "rows and columns swapped",
+            "`i` has to be compared with `board.rows`, and `j` with `board.cols`.",
+            lambda behaviour: behaviour.acts_like(lambda board, i, j: (j, i) in board.squares),
+        ),
+        Mistake(
             "always three",
             "it takes every board to be 3×3. Use `board.rows` and `board.cols`.",
             lambda behaviour: behaviour.acts_like(lambda board, i, j: (i, j) in Board().squares),
@@ -155,7 +168,19 @@ SAFE_GET = FunctionExercise(
             "wraps round",
             "a negative row or column wraps round to the far side. Check the low end too.",
             lambda behaviour: all(min(t.case[1:]) < 0 and t.got in (1, 2) for t in behaviour.wrong),
-        )
+        ),
+        Mistake(
+            "nothing off the board",
+            "off the board it returns nothing. It needs a `return EMPTY` for that case.",
+            lambda behaviour: behaviour.acts_like(
+                lambda board, i, j: board.get(i, j) if (i, j) in board.squares else None
+            ),
+        ),
+        Mistake(
+            "always empty",
+            "it takes every square to be off the board. If it calls `on_board`, has that passed?",
+            lambda behaviour: behaviour.acts_like(lambda *case: EMPTY),
+        ),
     ],
     hints=[
         "Decide whether (i, j) is on the board before you touch `board.grid`.",

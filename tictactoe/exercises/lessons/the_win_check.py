@@ -4,7 +4,7 @@ from ..._drawing.markup import plural
 from ...analysis import positions
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, name_line
-from ...tokens import EMPTY, MARKS
+from ...tokens import EMPTY, MARKS, Square
 from ...wincheck import is_win
 from ..cases import every_position, every_position_and_token
 from ..definitions import Case, FunctionExercise, Mistake, Question, in_any_order, yes_or_no
@@ -29,11 +29,16 @@ def _run_length(board: Board, i: int, j: int, d: int) -> int:
     return step
 
 
+def _after_the_run(board: Board, i: int, j: int, d: int) -> Square:
+    length = _run_length(board, i, j, d)
+    return i + DI[d] * length, j + DJ[d] * length
+
+
 def _why_run(board: Board, i: int, j: int, d: int) -> str:
     length, mark = _run_length(board, i, j, d), MARKS[board.get(i, j)]
     if length == 0:
         return f"({i}, {j}) is empty, so no run starts there."
-    end = i + DI[d] * length, j + DJ[d] * length
+    end = _after_the_run(board, i, j, d)
     return (
         f"Going {DIRECTION_NAMES[d]} from ({i}, {j}), {mark} has {plural(length, 'mark')}, and "
         f"then {end} is not {mark}."
@@ -52,6 +57,14 @@ RUN_LENGTH = FunctionExercise(
             "it never counts past 2. An `if` looks once, where a `while` keeps looking. Is "
             "`return` inside the loop?",
             lambda behaviour: behaviour.acts_like(lambda *case: min(_run_length(*case), 2)),
+        ),
+        Mistake(
+            "trips at the edge",
+            "it only goes wrong when a run meets the edge. Read with `board.get`, and not "
+            "`board.grid`.",
+            lambda behaviour: all(
+                _after_the_run(*t.case) not in t.board.squares for t in behaviour.wrong
+            ),
         ),
         Mistake(
             "one short",
@@ -100,6 +113,11 @@ LINE_STARTS_AT = FunctionExercise(
     why=lambda board, i, j: f"The four runs from ({i}, {j}) have lengths {_runs(board, i, j)}.",
     tidy=yes_or_no,
     mistakes=[
+        Mistake(
+            "never a line",
+            "it never finds a line. If it calls `run_length`, has that passed?",
+            lambda behaviour: behaviour.acts_like(lambda *case: False),
+        ),
         Mistake(
             "returns at the first miss",
             "it only tries direction 0. Return False after the loop, once all four have failed.",
