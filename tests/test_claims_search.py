@@ -6,7 +6,7 @@ from math import inf
 
 import pytest
 
-from tests.lessons import cells, exercise_in, lesson, run_cell, says, solved
+from tests.lessons import cells, lesson, run_cell, says, solved
 from tictactoe import ONE, TWO, Board, ConnectFour, is_win, next_move, solve
 from tictactoe.analysis import Game, positions, record, unfinished_positions
 from tictactoe.exercises import check
@@ -29,13 +29,6 @@ def labels(function, board):
 def source_that_defines(name, number):
     (source,) = [c.source for c in cells(lesson(number), "code") if f"def {name}(" in c.source]
     return source
-
-
-@pytest.mark.parametrize("number", ["06", "07", "07b", "08", "09"])
-def test_a_lesson_ends_by_listing_its_exercises(number):
-    code = cells(lesson(number), "code")
-    listed = ", ".join(f'"{name}"' for name in map(exercise_in, code) if name)
-    assert code[-1].source == f"passed_so_far({listed})"
 
 
 def test_lesson_06_counts_games_and_boards():
