@@ -48,7 +48,7 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
 
 def test_the_first_lessons_keyboard_instruction_plays_a_move(lab):
     assert says("00", "Press ↓ to reach the grey box, and **Ctrl+Enter** to run it")
-    assert says("00", "**Tab** twice takes you to the first square, Tab moves on, and Enter plays")
+    assert says("00", "press **Tab** once or twice, until a square has a dashed frame")
     with lab.visit("/") as lesson:
         page = lesson.page
         page.keyboard.press("ArrowDown")
@@ -56,7 +56,8 @@ def test_the_first_lessons_keyboard_instruction_plays_a_move(lab):
         first, second = (page.get_by_role("button", name=f"row 0, column {j}:") for j in (0, 1))
         expect(first).to_be_visible()
         page.keyboard.press("Tab")
-        page.keyboard.press("Tab")
+        if not first.evaluate("square => square === document.activeElement"):
+            page.keyboard.press("Tab")  # the cell's toolbar, when it is on show, takes the first
         expect(first).to_be_focused()
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")

@@ -31,12 +31,12 @@ def direction_switches(board: Board = Board()) -> "SwitchesPanel":
 class WalkPanel(Panel):
     def __init__(self, board: Board) -> None:
         super().__init__()
-        self.view = BoardView(board, self.safely(self.click), margin=_MARGIN, span=440)
+        self.view = BoardView(board, self.safely(self.click), margin=_MARGIN, span=430)
         self.board, self.start, self.working = board, (board.rows - 1, 0), w.HTML()
         self.direction = self.choice("Direction d:", _DIRECTIONS, 0, self._show)
         self.step = self.choice("step:", range(_LONGEST_STEP + 1), 1, self._show)
         self.arrange(
-            row(self.view, column(row(self.direction, self.step), self.working, least=370))
+            row(self.view, column(row(self.direction, self.step), self.working, least=360))
         )
         self._show()
 
@@ -80,7 +80,7 @@ def _blackboard(*blocks: str) -> str:
     font = f"font-family:monospace;{size};line-height:1.35;white-space:pre;color:{INK}"
     frame = f"background-color:{PAPER};border:1px solid {GRID};padding:0 10px"
     body = "".join(f'<div style="padding:8px 0">{block}</div>' for block in blocks)
-    room = "container-type:inline-size;min-width:360px"
+    room = "container-type:inline-size;min-width:355px"
     return f'<div style="{room}"><div style="{font};{frame}">{body}</div></div>'
 
 
