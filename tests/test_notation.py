@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from tests.styles import DOUBTFUL, NUMBERS, READ
 from tictactoe import Board
 
 GRID = ((1, 2, 0), (0, 1, 0), (0, 0, 2))
@@ -44,6 +45,14 @@ GRID = ((1, 2, 0), (0, 1, 0), (0, 0, 2))
         "120/010/002",
         "1 2 0\n0 1 0\n0 0 2",
         "[[1, 2, 0], [0, 1, 0], [0, 0, 2]]",
+        " X | O | 3\n---+---+---\n 4 | X | 6\n---+---+---\n 7 | 8 | O",
+        "XO2/3X5/67O",
+        "|   |   |   |\n|---|---|---|\n| X | O | . |\n| . | X | . |\n| . | . | O |",
+        "X|O|.|\n.|X|.|\n.|.|O|",
+        "[X][O][ ] [ ][X][ ] [ ][ ][O]",
+        "[XO ]\n[ X ]\n[  O]",
+        '"""\nXO.\n.X.\n..O\n"""',
+        ["XO.\n", ".X.\n", "..O\n"],
         ["XO.", ".X.", "..O"],
         [["X", "O", " "], ["", "x", None], [".", "-", "o"]],
         [1, 2, 0, 0, 1, 0, 0, 0, 2],
@@ -67,6 +76,9 @@ def test_one_board_typed_many_ways(source):
         ("   \n X \n   ", ".../.X./..."),
         ("X  \n O \n   ", "X../.O./..."),
         ("         ", ".../.../..."),
+        ("OX /XXO/ O /   ", "OX./XXO/.O./..."),
+        ("\n11 2\n    \n 2  \n   1\n    ", "XX.O/..../.O../...X"),
+        ("   /   / 12", ".../.../.XO"),
         ("---/-X-/---", ".../.X./..."),
         ("X O X/O X O/O X O", "XOX/OXO/OXO"),
     ],
@@ -92,6 +104,22 @@ def test_blank_edges_are_kept(text, meant):
         ("|X|O|\n|O|X|\n|X|O|", {}, "ambiguous"),
         ("X,O,.,\n.,X,.,\n.,.,O,", {}, "ambiguous"),
         ("X,O,.\n.,X,.\n.,.,O\n,,", {}, "ambiguous"),
+        ("1 -1 0\n-1 1 0\n0 -1 1", {}, "-1 is ambiguous"),
+        ("1-10/-110/0-11", {}, "-1 is ambiguous"),
+        ("[[ 1. -1.  1.]\n [-1.  1. -1.]\n [ 1. -1.  1.]]", {}, "-1 is ambiguous"),
+        ("1,0;2,0;0,0\n0,0;1,0;0,0\n0,0;0,0;2,0", {}, "decimal points"),
+        ("  0 1 2\n0 X O .\n1 . X .\n2 . . O", {}, "Leave out the labels"),
+        (",0,1,2\n0,1,2,0\n1,0,1,0\n2,0,0,2", {}, "Leave out the labels"),
+        ("0XO/XOX/XOX", {}, "zero among letters"),
+        ("X O  \n  X  \n    O", {}, "gaps or squares"),
+        ("XO X/ OXO/XOX ", {}, "it is 3×3 or 3×4"),
+        ("XO X  O XOX O X ", {}, "gaps or squares"),
+        ("XO.\n---\n.X.\n---\n..O", {}, "could be a rule"),
+        ("XO./.q./..O", {}, "'q' at row 1"),
+        ("XOX//OXO", {}, "nothing in it"),
+        ("X'O./.X./..O", {}, "Unknown mark"),
+        ("[XO./.X./..O", {}, "Unknown mark"),
+        ([" X ", " O ", "   "] * 3, {}, "nine squares or nine rows"),
         ("", {}, "no squares"),
         ([], {}, "no squares"),
         ("X" * 10**7, {}, "too long"),
@@ -132,10 +160,53 @@ def test_boards_of_every_size_are_read_back():
             assert Board(text, k=board.k) == board, text
 
 
+def random_grids(rows, cols, count):
+    chance = random.Random(f"{rows} {cols}")
+    for _ in range(count):
+        blanks = [0] * chance.choice([0, 1, 3, 12])
+        yield [[chance.choice([1, 2, *blanks]) for _ in range(cols)] for _ in range(rows)]
+
+
+def spaced(board):
+    return str(board).replace(".", " ").split("\n")
+
+
+def spellings(style, grid, alphabets):
+    return [style([[marks[token] for token in row] for row in grid]) for marks in alphabets]
+
+
+@pytest.mark.parametrize("style", READ)
+def test_a_known_style_is_read(style):
+    for grid in random_grids(3, 3, 60):
+        for text in spellings(READ[style], grid, [".XO", " XO", "-xo", "_XO", "012"]):
+            assert Board(text) == Board(grid), text
+
+
+@pytest.mark.parametrize("style", NUMBERS)
+def test_printed_numbers_are_read(style):
+    for size in [(3, 3), (2, 5), (6, 7), (19, 19)]:
+        for grid in random_grids(*size, 8):
+            assert Board(NUMBERS[style](grid)) == Board(grid), grid
+
+
+@pytest.mark.parametrize("style", READ | DOUBTFUL)
+def test_no_style_gives_another_board(style):
+    for size in [(3, 3), (4, 4), (5, 5), *([(3, 4), (4, 3), (6, 7)] if style in READ else [])]:
+        for grid in random_grids(*size, 25):
+            for text in spellings((READ | DOUBTFUL)[style], grid, [".XO", " XO", "_xo", "012"]):
+                try:
+                    board = Board(text)
+                except ValueError:
+                    continue
+                # Wide gaps at the left can make the very text of another board, indented.
+                is_twin = [line[-board.cols :] for line in text.split("\n")] == spaced(board)
+                assert board == Board(grid) or (is_twin and style == "two spaces"), text
+
+
 def test_any_text_gives_a_board_or_a_value_error():
     chance, boards = random.Random(4), 0
-    for _ in range(5000):
-        text = "".join(chance.choices("XO. /\n|+-,\t0", k=chance.randint(0, 14)))
+    for _ in range(20_000):
+        text = "".join(chance.choices("XO. /\n|+-,\t0[]'_", k=chance.randint(0, 14)))
         try:
             board = Board(text, k=1)
         except ValueError:
