@@ -3,7 +3,9 @@
 import random
 import re
 import textwrap
+from dataclasses import replace
 from functools import cache, partial
+from itertools import count
 from math import inf
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import numpy as np
 import pytest
 
 from tests import wrong_answers
-from tests.wrong_answers import WRONG, children, prune, read, searcher, walk
+from tests.wrong_answers import WRONG, children, prune, read, searcher, walk, with_sides
 from tictactoe import (
     DI,
     DJ,
@@ -22,33 +24,48 @@ from tictactoe import (
     next_move,
     next_winning_move,
     original_next_move,
+    other,
+    random_move,
+    unbeatable_move,
 )
 from tictactoe.analysis import positions, unfinished_positions
-from tictactoe.exercises import catalogue, check, checker, hint, question, solution
+from tictactoe.exercises import catalogue, check, checker, hint, question, solution, trials
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
+from tictactoe.exercises.mistakes.general import GENERAL
 from tictactoe.exercises.report import ReportPanel
 from tictactoe.search import alpha_beta, minimax, score
+from tictactoe.tracing import guard
 from tictactoe.trees import value_of
 
 EXERCISES = catalogue.exercises()
 
 
-@pytest.fixture(autouse=True)
-def _no_clock(monkeypatch):
-    """Only the step budgets apply here, so that a busy machine changes no verdict."""
-    for limit in ("CALL_SECONDS", "CHECK_SECONDS", "DIAGNOSIS_SECONDS"):
-        monkeypatch.setattr(checker, limit, 600)
+ANSWERS = [(name, mistake, way) for name, mistake in WRONG for way in WRONG[name, mistake]]
 
 
-@pytest.mark.parametrize(
-    ("name", "mistake", "way"), [(*kind, way) for kind in WRONG for way in (0, 1)]
-)
-def test_each_mistake_is_named_rightly(name, mistake, way):
-    report = check(name, WRONG[name, mistake][way])
-    assert not report.passed
+@pytest.fixture
+def _quick_diagnosis(monkeypatch):
+    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 1_500_000)
+
+
+@pytest.mark.usefixtures("_quick_diagnosis")
+@pytest.mark.parametrize(("name", "mistake", "function"), ANSWERS)
+def test_each_mistake_is_named_and_fits_no_other_cause(name, mistake, function, monkeypatch):
+    seen, diagnose = [], checker._diagnose
+    monkeypatch.setattr(checker, "_diagnose", lambda *a: seen.append(a[1]) or diagnose(*a))
+    report = check(name, function)
+    assert report.status == "failed"
     assert report.board is not None
     assert report.mistake is not None, report
     assert report.mistake.name == mistake, report
+    causes = (*GENERAL, *report.exercise.mistakes)
+    for behaviour in seen:  # every test is run, so that one which raises fails here
+        fits = {each.name for each in causes if each.matches(behaviour)}
+        assert fits <= {mistake, *ALSO_TRUE.get(mistake, ())}
+
+
+# Causes that are true of a mistake as well, and come after it in the list.
+ALSO_TRUE = {"negamax": {"wrong side's view"}}
 
 
 def test_the_published_counts_of_two_mistakes():
@@ -91,10 +108,12 @@ def any_last_resort(board, token):
     return random.choice(board.moves) if decision.rule.name == "First empty" else decision.move
 
 
-def negamax(board):
-    def for_mover(position):
-        return max((-for_mover(c) for c in children(position)), default=-abs(score(position)))
+@cache
+def for_mover(position):
+    return max((-for_mover(c) for c in children(position)), default=-abs(score(position)))
 
+
+def negamax(board):
     return for_mover(board) * (1 if board.turn == ONE else -1)
 
 
@@ -138,7 +157,6 @@ def cached_with_window(board, alpha=-1, beta=1):
         ("minimax", negamax),
         ("alpha_beta", alpha_beta),
         ("alpha_beta", no_defaults),
-        ("alpha_beta", lambda board: strict_cut(board, -inf, inf)),
         ("alpha_beta", cached_with_window),
     ],
 )
@@ -162,17 +180,31 @@ def test_a_faulty_starter_can_be_made_to_show_its_fault():
     assert panel.children[0].report.board == Board("XOO/X../X..")
 
 
-def test_a_player_is_shown_a_loss_to_replay_and_may_not_loop_or_gamble():
+def test_a_player_is_shown_a_loss_to_replay_and_may_not_loop():
     panel = ReportPanel(check("unbeaten", next_move))
     assert "It loses 16 games" in panel.summary
     panel.replay()
     assert panel.stepper.children[0].game.boards[-1] == panel.report.board
     assert "ran too long" in str(check("unbeaten", endless))
-    assert "uses chance" in str(check("unbeaten", any_last_resort))
+
+
+def test_a_player_that_uses_chance_is_sampled_and_never_proved():
+    def any_best_move(board):
+        return random.choice(
+            [m for m in board.moves if value_of(board.play(*m)) == value_of(board)]
+        )
+
+    before, report = random.getstate(), check("unbeaten", any_best_move)
+    assert (report.status, report.passed) == ("unproved", False)
+    assert "lost 0" in str(report)
+    assert "A sample cannot prove" in str(report)
+    assert random.getstate() == before
+    report = check("unbeaten", random_move)
+    assert (report.status, report.game.boards[-1]) == ("failed", report.board)
 
 
 def test_a_slow_search_is_told_how_much_was_covered(monkeypatch):
-    monkeypatch.setattr(checker, "SEARCH_STEPS", 300_000)
+    monkeypatch.setattr(trials, "CHECK_STEPS", 500_000)
     asked = set()
 
     def counted(board):
@@ -182,8 +214,106 @@ def test_a_slow_search_is_told_how_much_was_covered(monkeypatch):
 
     report = check("minimax", counted)
     assert report.passed
-    assert len(asked) < 5478
-    assert f"{len(asked):,} of the 5,478" in str(report)
+    covered = int(re.search(r"([\d,]+) of the 5,478", str(report))[1].replace(",", ""))
+    assert 5478 / 2 < covered <= len(asked) < 5478
+
+
+@pytest.mark.parametrize("board", [Board(), Board("X../.O./...")])
+def test_a_search_that_is_wrong_on_one_early_board_fails_there(board):
+    def search(position):
+        if position == board:
+            return 1
+        if len(position.moves) < 7:  # to be quick
+            return value_of(position)
+        return (max if position.turn == ONE else min)(map(search, children(position)))
+
+    assert check("minimax", search).board == board
+
+
+def test_a_slow_computer_changes_no_word_of_a_report(monkeypatch):
+    answers = [("result", wrong_answers.full_means_draw), ("minimax", value_of)]
+    quick = [str(check(*answer)) for answer in answers]
+    monkeypatch.setattr(guard, "monotonic", count(0, 0.001).__next__)
+    assert [str(check(*answer)) for answer in answers] == quick
+
+
+def textbook(board, depth, alpha, beta, maximising):
+    if board.is_over or depth == 0:
+        return 10 * score(board)
+    values = [textbook(child, depth - 1, alpha, beta, not maximising) for child in children(board)]
+    return max(values) if maximising else min(values)
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "words"),
+    [
+        ("alpha_beta", textbook, "board.turn == ONE)"),
+        ("alpha_beta", lambda b, d, m: textbook(b, d, 0, 0, m), "only the scale differs"),
+        ("minimax", lambda b, side: with_sides(b, side, other), "(board, board.turn)"),
+    ],
+)
+def test_a_right_search_with_other_arguments_is_told_how_to_call_it(name, function, words):
+    report = check(name, function)
+    assert (report.status, report.mistake.name) == ("failed", "other arguments")
+    assert words in str(report)
+
+
+def test_a_wrong_search_with_other_arguments_is_only_told_about_those():
+    report = check("alpha_beta", lambda board, depth, maximising: score(board))
+    assert (report.mistake, report.board) == (None, None)
+    assert "has to take (board)" in str(report)
+
+
+def wide_at_the_top(board):
+    values = [alpha_beta(child) for child in children(board)] or [score(board)]
+    return max(values) if board.turn == ONE else min(values)
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [(strict_cut, "alpha equals beta"), (wide_at_the_top, "top board's moves"), (alpha_beta, "")],
+)
+def test_an_alpha_beta_that_hardly_prunes_passes_and_is_told(function, words):
+    report = check("alpha_beta", function)
+    assert report.passed
+    assert words in str(report)
+    assert ("the model answer visits 18,297" in str(report)) == bool(words)
+
+
+def own_check_with_an_assertion(board, token):
+    won = walk(board, token)
+    assert won == is_win(board, token)
+    return won
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "borrowed"),
+    [
+        ("is_win", is_win, True),
+        ("is_win", lambda board, token: is_win(board, token), True),
+        ("is_win", cache(lambda board, token: bool(is_win(token=token, board=board))), True),
+        ("is_win", own_check_with_an_assertion, False),
+        ("is_win", walk, False),
+        ("next_move", lambda board, token: next_move.decide(board, token).move, True),
+        ("minimax", lambda board: value_of(board), True),
+        ("unbeaten", unbeatable_move, True),
+        ("unbeaten", lambda board: unbeatable_move(board), True),
+    ],
+)
+def test_an_answer_that_only_calls_the_courses_own_is_borrowed(name, function, borrowed):
+    report = check(name, function)
+    assert (report.passed, report.borrowed) == (True, borrowed)
+    assert ("try again without it" in str(report)) == borrowed
+
+
+@pytest.mark.parametrize("fault", [lambda answer: int("ours"), lambda answer: Board("ours")])
+def test_a_fault_of_the_judge_is_not_the_learners(fault):
+    judged = replace(EXERCISES["back_up"], judge=fault)
+    tried = replace(EXERCISES["is_win"], right=lambda board, token: fault(board))
+    for exercise, answer in [(judged, [0, -1, -1]), (tried, is_win)]:
+        report = checker.run_check(exercise, answer, len)
+        assert (report.status, report.passed) == ("error", False)
+        assert "says nothing about whether your answer is right" in str(report)
 
 
 def test_a_failure_shows_the_simplest_board_and_opens_the_learners_code():
@@ -274,7 +404,10 @@ def test_every_function_exercise_explains_a_failure_and_can_be_stepped(name):
 
 
 def test_hints_come_one_at_a_time_and_then_the_solution():
-    steps = [str(hint("winning_line")) for _ in range(4)]
+    panel = ReportPanel(check("winning_line", ...))
+    first = str(hint("winning_line"))
+    panel.hint()
+    steps = [first, panel.help.value, str(hint("winning_line")), str(hint("winning_line"))]
     assert [text.count("Hint ") for text in steps] == [1, 2, 3, 3]
     assert "def winning_line" in str(solution("winning_line"))
     assert all(len(each.hints) >= 2 and each.reasoning for each in EXERCISES.values())

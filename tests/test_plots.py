@@ -32,7 +32,7 @@ FIGURES = {
     "threatens both (1, 0) and (2, 2)": lambda: plots.fork_story(Board("XO./.O./.X.")),
     "from 93 to 0": lambda: plots.losses_chart({"a": original_next_move, "b": unbeatable_move}),
     "(2, 0): −1, (2, 1): 0, (2, 2): +1": lambda: plots.game_tree(Board("XOX/OOX/...")),
-    "549,936 more boards are hidden": lambda: plots.game_tree(Board()),
+    "549,936 more boards": lambda: plots.game_tree(Board()),
     "visits 18,297 of 549,946": lambda: plots.search_tree(alpha_beta, Board()),
     "(1, 2): ≤−1": lambda: plots.search_tree(alpha_beta, Board("XO./XO./OX.")),
     "win: 0, draw: 1, lose: 7": lambda: plots.value_map(Board("X../.../...")),

@@ -3,26 +3,34 @@
 import base64
 import random
 from collections import Counter
+from itertools import count
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from tictactoe import ONE, next_move, perfect_move, random_move, unbeatable_move
-from tictactoe._classroom import contestant, entries
-from tictactoe.analysis import record
+from tictactoe import (
+    ONE,
+    Board,
+    RulePlayer,
+    next_move,
+    perfect_move,
+    plots,
+    random_move,
+    unbeatable_move,
+)
+from tictactoe._classroom import entries
+from tictactoe.analysis import Game, play_game, record
 from tictactoe.plots import head_to_head
 from tictactoe.search import score
+from tictactoe.tracing import contestant
 from tictactoe.widgets import game_viewer, report_card, tournament
 
 FIRST = "# café\ndef my_player(board):\n    return board.moves[0]\n"
 
 
 @pytest.fixture(autouse=True)
-def _no_clock(monkeypatch):
-    """Only the step budgets apply here, so that a busy machine changes no verdict."""
-    monkeypatch.setattr(contestant, "MOVE_SECONDS", 600)
-    monkeypatch.setattr(entries, "LOAD_SECONDS", 600)
+def _quick_to_give_up(monkeypatch):
     monkeypatch.setattr(entries, "LOAD_STEPS", 200_000)
 
 
@@ -54,7 +62,65 @@ def test_chance_is_sampled_with_the_seed_and_the_card_says_so(player):
 
 def test_chance_that_we_cannot_seed_is_admitted():
     card = report_card(lambda board: random.SystemRandom().choice(board.moves)).card
-    assert "do not follow our seed" in card.method
+    assert "another run may differ" in card.method
+
+
+def tiring():
+    calls = count()
+    return lambda board: unbeatable_move(board) if next(calls) < 200 else board.moves[0]
+
+
+def with_dice(dice):
+    return lambda board: board.moves[0] if dice.random() < 0.999_999 else board.moves[-1]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        tiring,
+        lambda: with_dice(random.Random(1)),
+        lambda: with_dice(np.random.default_rng(1)),
+        lambda: with_dice(np.random),
+    ],
+)
+def test_no_record_is_exact_with_dice_of_any_kind_or_a_memory(make):
+    with pytest.raises(ValueError, match="no exact record"):
+        record(make())
+    assert report_card(make()).card.sampled
+
+
+def test_a_board_is_not_taken_for_the_seed():
+    with pytest.raises(TypeError, match="given as the seed"):
+        report_card(next_move, Board())
+
+
+def endless(board, token=None):
+    while True:
+        board.get(0, 0)
+
+
+@pytest.mark.parametrize(
+    "entry_point",
+    [
+        record,
+        lambda player: play_game(player, player),
+        lambda player: plots.losses_chart([player]),
+        plots.mistake_map,
+        lambda rule: plots.decision_ladder(RulePlayer([rule]), Board()),
+        lambda rule: plots.where_rules_fire(RulePlayer([rule])),
+        lambda rule: plots.game_strip(Game(((0, 0),)), RulePlayer([rule])),
+    ],
+)
+def test_no_entry_point_hangs(entry_point, monkeypatch):
+    monkeypatch.setattr(contestant, "FRIENDLY_STEPS", 10_000)
+    monkeypatch.setattr(contestant, "STEPS_PER_BOARD", 0)
+    with pytest.raises(ValueError, match=r"ran too long.*while True"):
+        entry_point(endless)
+
+
+def test_a_print_left_in_a_player_does_not_flood_the_page(capsys):
+    record(lambda board: print(board.grid * 10) or board.moves[0])
+    assert 1_000 < len(capsys.readouterr().out) < 6_000
 
 
 def test_everybody_plays_both_colours_and_ties_go_to_the_punisher():

@@ -1,19 +1,17 @@
 """The tracer: what it stops, and what it records."""
 
 import sys
-import time
-from functools import cache
+import threading
 
 import pytest
 
-from tictactoe import ONE, Board, is_win
+from tictactoe import Board
 from tictactoe._drawing.tree_layout import lay_out
 from tictactoe.analysis import positions
-from tictactoe.search import alpha_beta, minimax, score
-from tictactoe.tracing import count_visits, run_guarded, trace, trace_search
-from tictactoe.tracing.captions import caption
-from tictactoe.tracing.commentary import comment
-from tictactoe.trees import tree_size, value_of
+from tictactoe.search import alpha_beta
+from tictactoe.tracing import guard, run_guarded, trace_search
+from tictactoe.tracing.guard import Guard
+from tictactoe.trees import tree_size
 
 ACCIDENTS = {
     "def f():\n while True: pass": "steps",
@@ -36,16 +34,21 @@ ACCIDENTS = {
 def test_accidents_are_stopped_and_leave_no_trace(source, kind):
     names, before = {}, (sys.gettrace(), sys.stdout, sys.stdin, input)
     exec(source, names)
-    assert run_guarded(names["f"], steps=20_000, seconds=60).problem.kind == kind
+    assert run_guarded(names["f"], steps=20_000).problem.kind == kind
     assert (sys.gettrace(), sys.stdout, sys.stdin, input) == before
+    assert sys.exception() is None
 
 
-def test_a_loop_that_sleeps_runs_out_of_time():
-    def nap():
-        while True:
-            time.sleep(0.01)
+def test_only_a_function_that_waits_runs_out_of_time(monkeypatch):
+    now = [0]
+    monkeypatch.setattr(guard, "monotonic", lambda: now[0])
 
-    assert run_guarded(nap, seconds=0.05).problem.kind == "time"
+    def work(seconds_a_lap):
+        for _ in range(20_000):
+            now[0] += seconds_a_lap
+
+    assert run_guarded(work, 0.1).problem.kind == "time"
+    assert run_guarded(work, 0.000_2).problem is None  # a computer that is 500 times too slow
 
 
 def test_an_error_is_shown_at_the_learners_line():
@@ -73,97 +76,52 @@ def test_printing_is_caught_and_capped(capsys):
     assert capsys.readouterr().out == ""
 
 
-def test_the_win_check_is_recorded_as_it_ran():
-    recording = trace(is_win, Board("XO./OX./..X"), ONE)
-    reads = [read.square for step in recording.steps for read in step.reads]
-    assert reads == [(0, 0), (-1, 1), (0, 1), (1, 1), (2, 2), (3, 3)]
-    assert [caption(step) for step in recording.steps[-5:]] == [
-        "Read (2, 2): X. True, so the loop goes on.",
-        "Now step = 3.",
-        "Read (3, 3): off the board, so EMPTY. False, so the loop ends.",
-        "The test is true.",
-        "Return True.",
-    ]
-    assert recording.steps[-1].variables == {
-        "token": "1",
-        "i": "0",
-        "j": "0",
-        "d": "2",
-        "step": "3",
-    }
+def test_printing_that_is_let_through_is_capped_too(capsys):
+    guard = Guard(echo=True)
+    for _ in range(50):
+        guard.run(lambda: print("x" * 1_000))
+    shown = capsys.readouterr().out
+    assert 4_000 < len(shown) < 6_000
+    assert shown.count("not shown") == 1
 
 
-def test_helpers_and_reads_by_index_are_recorded():
-    def above(board, i):
-        return board.grid[i - 1][0]
+def test_a_callback_beside_a_cell_silences_neither(capsys):
+    """The two runs overlap, and the one that starts first ends first."""
+    started, may_end, before = threading.Event(), threading.Event(), sys.stdout
+    outcomes = []
 
-    def outer(board):
-        return above(board, 0)
+    def callback():
+        started.set()
+        may_end.wait()
+        print("callback")
 
-    steps = trace(outer, Board(".../.../O..")).steps
-    assert [caption(step) for step in steps][-1] == (
-        "Read (-1, 0), which wraps round to (2, 0): O. Return 2."
-    )
-    assert [step.text.strip() for step in steps] == [
-        "return above(board, 0)",
-        "return board.grid[i - 1][0]",
-    ]
+    def cell():
+        thread.start()
+        started.wait()
+        print("checked")
 
-
-def clamped(board, alpha=-2, beta=2):
-    """An alpha-beta that never returns a value outside its window."""
-    if board.is_over:
-        return score(board)
-    for move in board.moves:
-        value = clamped(board.play(*move), alpha, beta)
-        alpha, beta = (max(alpha, value), beta) if board.turn == ONE else (alpha, min(beta, value))
-        if alpha >= beta:
-            break
-    return alpha if board.turn == ONE else beta
+    thread = threading.Thread(target=lambda: outcomes.append(run_guarded(callback)))
+    outcomes.append(run_guarded(cell))
+    print("cell")
+    may_end.set()
+    thread.join()
+    assert [outcome.printed for outcome in outcomes] == ["checked\n", "callback\n"]
+    assert sys.stdout is before
+    assert capsys.readouterr().out == "cell\n"
 
 
-def test_a_search_that_scores_for_the_mover_is_reported_and_not_interpreted():
-    def negamax(board):
-        return max([-negamax(board.play(*m)) for m in board.moves] or [-abs(score(board))])
-
-    recording = trace_search(negamax, Board("XOX/OOX/..."))
-    told = " ".join(comment(recording, moment) for moment in recording.moments)
-    assert "X tries (2, 2). The search returns −1" in told
-    assert "highest" not in told
+def test_a_debuggers_warning_is_not_the_learners_printing(monkeypatch):
+    settrace = sys.settrace
+    monkeypatch.setattr(sys, "settrace", lambda f: (print("PYDEV WARNING"), settrace(f)))
+    assert run_guarded(lambda: 1).printed == ""
 
 
-@pytest.mark.parametrize("search", [alpha_beta, clamped])
-def test_every_bound_in_a_recorded_search_is_true(search):
-    relations = set()
-    for board in positions()[300::37]:
-        recording = trace_search(search, board)
-        assert len(recording.visits) == count_visits(search, board)
-        assert all(comment(recording, moment) for moment in recording.moments)
-        for visit in recording.visits.values():
-            truth = value_of(visit.board)
-            holds = {"": truth == visit.value, "≥": truth >= visit.value, "≤": truth <= visit.value}
-            assert holds[visit.relation]
-            relations.add(visit.relation)
-    assert relations == {"", "≥", "≤"}
+def test_an_observers_fault_is_not_the_functions():
+    def observe(frame, event, arg):
+        raise KeyError("ours")
 
-
-def test_searches_of_other_shapes_are_recorded():
-    def highest(board):
-        return score(board) if board.is_over else max(lowest(board.play(*m)) for m in board.moves)
-
-    def lowest(board):
-        return score(board) if board.is_over else min(highest(board.play(*m)) for m in board.moves)
-
-    @cache
-    def cached(board):
-        values = [cached(board.play(*move)) for move in board.moves] or [score(board)]
-        return max(values) if board.turn == ONE else min(values)
-
-    board = Board("XO./.X./..O")
-    assert trace_search(highest, board).visits.keys() == trace_search(minimax, board).visits.keys()
-    assert len(trace_search(minimax, board).visits) == tree_size(board)
-    cached(board)
-    assert 1 < len(trace_search(cached, board).visits) < tree_size(board)
+    with pytest.raises(KeyError, match="ours"):
+        run_guarded(lambda: 1, observe=observe)
 
 
 def test_a_folded_tree_fits_and_accounts_for_every_board():
@@ -172,6 +130,6 @@ def test_a_folded_tree_fits_and_accounts_for_every_board():
         assert max(spot.column for spot in spots) < 18
         assert len(spots) + sum(spot.hidden for spot in spots) == tree_size(board)
     for moment in trace_search(alpha_beta, Board("X../.../...")).moments[::50]:
-        spots = lay_out(Board("X../.../..."), 18, moment.route)
-        assert moment.route in {spot.route for spot in spots}
+        spots = lay_out(Board("X../.../..."), 18, moment.visit.route)
+        assert moment.visit.route in {spot.route for spot in spots}
         assert max(spot.column for spot in spots) < 18

@@ -1,14 +1,20 @@
 """The widgets' callbacks, which no lesson's Run All ever clicks."""
 
 import re
+import threading
 
+import ipywidgets
 import pytest
 
-from tictactoe import ONE, TWO, Board, RulePlayer, next_move, perfect_move, random_move
+from tests.games import Misere
+from tictactoe import ONE, TWO, Board, ConnectFour, RulePlayer, next_move, perfect_move, random_move
 from tictactoe._drawing.palette import YELLOW_TINT
 from tictactoe.analysis import record
+from tictactoe.exercises import check
+from tictactoe.exercises.report import ReportPanel
 from tictactoe.search import alpha_beta, minimax
 from tictactoe.solver.perfect import PerfectPlayer
+from tictactoe.tracing import contestant
 from tictactoe.widgets import (
     board_editor,
     opponents,
@@ -17,6 +23,7 @@ from tictactoe.widgets import (
     replay,
     search_stepper,
     size_explorer,
+    sizes,
     stepper,
 )
 
@@ -123,12 +130,13 @@ def endless(board):
         (lambda board: (0, 0), "already taken"),
         (lambda board: (7, 7), "off the board"),
         (lambda board: print("<b>mine</b>"), "It printed: &lt;b&gt;mine"),
-        (RulePlayer([lambda board, token: None]), "not None"),
+        (RulePlayer([lambda board, token: None]), "Every rule passed"),
         (endless, "ran too long"),
     ],
 )
 def test_a_bad_opponent_is_reported_and_the_game_recovers(opponent, message, monkeypatch):
-    monkeypatch.setattr(opponents, "PATIENCE", 0.5 if opponent is endless else 60)
+    monkeypatch.setattr(contestant, "FRIENDLY_STEPS", 10_000)
+    monkeypatch.setattr(contestant, "STEPS_PER_BOARD", 0)
     game = play(opponent)
     press(game, (0, 0), (2, 2))
     assert message in game.notice.value
@@ -207,7 +215,16 @@ def test_the_tree_stepper_tells_of_pruning():
         told.append(panel.words.value)
     assert panel._error.value == ""
     assert sum("Prune 1 move; this board is worth at most −1" in text for text in told) == 2
-    assert "Visited 10 of 14 boards. The window here: alpha = 0, beta = +∞" in panel.picture.value
+    assert "Visited 10 of 14 boards" in panel.picture.value
+    assert "The window here: alpha = 0, beta = +∞" in re.sub("<[^>]*>", "", panel.source.value)
+
+
+def test_the_tree_stepper_shows_the_line_and_the_open_calls():
+    panel = search_stepper(minimax, Board("XO./XO./OX."))
+    panel.transport.go_to(2)
+    assert re.search(f"{YELLOW_TINT}[^>]*>def minimax", panel.source.value)
+    calls = re.findall(r"minimax\(([XO./]+)\)", panel.source.value)
+    assert calls == ["XO./XO./OX.", "XOX/XO./OX.", "XOX/XOO/OX."]
 
 
 def test_a_search_too_long_to_record_says_so():
@@ -217,8 +234,91 @@ def test_a_search_too_long_to_record_says_so():
 def test_the_size_explorer_solves_or_explains():
     explorer = size_explorer()
     explorer.rows.value, explorer.cols.value = 5, 6
-    explorer._solve.click()
-    assert "5×6, k=4: X wins" in words(explorer)
+    for _ in range(2):
+        explorer.solve()
+        explorer.worker.join()
+    assert words(explorer).count("5×6, k=4: X wins") == 1
     explorer.k.value = 9
-    explorer._solve.click()
+    explorer.safely(explorer.solve)()
     assert "k=9 is impossible" in words(explorer)
+    assert "ValueError" not in words(explorer)
+
+
+def test_the_size_explorer_can_be_stopped_and_queues_nothing(monkeypatch):
+    asked, may_go_on = [], threading.Event()
+
+    def solve(self, board, seconds, progress):
+        asked.append(board)
+        may_go_on.wait()
+        progress(1, 0.25)
+
+    monkeypatch.setattr(sizes.Solver, "solve", solve)
+    explorer = size_explorer()
+    explorer.solve()
+    explorer.solve()
+    explorer.stop()
+    may_go_on.set()
+    explorer.worker.join()
+    assert len(asked) == 1
+    assert "unknown. Stopped" in words(explorer)
+
+
+def test_an_interrupted_opponent_can_be_asked_again():
+    calls = []
+
+    def interrupted_once(board):
+        calls.append(board)
+        if len(calls) == 1:
+            raise KeyboardInterrupt
+        return board.moves[0]
+
+    game = play(interrupted_once)
+    press(game, (1, 1))
+    assert "interrupted" in words(game)
+    assert "Your move" not in words(game)
+    press(game, (2, 2))
+    assert game.board == Board("O../.X./...")
+    assert "Your move" in words(game)
+
+
+def test_after_a_win_the_figure_shows_the_last_reply():
+    game = play()
+    game.show_choice.value = True
+    assert "No program has moved" in game.figure.value
+    press(game, (0, 0), (2, 1), (2, 0), (2, 2))
+    assert "Block, decides" in game.figure.value
+
+
+def test_connect_four_has_one_button_a_column():
+    game = play(None, board=ConnectFour(rows=2, cols=4))
+    assert len(game.view.buttons) == 4
+    press(game, (0, 1), (0, 1), (0, 1))
+    assert game.board == ConnectFour(".O../.X..")
+    assert "Column 1 is full" in words(game)
+    assert game.view.buttons[0, 1].description == "column 1, from the bottom: X, O"
+
+
+def test_a_line_that_loses_is_not_called_the_winners():
+    game = play(None, board=Misere("XX./OO./..."))
+    press(game, (0, 2))
+    assert "O wins." in words(game)
+
+
+def test_editing_keeps_the_game():
+    editor = board_editor(ConnectFour())
+    press(editor, (5, 0))
+    assert editor.board == ConnectFour().drop(0)
+    editor.view.buttons[0, 3].click()
+    assert "would float" in words(editor)
+    editor.clear()
+    assert editor.board == ConnectFour()
+
+
+def test_a_replaced_stepper_is_closed():
+    panel = ReportPanel(check("minimax", lambda board: 0))
+    counts = []
+    for _ in range(3):
+        panel.step()
+        panel.draw()
+        counts.append(len(ipywidgets.widgets.widget._instances))
+    assert counts[0] == counts[-1]

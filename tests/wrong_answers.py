@@ -1,4 +1,4 @@
-"""Each known mistake, written in two different ways: (exercise, mistake) -> functions."""
+"""Each known mistake, written in two different ways or more: (exercise, mistake) -> functions."""
 
 from functools import cache
 from math import inf
@@ -230,7 +230,7 @@ def searcher(leaf=score, x=max, o=min):
     return search
 
 
-@wrong("minimax", "wrong side's view")
+@wrong("minimax", "negamax")
 def for_the_mover(board):
     if board.is_over:
         return -1 if board.winner else 0
@@ -238,6 +238,7 @@ def for_the_mover(board):
 
 
 wrong("minimax", "wrong side's view")(searcher(lambda board: -score(board), min, max))
+wrong("minimax", "wrong side's view")(searcher(lambda board: 1 if board.winner else 0))
 wrong("minimax", "max and min swapped")(searcher(x=min, o=max))
 wrong("minimax", "draw is not 0")(searcher(lambda board: 1 if board.winner == ONE else -1))
 wrong("minimax", "draw is not 0")(searcher(lambda board: {ONE: 1, TWO: -1}.get(board.winner)))
@@ -353,3 +354,230 @@ def most_central_of_the_ties(board):
     values, best = values_at_the_root(board)
     ties = [move for move in values if values[move] == best]
     return min(ties, key=lambda move: abs(move[0] - 1) + abs(move[1] - 1))
+
+
+@wrong("is_win", "exact line")
+def marks_equal_a_line(board, token):
+    mine = [square for square in board.squares if board.get(*square) == token]
+    return mine in [sorted(line) for line in board.lines]
+
+
+@wrong("is_win", "exact line")
+def matches_a_picture(board, token):
+    picture = "".join("#" if each == token else "." for row in board.grid for each in row)
+    rows = "###...... ...###... ......### #..#..#.. .#..#..#. ..#..#..# #...#...# ..#.#.#.."
+    return picture in rows.split()
+
+
+@wrong("is_win", "flag overwritten")
+def last_direction_decides(board, token):
+    found = False
+    for i, j in board.squares:
+        for d in range(4):
+            found = all(board.get(i + DI[d] * n, j + DJ[d] * n) == token for n in range(3))
+    return found
+
+
+@wrong("is_win", "flag overwritten")
+def innocent_until_the_last_line(board, token):
+    for line in board.lines:
+        complete = True
+        for i, j in line:
+            if board.get(i, j) != token:
+                complete = False
+    return complete
+
+
+def in_a_row_or_column(board, token):
+    return walk(board, token, [1, 3])
+
+
+@wrong("is_win", "one diagonal")
+def elif_between_diagonals(board, token):
+    if in_a_row_or_column(board, token):
+        return True
+    if board.get(0, 0) == token:
+        return board.get(1, 1) == board.get(2, 2) == token
+    return board.get(0, 2) == board.get(1, 1) == board.get(2, 0) == token
+
+
+@wrong("is_win", "one diagonal")
+def first_corner_found(board, token):
+    corners = [j for j in (2, 0) if board.get(2, j) == token]
+    across = bool(corners) and board.get(1, 1) == board.get(0, 2 - corners[0]) == token
+    return across or in_a_row_or_column(board, token)
+
+
+@wrong("next_winning_move", "new board thrown away")
+def places_and_takes_back(board, token):
+    for i, j in board.moves:
+        board.place(i, j, token)
+        if board.winner == token:
+            return i, j
+        board.place(i, j, EMPTY)
+
+
+@wrong("minimax", "new board thrown away")
+def plays_on_the_same_board(board):
+    values = []
+    for move in board.moves:
+        board.play(*move)
+        values.append(plays_on_the_same_board(board))
+    return max(values, default=score(board))
+
+
+@wrong("result", "tuple for a list")
+def no_moves_is_an_empty_list(board):
+    return {ONE: "X", TWO: "O"}.get(board.winner) or ("playing" if board.moves != [] else "draw")
+
+
+@wrong("result", "tuple for a list")
+def pops_the_moves(board):
+    if board.winner:
+        return ".XO"[board.winner]
+    left = board.empty_squares
+    left.append(None)
+    return "playing" if left[0] else "draw"
+
+
+@wrong("is_win", "board for a list")
+def indexes_the_board(board, token):
+    return any(all(board[i][j] == token for i, j in line) for line in board.lines)
+
+
+@wrong("is_win", "board for a list")
+def loops_over_the_board(board, token):
+    return any(row.count(token) == 3 for row in board)
+
+
+@wrong("all_forks", "appends two things")
+def appends_row_and_column(board, token):
+    found = []
+    for i, j in board.moves:
+        found.append(i, j)
+    return found
+
+
+@wrong("next_winning_move", "appends two things")
+def collects_the_wins(board, token):
+    wins = []
+    for move in board.moves:
+        if board.place(*move, token).winner:
+            wins.append(move[0], move[1])
+    return wins[0] if wins else None
+
+
+@wrong("minimax", "hidden function")
+def score_is_also_a_variable(board):
+    if board.is_over:
+        return score(board)  # noqa: F823
+    for child in children(board):
+        score = score_is_also_a_variable(child)
+    return score
+
+
+@wrong("minimax", "hidden function")
+def max_is_also_a_variable(board):
+    max = -2
+    for child in children(board):
+        max = max(max, max_is_also_a_variable(child))
+    return score(board) if board.is_over else max
+
+
+wrong("is_win", "unknown name")(lambda board, token: won(board))  # noqa: F821
+wrong("minimax", "unknown name")(lambda board: Score(board))  # noqa: F821
+wrong("is_win", "square as one argument")(lambda b, token: b.get(b.lines[0][0]) == token)
+wrong("minimax", "square as one argument")(lambda board: [board.play(m) for m in board.squares])
+wrong("is_win", "needless brackets")(lambda board, token: board.winner() == token)
+wrong("minimax", "needless brackets")(lambda board: 0 if board.is_over() else 1)
+
+
+@wrong("minimax", "no base case")
+def nothing_to_stop_on(board):
+    pick = max if board.turn == ONE else min
+    return pick(nothing_to_stop_on(child) for child in children(board))
+
+
+@wrong("minimax", "no base case")
+def best_of_nothing(board):
+    best = -inf if board.turn == ONE else inf
+    for child in children(board):
+        best = (max if board.turn == ONE else min)(best, best_of_nothing(child))
+    return best
+
+
+@wrong("minimax", "plays on after a win")
+@cache
+def fills_the_board(board):
+    values = [fills_the_board(board.place(*s, board.turn)) for s in board.empty_squares]
+    return (max if board.turn == ONE else min)(values) if values else score(board)
+
+
+@wrong("minimax", "plays on after a win")
+def plays_until_full(board):
+    if len(board.empty_squares) == 0:
+        return score(board)
+    values = [plays_until_full(board.play(i, j)) for i, j in board.empty_squares]
+    return max(values) if board.turn == ONE else min(values)
+
+
+def with_sides(board, token, then):
+    if board.is_over:
+        return score(board)
+    values = [with_sides(board.place(*move, token), then(token), then) for move in board.moves]
+    return max(values) if token == ONE else min(values)
+
+
+wrong("minimax", "same side twice")(lambda board: with_sides(board, board.turn, int))
+wrong("minimax", "always starts as X")(lambda board: with_sides(board, ONE, other))
+
+
+@wrong("minimax", "same side twice")
+def flips_the_wish_and_not_the_mark(board):
+    def search(position, is_max):
+        after = [position.place(*move, board.turn) for move in position.moves]
+        values = [search(each, not is_max) for each in after] or [score(position)]
+        return max(values) if is_max else min(values)
+
+    return search(board, board.turn == ONE)
+
+
+@wrong("minimax", "always starts as X")
+def maximising_by_default(board, maximising=True):
+    values = [maximising_by_default(child, not maximising) for child in children(board)]
+    return (max if maximising else min)(values or [score(board)])
+
+
+def one_end(board, alpha, beta, end):
+    if board.is_over:
+        return score(board)
+    for child in children(board):
+        if board.turn == ONE:
+            alpha = max(alpha, one_end(child, alpha, beta, end))
+        else:
+            beta = min(beta, one_end(child, alpha, beta, end))
+        if alpha >= beta:
+            break
+    return (alpha, beta)[end]
+
+
+wrong("alpha_beta", "returns one end")(lambda board, a=-inf, b=inf: one_end(board, a, b, 0))
+wrong("alpha_beta", "returns one end")(lambda board, a, b: one_end(board, a, b, 1))
+wrong("minimax", "best starts at the wrong end")(searcher(o=lambda values: min(-inf, *values)))
+wrong("minimax", "best starts at the wrong end")(searcher(x=lambda values: max(inf, *values)))
+
+# Right searches in another shape.
+wrong("minimax", "negamax")(lambda board: alpha_beta(board) * (1 if board.turn == ONE else -1))
+wrong("minimax", "scale")(searcher(lambda board: 10 * score(board)))
+wrong("minimax", "scale")(searcher(lambda board: score(board) * (1 + len(board.empty_squares))))
+
+
+@wrong("minimax", "pair")
+def move_and_value(board):
+    if board.is_over:
+        return [None, score(board)]
+    pairs = [[move, move_and_value(board.play(*move))[1]] for move in board.moves]
+    return (max if board.turn == ONE else min)(pairs, key=lambda pair: pair[1])
+
+
+wrong("minimax", "pair")(lambda board: (alpha_beta(board), board.moves[:1]))

@@ -1,4 +1,4 @@
-"""Exact facts about players, found by playing every game."""
+"""Facts about players: exact ones from playing every game, or a sample where that cannot be."""
 
 import random
 from collections import Counter
@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import accumulate
 
-from ._arguments import as_player
-from .board import Board, IllegalMoveError
-from .players import Player, legal_move, name_of
+from ._arguments import check_board
+from .board import Board
+from .players import Player
 from .rules import RulePlayer
-from .tokens import MARKS, ONE, TWO, Square, other
+from .tokens import MARKS, ONE, TWO, Square
+from .tracing.contestant import Contestant, Unsteady
+from .trees import Route, board_at, children
 
 MAX_GAMES = 100_000  # 3×3 needs at most 945; 4×4 needs millions
+SAMPLES = 500  # games on each side
+_LONG_GAME = ((1, 1), (0, 0), (0, 1), (2, 1), (1, 0), (1, 2), (0, 2), (2, 0))
+
+Chooser = Callable[[Board], Square]  # a player that is known to give legal moves
 
 
 @dataclass(frozen=True)
@@ -27,16 +32,19 @@ class Game:
     @property
     def boards(self) -> list[Board]:
         """The start, and the board after each move."""
-        return list(accumulate(self.moves, lambda b, move: b.play(*move), initial=self.start))
+        boards = [self.start]
+        for i, j in self.moves:
+            boards.append(boards[-1].play(i, j))
+        return boards
 
     @property
     def winner(self) -> int | None:
-        return self.boards[-1].winner
+        return board_at(self.start, self.moves).winner
 
 
 @dataclass(frozen=True)
 class Results:
-    """Every game that a player can play on one side. Chances are against random play."""
+    """A player's games on one side. Chances are against random play."""
 
     won: int
     drawn: int
@@ -67,6 +75,7 @@ class Record:
     name: str
     as_x: Results
     as_o: Results
+    sampled: bool = False
 
     @property
     def lost(self) -> int:
@@ -86,7 +95,7 @@ class Record:
         return f"{self.name} as X: {self.as_x}\n{self.name} as O: {self.as_o}"
 
     def _repr_html_(self) -> str:
-        from ._drawing.markup import record_table  # late, because the table is built on this module
+        from ._drawing.markup import record_table  # late, because it is built on this module
 
         return record_table(self)
 
@@ -101,7 +110,7 @@ def positions() -> tuple[Board, ...]:
     found, layer = [], [Board()]
     while layer:
         found += layer
-        layer = list(dict.fromkeys(board.play(*move) for board in layer for move in board.moves))
+        layer = list(dict.fromkeys(child for board in layer for child in children(board)))
     return tuple(found)
 
 
@@ -110,77 +119,89 @@ def unfinished_positions() -> list[Board]:
     return [board for board in positions() if not board.is_over]
 
 
+def play_game(x: Player, o: Player, board: Board = Board()) -> Game:
+    """One game between two players."""
+    check_board(board)
+    return play_out(Contestant(x).move, Contestant(o).move, board)
+
+
+def play_out(x: Chooser, o: Chooser, start: Board = Board()) -> Game:
+    board, moves = start, []
+    while not board.is_over:
+        i, j = x(board) if board.turn == ONE else o(board)
+        moves.append((i, j))
+        board = board.play(i, j)
+    return Game(tuple(moves), start)
+
+
+def tally(games: Iterable[tuple[Game, int]], token: int) -> Results:
+    """Count one side's games. Each comes with its odds: it is played one time in so many."""
+    won, drawn, lost = (list[tuple[Game, int]]() for _ in range(3))
+    for game, one_in in games:
+        winner = game.winner
+        (won if winner == token else lost if winner else drawn).append((game, one_in))
+        if len(won) + len(drawn) + len(lost) > MAX_GAMES:
+            raise ValueError(f"There are over {MAX_GAMES:,} games as {MARKS[token]}: too many.")
+    winning, losing = (Fraction(sum(Fraction(1, n) for _, n in each)) for each in (won, lost))
+    losses = sorted((game for game, _ in lost), key=lambda game: len(game.moves))
+    return Results(len(won), len(drawn), len(lost), winning, losing, tuple(losses))
+
+
 def record(player: Player, board: Board = Board()) -> Record:
     """Play `player` against every possible series of replies, as X and as O.
 
-    Each position is put to the player once, so it must always answer a board the same way.
+    That only makes sense if it always answers a board the same way.
     """
-    ask, name, dice = as_player(player), name_of(player), random.getstate()
-
-    @cache
-    def choose(position: Board) -> Square:
-        try:
-            return legal_move(position, ask(position))
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"An illegal move by {name}, on {position!r}. {error}") from None
-
-    result = record_choices(name, choose, board)
-    if random.getstate() != dice:
-        raise ValueError(f"{name} uses chance, so it has no exact record. report_card samples it.")
-    return result
+    check_board(board)
+    try:
+        return exact_record(Contestant(player), board)
+    except Unsteady as why:
+        raise ValueError(f"{why}, so it has no exact record. report_card samples it.") from None
 
 
-def record_choices(name: str, choose: Callable[[Board], Square], board: Board = Board()) -> Record:
-    """The record of a player that is already known to give legal moves."""
-    return Record(name, _results(choose, ONE, board), _results(choose, TWO, board))
+def exact_record(
+    player: Contestant, start: Board = Board(), tick: Callable[[], object] = tuple
+) -> Record:
+    def games(token: int, board: Board, moves: Route, one_in: int) -> Iterator[tuple[Game, int]]:
+        if board.is_over:
+            tick()
+            yield Game(moves, start), one_in
+            return
+        options = [player.steady_move(board)] if board.turn == token else board.moves
+        for move in options:
+            yield from games(token, board.play(*move), (*moves, move), one_in * len(options))
+
+    as_x, as_o = (tally(games(token, start, (), 1), token) for token in (ONE, TWO))
+    player.confirm_steady()
+    return Record(player.name, as_x, as_o)
 
 
-def _results(choose: Callable[[Board], Square], token: int, start: Board) -> Results:
-    counts: Counter[int | None] = Counter()
-    chances: dict[int | None, Fraction] = dict.fromkeys((ONE, TWO, None), Fraction(0))
-    losses = []
-    for moves, winner, one_in in _games(choose, token, start, (), 1):
-        counts[winner] += 1
-        chances[winner] += Fraction(1, one_in)
-        if winner == other(token):
-            losses.append(Game(moves, start))
-        if counts.total() > MAX_GAMES:
-            raise ValueError(f"There are over {MAX_GAMES:,} games as {MARKS[token]}: too many.")
-    losses.sort(key=lambda game: len(game.moves))
-    wins, defeats = chances[token], chances[other(token)]
-    return Results(counts[token], counts[None], len(losses), wins, defeats, tuple(losses))
+def best_record(player: Contestant, seed: int, progress: Callable[[str], object]) -> Record:
+    """The exact record if there is one, and otherwise a sample of games against random play."""
+    chance = random.Random(f"{seed} {player.name}")
 
+    def ask(board: Board) -> Square:
+        progress(f"Playing a sample of games with {player.name}…")
+        return player.sampled_move(board, str(chance.random()))
 
-def _games(
-    choose: Callable[[Board], Square],
-    token: int,
-    board: Board,
-    moves: tuple[Square, ...],
-    one_in: int,
-) -> Iterator[tuple[tuple[Square, ...], int | None, int]]:
-    """Each game's moves and winner. A random opponent plays it one time in `one_in`."""
-    if board.is_over:
-        yield moves, board.winner, one_in
-        return
-    options = [choose(board)] if board.turn == token else board.moves
-    for move in options:
-        yield from _games(choose, token, board.play(*move), (*moves, move), one_in * len(options))
+    def dice(board: Board) -> Square:
+        return chance.choice(board.moves)
 
-
-def play_game(x: Player, o: Player, board: Board = Board()) -> Game:
-    """One game between two players."""
-    players, start, moves = {ONE: as_player(x), TWO: as_player(o)}, board, []
-    while not board.is_over:
-        moves.append(legal_move(board, players[board.turn](board)))
-        board = board.play(*moves[-1])
-    return Game(tuple(moves), start)
+    # Late positions have small budgets, so starting with them stops an endless loop soonest.
+    for board in reversed(Game(_LONG_GAME).boards):
+        player.sampled_move(board)
+    try:
+        return exact_record(player, tick=lambda: progress(f"Playing every game of {player.name}…"))
+    except Unsteady:
+        as_x = tally([(play_out(ask, dice), SAMPLES) for _ in range(SAMPLES)], ONE)
+        as_o = tally([(play_out(dice, ask), SAMPLES) for _ in range(SAMPLES)], TWO)
+        return Record(player.name, as_x, as_o, sampled=True)
 
 
 def rule_usage(player: RulePlayer, boards: Iterable[Board]) -> dict[str, Counter[Square]]:
     """For each rule, how often it chose each square."""
     usage: dict[str, Counter[Square]] = {rule.name: Counter() for rule in player.rules}
-    for board in boards:
-        decision = player.decide(board)
+    for decision in map(Contestant(player).decide, boards):
         if decision.rule and decision.move:
             usage[decision.rule.name][decision.move] += 1
     return usage

@@ -16,9 +16,14 @@ from typing import Any
 
 from ..players import Player, name_of
 from ..tracing import run_guarded
-from .contestant import Forfeit, check_outcome, reseed
+from ..tracing.chance import reseed
+from ..tracing.contestant import FLOODED, MAX_PRINTED, Contestant
 
-LOAD_STEPS, LOAD_SECONDS = 10_000_000, 15  # enough to solve the whole game at the top of a file
+LOAD_STEPS = 20_000_000  # enough to solve the whole game at the top of a file
+
+
+class Forfeit(Exception):
+    """An entry holds no player. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -26,13 +31,16 @@ class Entry:
     name: str
     source: Any  # a player, or the Path of a file that defines one
 
-    def load(self, seed: int) -> Player:
+    def load(self, seed: int) -> Contestant:
         """The player, or a Forfeit that says why there is none."""
         player: Player = self.source
         if isinstance(self.source, Path):
             reseed(f"{seed} {self.name}")
             player = _find_player(_run_file(self.source))
-        return player
+        try:
+            return Contestant(player, self.name, seed=seed)
+        except TypeError as error:
+            raise Forfeit(str(error)) from None
 
 
 def gather(sources: Iterable[Any]) -> list[Entry]:
@@ -106,10 +114,11 @@ def _run_file(path: Path) -> ModuleType:
     module = sys.modules["tournament_entry"] = ModuleType("tournament_entry")  # for dataclasses
     module.__file__ = str(path)
     try:
-        outcome = run_guarded(exec, code, vars(module), steps=LOAD_STEPS, seconds=LOAD_SECONDS)
+        outcome = run_guarded(exec, code, vars(module), steps=LOAD_STEPS)
     finally:
         sys.modules.pop("tournament_entry", None)
-    check_outcome(outcome, "While loading")
+    if why := FLOODED if outcome.printed_length > MAX_PRINTED else outcome.problem:
+        raise Forfeit(f"While loading: {why}")
     return module
 
 

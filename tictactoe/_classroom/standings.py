@@ -42,7 +42,7 @@ class Standings:
             (
                 place,
                 *(row.name, row.points, row.won, row.drawn, row.lost),
-                f"{float(row.merit[1]):.1%}" + " (sampled)" * row.card.sampled,
+                f"{float(row.merit[1]):.1%}{' (sampled)' if row.card.sampled else ''}",
             )
             for place, row in self._placed()
         ]

@@ -4,7 +4,7 @@ Styles are inline, because JupyterLab strips <style> from a notebook that is not
 """
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from ..analysis import Record
@@ -41,16 +41,34 @@ def beside(*blocks: str) -> str:
     return "<div>" + gap.join(f'<div style="{style}">{block}</div>' for block in blocks) + "</div>"
 
 
-def listing(texts: Sequence[str], current: int | None = None, size: float = 12) -> str:
-    """Lines of source code, with one of them marked."""
+def listing(texts: Sequence[str], marked: Container[int] = (), size: float = 12) -> str:
+    """Lines of source code. `marked` counts from 0."""
     lines = []
     for number, text in enumerate(texts):
-        edge, tint = (INK, YELLOW_TINT) if number == current else (PAPER, PAPER)
+        edge, tint = (INK, YELLOW_TINT) if number in marked else (PAPER, PAPER)
         look = f"border-left:4px solid {edge};background-color:{tint};padding-left:3px"
         lines.append(f'<div style="white-space:pre-wrap;{look}">{escape(text) or " "}</div>')
     style = f"font-family:monospace;font-size:{size}px;line-height:1.45;padding:5px 2px;color:{INK}"
     frame = f"background-color:{PAPER};border:1px solid {GRID}"
     return f'<div class="ttt-code" style="{style};{frame}">{"".join(lines)}</div>'
+
+
+def excerpt(texts: Mapping[int, str], current: Container[int], most: int = 18) -> str:
+    """A function, given by line number, with the current lines marked. A long one is cut to fit."""
+    if not texts:
+        return paragraph("The source of this function is not available.")
+    marked = [n for n, number in enumerate(texts) if number in current]
+    top = max(0, min(min(marked, default=len(texts)) - most // 2, len(texts) - most))
+    return listing(list(texts.values())[top : top + most], [n - top for n in marked])
+
+
+def call_stack(texts: Sequence[str], most: int = 10) -> str:
+    """The calls that have started and not yet returned, each set in from the one that made it."""
+    shown = list(texts)
+    if len(shown) > most:
+        shown[1 : 2 - most] = [f"… {len(shown) + 1 - most} more …"]
+    stairs = listing([" " * n + text for n, text in enumerate(shown)], [len(shown) - 1])
+    return paragraph("Open calls. Each waits for the one below it:") + stairs
 
 
 def table(heading_texts: Sequence[str], row_texts: Iterable[Sequence[object]]) -> str:
@@ -71,13 +89,16 @@ def odds(chance: Fraction) -> str:
     return f"{chance} ({float(chance):.1%})" if chance else "0"
 
 
-def record_table(record: Record) -> str:
+def record_table(record: Record, title: str = "") -> str:
+    def chance(value: Fraction) -> str:
+        return f"about {float(value):.0%}" if record.sampled else odds(value)
+
     rows = [
-        (side, results.won, results.drawn, results.lost, odds(results.chance_of_losing))
-        for side, results in (("as X", record.as_x), ("as O", record.as_o))
+        (side, r.won, r.drawn, r.lost, chance(r.chance_of_winning), chance(r.chance_of_losing))
+        for side, r in (("as X", record.as_x), ("as O", record.as_o))
     ]
-    headings = ("Side", "Won", "Drawn", "Lost", "Chance of losing to random play")
-    return paragraph(f"Every game of {record.name}", bold=True) + table(headings, rows)
+    headings = ("Side", "Won", "Drawn", "Lost", "Beats random play", "Loses to random play")
+    return paragraph(title or f"Every game of {record.name}", bold=True) + table(headings, rows)
 
 
 def plural(count: int, noun: str) -> str:

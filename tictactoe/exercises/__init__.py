@@ -1,18 +1,16 @@
 """Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
 
-from collections import Counter
 from typing import Any
 
 from ..widgets.progress import progress_line
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
-from .help import Help, hints, model_answer, tally
+from .help import Help, model_answer, next_hint, tally
 from .quiz import QuestionPanel
 from .report import Report
 
 __all__ = ["check", "hint", "passed_so_far", "question", "solution"]
 
-_hints_given: Counter[str] = Counter()
 _latest: dict[str, Report] = {}
 
 
@@ -31,9 +29,7 @@ def check(name: str, function: Any) -> Report:
 
 def hint(name: str) -> Help:
     """A hint. Each call adds the next one, from a nudge to nearly the answer."""
-    exercise = look_up(name, exercises())
-    _hints_given[name] += 1
-    return hints(exercise, _hints_given[name])
+    return next_hint(look_up(name, exercises()))
 
 
 def solution(name: str) -> Help:

@@ -7,7 +7,8 @@ from typing import Any
 
 from ..analysis import Game
 from ..board import Board
-from ..tracing.guard import Outcome
+from ..tracing.problems import Outcome
+from ..trees import value_of
 
 Case = tuple[Any, ...]  # the arguments of one call; the first is always a Board
 
@@ -58,6 +59,7 @@ class Behaviour:
     function: Callable[..., Any]
     trials: list[Trial]
     wrong: list[Trial]
+    tidy: Callable[[Any], Any] = plain
 
     def acts_like(self, *models: Callable[..., Any]) -> bool:
         """Did it give the same answers as one of these, every time?"""
@@ -76,6 +78,7 @@ class Mistake:
     advice: str
     matches: Callable[[Behaviour], bool]
     needs_every_case: bool = True  # False if the failure that is shown is evidence enough
+    lead: str = "Likely cause:"
 
 
 @dataclass(frozen=True)
@@ -112,11 +115,18 @@ class FunctionExercise(Exercise):
 
 @dataclass(frozen=True, kw_only=True)
 class SearchExercise(FunctionExercise):
-    """A search. Its budget grows with the tree, and the largest trees may go untried."""
+    """A search. Its budget grows with the tree."""
 
     parameters: Sequence[str] = ("board",)
     must_prune: bool = False
     draws_tree: bool = True  # whether a failure offers a picture of the search
+
+    @property
+    def asks_for_values(self) -> bool:
+        """Is the answer each board's value, as minimax gives it?"""
+        boards = [Board("XXX/OO./..."), Board("XO./XO./OX."), Board("XO./XO./.OX")]
+        is_of_a_board = tuple(self.parameters) == ("board",)
+        return is_of_a_board and all(list(self.right(b)) == [value_of(b)] for b in boards)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Hints and model answers."""
 
 import textwrap
+from collections import Counter
 from dataclasses import dataclass
 
 from .._drawing.markup import listing, note, paragraph
@@ -21,11 +22,16 @@ class Help:
         return self.html
 
 
-def hints(exercise: Exercise, count: int) -> Help:
-    """The first `count` hints."""
-    total = len(exercise.hints)
+_hints_given: Counter[str] = Counter()  # by the button and by hint() alike
+
+
+def next_hint(exercise: Exercise) -> Help:
+    """The hints given so far, and one more."""
+    _hints_given[exercise.name] += 1
+    count, total = _hints_given[exercise.name], len(exercise.hints)
     lines = [f"Hint {n} of {total}: {hint}" for n, hint in enumerate(exercise.hints[:count], 1)]
-    lines += ["Ask again for the next one."] * (count < total)
+    if count < total:
+        lines.append("Ask again for the next one.")
     return Help("\n".join(lines).replace("`", ""), note("".join(map(paragraph, lines))))
 
 

@@ -1,7 +1,7 @@
 """The result of a check, and how it shows itself."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import ipywidgets as w
@@ -12,16 +12,19 @@ from .._drawing.svg import Overlay, board_image
 from ..analysis import Game
 from ..board import Board
 from ..widgets.line_stepper import StepperPanel
-from ..widgets.panel import Panel, row
+from ..widgets.panel import Panel, put_in, row
 from ..widgets.replays import ReplayPanel
 from ..widgets.tree_stepper import TreePanel
+from .borrowing import Loan
 from .definitions import Case, Exercise, Mistake, SearchExercise
-from .help import hints, model_answer
+from .help import model_answer, next_hint
 
 _HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
     "failed": ("Not right yet.", ORANGE),
     "not attempted": ("Not attempted yet. Edit the cell above, and run it again.", GRID),
+    "unproved": ("Not proved.", GRID),
+    "error": ("No verdict.", GRID),
 }
 
 
@@ -30,7 +33,7 @@ class Report:
     """`board` is the simplest one on which the answer fails, if there is such a board."""
 
     exercise: Exercise
-    status: Literal["passed", "failed", "not attempted"]
+    status: Literal["passed", "failed", "not attempted", "unproved", "error"]
     lines: tuple[str, ...] = ()
     board: Board | None = None
     mistake: Mistake | None = None
@@ -38,6 +41,7 @@ class Report:
     case: Case = ()
     game: Game | None = None
     expose: Callable[[], "Report"] | None = None  # checks a faulty starter as it was handed out
+    borrowed: bool = False  # it passed by only calling the course's own version
 
     @property
     def passed(self) -> bool:
@@ -45,6 +49,11 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.passed
+
+    def noting(self, loan: Loan | None) -> "Report":
+        if loan is None:
+            return self
+        return replace(self, lines=(*self.lines, loan.remark), borrowed=loan.is_whole)
 
     def step(self) -> StepperPanel:
         """The stepper, on the learner's own function and the board on which it failed."""
@@ -60,7 +69,10 @@ class Report:
         return "\n".join(parts).replace("`", "")
 
     def _sentences(self) -> list[str]:
-        return [*self.lines, *([f"Likely cause: {self.mistake.advice}"] if self.mistake else [])]
+        return [
+            *self.lines,
+            *([f"{self.mistake.lead} {self.mistake.advice}"] if self.mistake else []),
+        ]
 
     def _html(self) -> str:
         headline, colour = _HEADLINES[self.status]
@@ -78,7 +90,7 @@ class Report:
 class ReportPanel(Panel):
     def __init__(self, report: Report) -> None:
         super().__init__()
-        self.report, self.summary, self._hints_shown = report, repr(report), 0
+        self.report, self.summary = report, repr(report)
         self.help, self.stepper = w.HTML(), w.VBox()
         buttons = []
         if report.function:
@@ -95,24 +107,23 @@ class ReportPanel(Panel):
         self.arrange(w.HTML(report._html()), row(*buttons), self.help, self.stepper)
 
     def step(self) -> None:
-        self.stepper.children = [self.report.step()]
+        put_in(self.stepper, self.report.step())
 
     def expose(self) -> None:
         if self.report.expose:
             self.help.value = paragraph("Checking…")
-            self.children = [ReportPanel(self.report.expose())]
+            put_in(self, ReportPanel(self.report.expose()))
 
     def replay(self) -> None:
         if self.report.game:
-            self.stepper.children = [ReplayPanel(self.report.game, span=240)]
+            put_in(self.stepper, ReplayPanel(self.report.game, span=240))
 
     def draw(self) -> None:
         if self.report.function and self.report.board:
-            self.stepper.children = [TreePanel(self.report.function, self.report.board)]
+            put_in(self.stepper, TreePanel(self.report.function, self.report.board))
 
     def hint(self) -> None:
-        self._hints_shown += 1
-        self.help.value = hints(self.report.exercise, self._hints_shown).html
+        self.help.value = next_hint(self.report.exercise).html
 
     def solve(self) -> None:
         self.help.value = model_answer(self.report.exercise).html

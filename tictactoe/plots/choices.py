@@ -17,7 +17,8 @@ from ..priorities import CENTRE
 from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, Square, check_token, other
 from ..tracing import run_guarded
-from ..tracing.guard import code_of
+from ..tracing.contestant import Contestant
+from ..tracing.functions import code_of
 from ..tracing.steps import board_argument
 from ..wincheck import is_win, next_winning_move
 from .boards import Panel, board_and_table, heat, strike, strip
@@ -31,7 +32,7 @@ def winning_move_search(board: Board, token: int) -> Picture:
     trials: list[Board | None] = []
 
     def observe(frame: FrameType, event: str, arg: object) -> None:
-        if frame.f_code is code_of(is_win):
+        if event == "use" and frame.f_code is code_of(is_win):
             trials.append(board_argument(frame))
 
     check_board(board)
@@ -69,7 +70,11 @@ def decision_overlay(move: Square | None, squares: tuple[Square, ...]) -> Overla
 
 def decision_ladder(player: RulePlayer, board: Board) -> Picture:
     """The rules from first to last, down to the one that decides on this board."""
-    decision = player.decide(board)
+    check_board(board)
+    return ladder_of(player, board, Contestant(player).decide(board))
+
+
+def ladder_of(player: RulePlayer, board: Board, decision: Decision) -> Picture:
     place = len(decision.passed)  # of the rule that fires, if one does
     title = "The game is over" if board.is_over else f"{MARKS[board.turn]} to move"
     title += (
@@ -90,7 +95,7 @@ def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> 
     for n, (move, before) in enumerate(zip(game.moves, boards, strict=False), start=1):
         caption = f"{earlier + n}. {MARKS[before.turn]} {move}"
         player = x if before.turn == ONE else o
-        decision = player.decide(before) if isinstance(player, RulePlayer) else None
+        decision = Contestant(player).decide(before) if isinstance(player, RulePlayer) else None
         if decision and decision.rule and decision.move == move:
             caption += f"\n{decision.rule.name[:18]}"
         panels.append((boards[n], Overlay({move: YELLOW_TINT}), caption))

@@ -1,7 +1,9 @@
 """Trees of real boards. What does not fit is folded away, and counted."""
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from .._drawing.markup import plural
@@ -12,8 +14,9 @@ from ..board import Board
 from ..players import name_of
 from ..tokens import MARKS, ONE, Square
 from ..tracing.commentary import show_value
+from ..tracing.proofs import UNKNOWN, Viewpoint, sign_for
 from ..tracing.searches import SearchTrace, trace_search
-from ..trees import Route, tree_size, value_of
+from ..trees import Route, legal_moves, tree_size, value_of
 from .boards import Point
 from .picture import WIDTH, Picture
 from .sheet import Sheet, draw_board
@@ -30,7 +33,7 @@ class _Look:
     tint: str = PAPER
     is_bound: bool = False
     alpha: float = 1
-    pruned: bool = False
+    skipped: bool = False
     chosen: bool = False  # the branch down to it is drawn in bold
     current: bool = False
 
@@ -38,7 +41,7 @@ class _Look:
 def game_tree(board: Board, values: bool = True) -> Picture:
     """Every way that the game can go on. Without `values`, only finished games are scored."""
     check_drawable(board)
-    spots = lay_out(board, _columns(board))
+    spots = lay_out(board, _columns(board, WIDTH))
     boards = {spot.route: spot.board for spot in spots}
 
     def look(spot: Spot) -> _Look:
@@ -53,77 +56,90 @@ def game_tree(board: Board, values: bool = True) -> Picture:
         title = f"The top board is worth {show_value(value_of(board))}: with best play, "
         title += _OUTCOMES[value_of(board)]
     looks = {spot.route: look(spot) for spot in spots}
-    return _draw(title, board, spots, looks, "Bold branches are best moves." * values)
+    key = "Bold branches are best moves." if values else ""
+    return _draw(title, spots, looks, key, "X", WIDTH)
 
 
 def search_tree(function: Callable[..., Any], board: Board) -> Picture:
     """What `function(board)` really visited, with the rest of the tree greyed."""
     check_drawable(board)
-    trace = trace_search(function, board)
-    title = f"{name_of(function)} visits {len(trace.visits):,} of {tree_size(board):,} boards"
+    trace, name = trace_search(function, board), name_of(function)
+    title = f"{name} visits {len(trace.visited()):,} of {plural(tree_size(board), 'board')}"
     if problem := trace.outcome.problem:
-        title = f"{name_of(function)} gave no answer. {problem.message}"[:110]
+        title = f"{name} gave no answer. {problem.message}"[:110]
+    elif not trace.has_tree:
+        title = f"No tree of visits was seen for {name}"
     return search_moment(trace, len(trace.moments), title)
 
 
-def search_moment(trace: SearchTrace, now: int, title: str) -> Picture:
+def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) -> Picture:
     """A recorded search as it stood at one moment; past the last one, as it ended."""
-    focus = trace.moments[now].route if now < len(trace.moments) else None
-    visits = trace.visits
+    is_past_the_end = now >= len(trace.moments)
+    focus = None if is_past_the_end else trace.moments[now].visit.route
+    ever, so_far = trace.visited(), trace.visited(now)
 
     def in_search_order(route: Route, board: Board) -> list[Square]:
-        tried = [move for move in board.moves if (*route, move) in visits]
-        tried.sort(key=lambda move: visits[*route, move].entered)
-        return tried + [move for move in board.moves if move not in tried]
+        entered = {m: ever[*route, m].entered for m in legal_moves(board) if (*route, m) in ever}
+        return sorted(legal_moves(board), key=lambda move: entered.get(move, inf))
 
     def look(spot: Spot) -> _Look:
-        route, visit = spot.route, visits.get(spot.route)
-        if visit is None or visit.entered > now:
-            above = [route[:n] for n in range(len(route)) if route[:n] in visits]
-            pruned = bool(above) and visit is None and visits[above[-1]].left <= now
-            return _Look(alpha=0.3, pruned=pruned)
+        route, visit = spot.route, so_far.get(spot.route)
+        if visit is None:
+            above = [so_far[route[:n]] for n in range(len(route)) if route[:n] in so_far]
+            is_passed_over = bool(above) and route not in ever and above[-1].left <= now
+            return _Look(alpha=0.3, skipped=is_passed_over and trace.has_tree)
         on_path, current = focus is not None and route == focus[: len(route)], route == focus
-        if visit.left > now or visit.value is None:
-            return _Look(chosen=on_path, current=current)
-        if not trace.for_x:
-            return _Look(show_value(visit.value)[:7], chosen=on_path, current=current)
-        label = (visit.relation + show_value(visit.value))[:7]
-        tint = (
-            PAPER if visit.relation or visit.value not in (1, 0, -1) else VALUE_TINTS[visit.value]
-        )
-        return _Look(label, tint, bool(visit.relation), chosen=on_path, current=current)
+        label, tint, is_bound = "", PAPER, visit.relation in ("≥", "≤")
+        if visit.left <= now and visit.value is not UNKNOWN:
+            label = show_value(visit.value, signed=bool(trace.viewpoint))
+            label = f"{visit.relation}{label}" if is_bound else label if len(label) < 8 else "…"
+            if visit.relation == "=":
+                tint = VALUE_TINTS[visit.value * sign_for(visit.board, trace.viewpoint)]
+        return _Look(label, tint, is_bound and bool(label), chosen=on_path, current=current)
 
-    spots = lay_out(trace.root, _columns(trace.root), focus or (), in_search_order)
+    spots = lay_out(trace.root, _columns(trace.root, width), focus or (), in_search_order)
     looks = {spot.route: look(spot) for spot in spots}
-    key = "Grey boards are pruned. " * any(each.pruned for each in looks.values())
-    key += "A dashed value is only a bound." * any(each.is_bound for each in looks.values())
-    key += "Numbers are as returned, not values for X." * (not trace.for_x)
-    return _draw(title, trace.root, spots, looks, key)
+    keys = {
+        "Grey boards are never searched.": any(each.skipped for each in looks.values()),
+        "A dashed value is only a bound.": any(each.is_bound for each in looks.values()),
+        "Each value is for the side to move.": trace.viewpoint == "mover",
+        trace.caveat: is_past_the_end,
+    }
+    key = " ".join(text for text, applies in keys.items() if applies)
+    return _draw(title, spots, looks, key, trace.viewpoint, width)
 
 
-def _columns(board: Board) -> int:
-    return (WIDTH - _LEFT - 6) // (12 * max(board.rows, board.cols, 3) + 5)
+def _columns(board: Board, width: int) -> int:
+    return (width - _LEFT - 6) // (12 * max(board.rows, board.cols, 3) + 5)
 
 
 def _draw(
-    title: str, root: Board, spots: list[Spot], looks: dict[Route, _Look], key: str
+    title: str,
+    spots: list[Spot],
+    looks: dict[Route, _Look],
+    key: str,
+    viewpoint: Viewpoint | None,
+    width: int,
 ) -> Picture:
     columns = round(max(spot.column for spot in spots)) + 1
     levels = max(spot.level for spot in spots) + 1
-    pitch = min(150, (WIDTH - _LEFT - 6) / columns)
+    pitch = min(150, (width - _LEFT - 6) / columns)
     size = min(max(pitch - 12, 36), 60 if levels <= 4 else 42)
     rise, left = (
         size + (40 if levels > 3 else 56),
-        _LEFT + (WIDTH - _LEFT - 6 - pitch * columns) / 2,
+        _LEFT + (width - _LEFT - 6 - pitch * columns) / 2,
     )
-    hidden = tree_size(root) - len(spots)
-    folding = f"Folded: {hidden:,} more boards are hidden. " * bool(hidden)
-    if spots[-1].route:
-        folding = f"This is {plural(len(spots[-1].route), 'move')} down the tree. {folding}"
-    children = [f"{s.route[-1]}: {looks[s.route].label}" for s in spots if s.level == 1]
-    labelled = ", ".join(child for child in children if not child.endswith(": "))
-    alt = f"A tree of boards. At the top: {describe(spots[-1].board)} {folding}"
-    picture = Sheet(title, alt + f"Its moves: {labelled}." * bool(labelled), 66 + rise * levels)
+    top, folding = spots[-1], ""
+    if top.route:
+        folding += f"This is {plural(len(top.route), 'move')} down the tree. "
+    if hidden := sum(spot.hidden for spot in spots):
+        folding += f"Folded away: {plural(hidden, 'more board')}. "
+    values = [(s.route[-1], looks[s.route].label) for s in spots if s.level == 1]
+    alt = f"A tree of boards. At the top: {describe(top.board)} {folding}"
+    if labelled := ", ".join(f"{move}: {label}" for move, label in values if label):
+        alt += f"Its moves: {labelled}."
+    footnote = textwrap.wrap(folding + key, (width - 32) // 7)
+    picture = Sheet(title, alt, 52 + rise * levels + 16 * len(footnote), width)
     centres = {
         s.route: (left + pitch * (s.column + 0.5), 46 + rise * s.level + size / 2) for s in spots
     }
@@ -132,9 +148,10 @@ def _draw(
             _branch(picture, centres[spot.route[:-1]], centres[spot.route], size, looks[spot.route])
         _node(picture, spot, centres[spot.route], size, looks[spot.route])
     for level, turn in {s.level: s.board.turn for s in spots if not s.board.is_over}.items():
-        words = f"{MARKS[turn]} picks\n{'highest' if turn == ONE else 'lowest'}"
+        wish = "highest" if turn == ONE else "lowest"
+        words = f"{MARKS[turn]} picks\n{wish}" if viewpoint == "X" else f"{MARKS[turn]} to\nmove"
         picture.write((16, 46 + rise * level + size / 2), words, 14, TOKEN_COLOURS[turn], ha="left")
-    picture.write((16, 52 + rise * levels), folding + key, 12.5, MUTED, ha="left")
+    picture.write((16, 45 + rise * levels), "\n".join(footnote), 12.5, MUTED, ha="left", va="top")
     return picture
 
 
@@ -142,7 +159,7 @@ def _branch(picture: Sheet, parent: Point, child: Point, size: float, look: _Loo
     ends = [(parent[0], parent[1] + size / 2 + 20), (child[0], child[1] - size / 2)]
     colour, width = (INK, 2.5) if look.chosen else (GRID, 1.2)
     picture.stroke(
-        ends, colour, width, linestyle=":" if look.pruned else "-", zorder=1 + look.chosen
+        ends, colour, width, linestyle=":" if look.skipped else "-", zorder=1 + look.chosen
     )
 
 
@@ -150,7 +167,7 @@ def _node(picture: Sheet, spot: Spot, centre: Point, size: float, look: _Look) -
     (x, y), half = centre, size / 2
     tints = {spot.route[-1]: YELLOW_TINT} if spot.route and look.alpha == 1 else {}
     draw_board(picture, spot.board, centre, size, Overlay(tints), look.alpha)
-    if look.pruned:
+    if look.skipped:
         picture.box((x - half, y - half), size, size, MUTED, alpha=0.4, zorder=7)
     if look.current:
         picture.box(
@@ -158,7 +175,8 @@ def _node(picture: Sheet, spot: Spot, centre: Point, size: float, look: _Look) -
         )
     if look.label:
         style = {"ec": INK if look.is_bound else GRID, "ls": "--" if look.is_bound else "-"}
-        picture.box((x - 18, y + half + 3), 36, 17, look.tint, lw=1, zorder=7, **style)
+        wide = max(36, 8 * len(look.label) + 4)
+        picture.box((x - wide / 2, y + half + 3), wide, 17, look.tint, lw=1, zorder=7, **style)
         picture.write(
             (x, y + half + 12), look.label, 13, weight="normal" if look.is_bound else "bold"
         )

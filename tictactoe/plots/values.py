@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from .._arguments import as_player
 from .._drawing.palette import VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
 from ..analysis import unfinished_positions
 from ..board import Board
-from ..players import Player, legal_move, name_of
+from ..players import Player, name_of
 from ..solver.perfect import move_values
 from ..solver.position import check_reachable
 from ..tokens import MARKS, ONE, Square
+from ..tracing.contestant import Contestant
 from ..trees import value_of
 from .boards import board_and_table, heat, strip
 from .picture import Picture
@@ -46,9 +46,12 @@ def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -
 
 def mistake_map(player: Player) -> Picture:
     """Where a player's move worsens the value of a 3×3 position, with the earliest examples."""
-    choose, boards = as_player(player), unfinished_positions()
-    chosen = {board: legal_move(board, choose(board)) for board in boards}
-    slips = {b: move for b, move in chosen.items() if value_of(b.play(*move)) != value_of(b)}
+    contestant, boards = Contestant(player), unfinished_positions()
+    # Late positions have small budgets, so starting with them stops an endless loop soonest.
+    chosen = {board: contestant.move(board) for board in reversed(boards)}
+    slips = {
+        b: move for b, move in reversed(chosen.items()) if value_of(b.play(*move)) != value_of(b)
+    }
     counts = Counter(slips.values())
     title = f"Moves by {name_of(player)} worsen {len(slips):,} of {len(boards):,} positions"
     alt = ", ".join(f"{count} at {square}" for square, count in sorted(counts.items()))

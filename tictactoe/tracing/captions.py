@@ -1,75 +1,81 @@
 """Say in one line what a recorded step did. All of it comes from the recording."""
 
-import re
+from itertools import groupby
 
-from ..board import Board
-from ..lines import DIRECTION_NAMES
+from ..lines import DI, DIRECTION_NAMES, DJ
 from ..tokens import EMPTY, MARKS, Square
-from .steps import Read, Step
+from .steps import Read, Step, Use
+
+_MOST = 4  # reads, or calls, in one sentence
+_VERDICTS = {
+    ("if", True): "The test is true.",
+    ("if", False): "The test is false.",
+    ("while", True): "True, so the loop goes on.",
+    ("while", False): "False, so the loop ends.",
+}
 
 
 def caption(step: Step) -> str:
-    parts = [_describe_reads(step), _describe_flow(step)]
-    return " ".join(part for part in parts if part) or f"Run `{step.text.strip()}`."
+    parts: list[str] = []
+    for is_read, run in groupby(step.seen, key=lambda each: isinstance(each, Read)):
+        seen = list(run)
+        parts += [_describe_reads(seen)] if is_read else map(_describe_use, seen)  # type: ignore[arg-type]
+    if len(parts) > _MOST:
+        parts[_MOST - 1 : -1] = ["…"]
+    return " ".join(filter(None, [*parts, _describe_ending(step)])) or f"Run `{step.text}`."
 
 
-def square_reached(board: Board, read: Read) -> Square:
+def square_reached(read: Read) -> Square:
     """Where a read landed: a negative index into `board.grid` wraps round."""
     i, j = read.square
-    if read.by_index:
-        return (i + board.rows if i < 0 else i), (j + board.cols if j < 0 else j)
-    return i, j
+    return (i % read.board.rows, j % read.board.cols) if read.by_index else (i, j)
 
 
-def direction_in(step: Step) -> int | None:
-    """The direction being walked, in code that indexes DI with a variable as the lessons do."""
-    index = re.search(r"DI\[(\w+)\]", "\n".join(step.source))
-    value = step.variables.get(index[1], "") if index else ""
-    return int(value) if value in ("0", "1", "2", "3") else None
+def _describe_reads(reads: list[Read]) -> str:
+    if len(reads) > 1:
+        shown = ", ".join(str(read.square) for read in reads[:_MOST])
+        return f"Read {shown}{' and more' if len(reads) > _MOST else ''}."
+    (read,) = reads
+    square = square_reached(read)
+    where = f"{read.square}{_describe_walk(read)}"
+    if square != read.square:
+        where += f", which wraps round to {square}"
+    if square not in read.board.squares:
+        return f"Read {where}: off the board, so EMPTY."
+    token = read.board.get(*square)
+    return f"Read {where}: {'EMPTY' if token == EMPTY else MARKS[token]}."
 
 
-def _describe_reads(step: Step) -> str:
-    if len(step.reads) > 1:
-        shown = ", ".join(str(read.square) for read in step.reads[:4])
-        return f"Read {shown}{' and more' if len(step.reads) > 4 else ''}."
-    if not step.reads:
+def _describe_walk(read: Read) -> str:
+    if read.start is None or read.start == read.square:
         return ""
-    read = step.reads[0]
-    square = square_reached(step.board, read)
-    if square not in step.board.squares:
-        return f"Read {read.square}: off the board{'' if read.by_index else ', so EMPTY'}."
-    token = step.board.get(*square)
-    wrapped = f", which wraps round to {square}" if square != read.square else ""
-    return f"Read {read.square}{wrapped}: {'EMPTY' if token == EMPTY else MARKS[token]}."
+    down, across = read.square[0] - read.start[0], read.square[1] - read.start[1]
+    steps = max(abs(down), abs(across))
+    for d, name in enumerate(DIRECTION_NAMES):
+        if (DI[d] * steps, DJ[d] * steps) == (down, across):
+            return f", {steps} step{'s' if steps > 1 else ''} {name} of {read.start}"
+    return ""
 
 
-def _describe_flow(step: Step) -> str:
-    keyword = step.text.split(maxsplit=1)[0] if step.text.strip() else ""
-    if step.returned is not None:
-        return f"Return {step.returned}."
-    if step.calls:
-        return f"Call {step.calls}."
+def _describe_use(use: Use) -> str:
+    return f"`{use.call}` gives {use.result}."
+
+
+def _describe_ending(step: Step) -> str:
     changes = ", ".join(f"{name} = {step.variables[name]}" for name in step.changed)
-    if (d := direction_in(step)) is not None and any(
-        f"DI[{name}]" in line for name in step.changed for line in step.source
-    ):
-        changes += f": {DIRECTION_NAMES[d]}"
-    opens_block = step.text.split("#")[0].rstrip().endswith(":") and step.next_line is not None
-    if opens_block and keyword in ("if", "elif"):
-        return "The test is true." if _enters_block(step) else "The test is false."
-    if opens_block and keyword == "while":
-        return "True, so the loop goes on." if _enters_block(step) else "False, so the loop ends."
-    if opens_block and keyword == "for":
-        return f"Next: {changes or 'the same values'}." if _enters_block(step) else "The loop ends."
+    match step.ending:
+        case "if" | "while":
+            return _VERDICTS[step.ending, step.detail]
+        case "next":
+            return f"Next: {changes}." if changes else "Next."
+        case "exhausted":
+            return "Nothing is left, so the loop ends."
+        case "call":
+            return f"Call `{step.detail}`."
+        case "return":
+            opening = "Return" if step.lines else "There are no more lines, so return"
+            caller = f" to `{step.stack[-2].partition('(')[0]}`" if len(step.stack) > 1 else ""
+            return f"{opening} {step.detail}{caller}."
+        case "raise":
+            return f"An error stops this line. {step.detail}"
     return f"Now {changes}." if changes else ""
-
-
-def _enters_block(step: Step) -> bool:
-    if step.next_line is None or not step.line < step.next_line < len(step.source):
-        return False
-    between = [line for line in step.source[step.line + 1 : step.next_line + 1] if line.strip()]
-    return all(_indent(line) > _indent(step.text) for line in between)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

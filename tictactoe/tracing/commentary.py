@@ -1,62 +1,95 @@
-"""One sentence for each moment of a recorded search."""
-
-import reprlib
-from typing import Any
+"""One sentence for each moment of a recorded search. A claim is made only if it is proved."""
 
 from .._drawing.markup import plural
 from ..tokens import MARKS, ONE, other
-from .searches import Moment, SearchTrace, Visit
+from .problems import short_repr
+from .proofs import Visit, sign_for
+from .searches import Moment, SearchTrace, is_number
 
-_IN_WORDS = {"": "", "≥": "at least ", "≤": "at most "}
+_IN_WORDS = {"=": "", "≥": "at least ", "≤": "at most "}
 
 
-def show_value(value: Any) -> str:
+def show_value(value: object, signed: bool = True) -> str:
     """
     >>> [show_value(value) for value in (1, 0, float("-inf"))]
     ['+1', '0', '−∞']
     """
-    if not isinstance(value, int | float):
-        return reprlib.repr(value)
-    return f"{value:+g}".replace("inf", "∞").replace("-", "−") if value else "0"
+    if not is_number(value):
+        return short_repr(value)
+    text = f"{float(value):{'+' if signed else ''},.10g}" if value else "0"  # type: ignore[arg-type]
+    return text.replace("inf", "∞").replace("-", "−")
 
 
-def comment(trace: SearchTrace, moment: Moment) -> str:
-    visit = trace.visits[moment.route]
+def comment(trace: SearchTrace, now: int) -> str:
+    moment = trace.moments[now]
+    visit, name = moment.visit, moment.stack[-1].code.co_name
     board, mover = visit.board, MARKS[visit.board.turn]
-    arrival = f"{MARKS[other(board.turn)]} tries {moment.route[-1]}." if moment.route else "Start."
-    if not trace.for_x:  # its numbers are not values for X, so they are only reported
-        if moment.kind == "narrow":
-            return "The window narrows."
-        returns = f"The search returns {show_value(visit.value)} for this board."
-        return arrival if moment.kind == "enter" else f"{arrival * board.is_over} {returns}".strip()
+    arrival = f"`{name}` is called on the top board."
+    if visit.parent:
+        arrival = f"{MARKS[visit.parent.board.turn]} tries {visit.route[-1]}."
+    if moment.kind == "narrow":
+        return _narrowing(trace, moment, now)
     if moment.kind == "enter":
+        if not (trace.viewpoint and visit.in_search):
+            return arrival
+        if trace.viewpoint == "mover":
+            return (
+                f"{arrival} {mover} is to move, so in this negamax the value here is for {mover}."
+            )
         return f"{arrival} {mover} is to move, and wants the {_wish(visit)} value."
-    if moment.kind == "narrow" and moment.window:
-        name, value = (
-            ("alpha", moment.window[0]) if board.turn == ONE else ("beta", moment.window[1])
-        )
-        promise = "at least" if board.turn == ONE else "at most"
-        return f"{mover} is now sure of {promise} {show_value(value)}, so that becomes {name}."
+    if visit.is_remembered:
+        known = f": this board is worth {_worth(trace, visit)}" if visit.relation else ""
+        return f"{arrival} The cache answers, with no search{known}."
+    returns = f"`{name}` returns {show_value(visit.value, signed=bool(trace.viewpoint))}"
     if board.is_over:
         ending = f"{MARKS[board.winner]} has won" if board.winner else "It is a draw"
-        return f"{arrival} {ending}: {show_value(visit.value)}."
-    return _conclusion(trace, moment, visit)
+        return f"{arrival} {ending}: {_worth(trace, visit) if visit.relation else returns}."
+    if visit.relation:
+        return _conclusion(trace, visit)
+    if trace.viewpoint and visit.low == visit.high:
+        proved = show_value(visit.low * sign_for(board, trace.viewpoint))
+        return f"{returns}, though the boards below show that this one is worth {proved}."
+    return f"{returns} for this board."
 
 
 def _wish(visit: Visit) -> str:
     return "highest" if visit.board.turn == ONE else "lowest"
 
 
-def _conclusion(trace: SearchTrace, moment: Moment, visit: Visit) -> str:
-    board, skipped = visit.board, trace.skipped(moment.route)
-    worth = _IN_WORDS[visit.relation] + show_value(visit.value)
-    if skipped and moment.window and moment.window[0] >= moment.window[1]:
+def _worth(trace: SearchTrace, visit: Visit) -> str:
+    assert visit.relation
+    whom = f" for {MARKS[visit.board.turn]}" if trace.viewpoint == "mover" else ""
+    return f"{_IN_WORDS[visit.relation]}{show_value(visit.value)}{whom}"
+
+
+def _narrowing(trace: SearchTrace, moment: Moment, now: int) -> str:
+    board, value = moment.visit.board, moment.window[moment.moved]
+    sign = sign_for(board, trace.viewpoint)
+    if not trace.viewpoint or value * sign != moment.visit.sure_of(now):
+        return f"`{moment.moved}` becomes {show_value(value)}."
+    promise = "at least" if board.turn == ONE or trace.viewpoint == "mover" else "at most"
+    return (
+        f"{MARKS[board.turn]} is now sure of {promise} {show_value(value)}, "
+        f"so that becomes `{moment.moved}`."
+    )
+
+
+def _conclusion(trace: SearchTrace, visit: Visit) -> str:
+    board, skipped, worth = visit.board, visit.skipped, _worth(trace, visit)
+    mover, untried = MARKS[board.turn], plural(len(skipped), "move")
+    if not visit.children:
+        return f"The search goes no deeper. This board is worth {worth}."
+    if skipped and visit.low != visit.high and visit.is_refuted():
         return (
-            f"The window has closed: {MARKS[other(board.turn)]} does at least as well by never "
-            f"coming here. Prune {plural(len(skipped), 'move')}; this board is worth {worth}."
+            f"{MARKS[other(board.turn)]} does at least as well by never coming here. "
+            f"Prune {untried}; this board is worth {worth}."
         )
     if skipped:
-        return f"The search leaves {plural(len(skipped), 'move')} untried, and returns {worth}."
-    if visit.value == visit.low == visit.high:
-        return f"Every move is tried. {MARKS[board.turn]} takes the {_wish(visit)}: {worth}."
-    return f"Every move is tried, and the search returns {worth}."
+        has_won = visit.sure_of(visit.left) == (1 if board.turn == ONE else -1)
+        why = f"{mover} cannot do better than a win. " if has_won else ""
+        return f"{why}The search is not called on {untried}. This board is worth {worth}."
+    if visit.relation != "=":
+        return f"Every move is tried, and the search returns a bound: this board is worth {worth}."
+    if trace.viewpoint == "mover":
+        return f"Every move is tried. {mover} negates each value and takes the highest: {worth}."
+    return f"Every move is tried. {mover} takes the {_wish(visit)}: {worth}."

@@ -1,170 +1,218 @@
 """The one tracer. It counts a function's steps, and stops the function when they run out.
 
-It guards against accidents and is no sandbox: docs/exercises.md lists what it cannot stop.
+Steps do not depend on how busy the computer is, so neither does the outcome. The guard is against
+accidents and is no sandbox: docs/exercises.md lists what it cannot stop.
 """
 
-import inspect
-import linecache
+import importlib
 import opcode
-import site
 import sys
-import sysconfig
 import traceback
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from time import monotonic
 from types import CodeType, FrameType
-from typing import Any, Literal, NoReturn
+from typing import Any, NoReturn
 
-from .hush import AskedForInput, hushed
+from .functions import code_of, codes_in, owner_of
+from .hush import Printout, hushed
+from .problems import Kind, Outcome, Place, Problem, problem_at, problem_from
 
 # Called as observe(frame, event, argument). The events are "call", "line" and "return" in the
 # code that is followed, and "use" for a call of any code that is not.
 Observer = Callable[[FrameType, str, Any], None]
-Kind = Literal["error", "steps", "time", "depth", "exit", "input"]
 
-MAX_DEPTH = 250  # far more than a search needs, and well short of Python's own limit
+MAX_DEPTH = 400  # enough to fill a 19×19 board, and well short of Python's own limit
+# The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
+# that is about a thousandth of an ordinary computer's.
+PATIENCE, SLOWEST_PACE = 20, 5_000  # seconds; steps a second
 
-_PACKAGE = Path(__file__).parent.parent
-_LIBRARIES = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+_LOOK_EVERY = 32  # steps
+_LAST_LAP = 3_000  # steps beyond the budget, in which to see which loop is going round
 _JUMP_TO_ITSELF = bytes([opcode.opmap["JUMP_BACKWARD"], 1 if sys.version_info < (3, 13) else 2])
-_MESSAGES = {
-    "steps": "It ran too long, so it was stopped.",
-    "time": "It ran too long, so it was stopped.",
-    "depth": "It kept calling itself without reaching an end, so it was stopped.",
-    "exit": "It called exit(). To leave a function, use return.",
-    "input": "It waited for typing. It has to work from its arguments alone.",
-}
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Why a function gave no answer, and the learner's line at which that happened."""
-
-    kind: Kind
-    message: str
-    line_number: int | None = None
-    line: str = ""
-    function: str = ""
-
-    def __str__(self) -> str:
-        if self.line_number is None:
-            return self.message
-        return f"{self.message} (line {self.line_number}{': ' if self.line else ''}{self.line})"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What came of one call."""
-
-    result: Any
-    problem: Problem | None
-    steps: int
-    printed: str  # only the start of it
-    printed_length: int
+_IMPORT = importlib._bootstrap._find_and_load.__code__  # type: ignore[attr-defined]
 
 
 class _Stop(BaseException):
     """Not an Exception, so that `except Exception` lets it through."""
 
 
-def run_guarded(
-    function: Callable[..., Any],
-    *args: Any,
-    steps: float = 200_000,
-    seconds: float = 2,
-    observe: Observer | None = None,
-) -> Outcome:
-    """Call `function(*args)`. Nothing but a KeyboardInterrupt comes out as an exception.
+class Guard:
+    """Runs functions. Its calls share one allowance of waiting and, with `echo`, of printing."""
+
+    def __init__(self, echo: bool = False) -> None:
+        self.printout, self.patience = Printout(echo), float(PATIENCE)
+
+    def run(
+        self,
+        function: Callable[..., Any],
+        *args: Any,
+        steps: float = 200_000,
+        observe: Observer | None = None,
+        follow: Iterable[CodeType] = (),
+        lines: bool = True,
+    ) -> Outcome:
+        """Call `function(*args)`, following the learner's code line by line, and `follow` too.
+
+        An observer that has no use for `lines` is quicker without them.
+        What the function raises is in the outcome, apart from a KeyboardInterrupt.
+        """
+        printout, earlier = self.printout, sys.gettrace()
+        printout.text, printout.length, printout.waited = "", 0, 0
+        tracer = _Tracer(self, steps, observe, follow, lines)
+        with hushed(printout):
+            ((result, error),) = _attempt(tracer, earlier, function, args)
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if tracer.fault:
+            raise tracer.fault
+        self.patience = min(PATIENCE, tracer.time_left())
+        if isinstance(outer := getattr(earlier, "__self__", None), _Tracer):
+            outer.steps += tracer.steps
+        problem = tracer.problem or (problem_from(error) if error is not None else None)
+        return Outcome(result, problem, tracer.steps, printout.text, printout.length)
+
+
+def _attempt(
+    tracer: "_Tracer", earlier: Any, function: Callable[..., Any], args: tuple[Any, ...]
+) -> Iterator[tuple[Any, BaseException | None]]:
+    """A generator, because that has its own record of the error being handled.
+
+    A stop inside an `except` leaves the record wrong, and every later traceback would show it.
+    """
+    ending: tuple[Any, BaseException | None]
+    try:
+        try:
+            tracer.hand_to(tracer.on_call)
+            ending = function(*args), None
+        finally:
+            tracer.hand_to(earlier)
+    except BaseException as error:
+        ending = None, error
+    yield ending
+
+
+def run_guarded(function: Callable[..., Any], *args: Any, **options: Any) -> Outcome:
+    """One call, under a guard of its own.
 
     >>> run_guarded(lambda: 1 / 0).problem.message
     'ZeroDivisionError: division by zero'
     """
-    tracer = _Tracer(code_of(function), steps, monotonic() + seconds, observe)
-    result, problem, earlier = None, None, sys.gettrace()
-    with hushed() as printout:
-        try:
-            try:
-                sys.settrace(tracer.on_call)
-                result = function(*args)
-            finally:
-                sys.settrace(earlier)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            problem = tracer.problem or _describe(error)
-    problem = tracer.problem or problem
-    return Outcome(result, problem, tracer.steps, printout.text, printout.length)
+    return Guard().run(function, *args, **options)
 
 
-def forget(function: Callable[..., Any]) -> None:
-    """Empty the function's @cache, if it has one, so that there is a run to watch."""
-    getattr(function, "cache_clear", lambda: None)()
-
-
-def code_of(function: Any) -> CodeType | None:
-    """The code that runs first when `function` is called, looking through caches and partials."""
-    while isinstance(function, partial):
-        function = function.func
-    function = inspect.unwrap(function)
-    if not hasattr(function, "__code__") and callable(function):
-        function = type(function).__call__
-    return getattr(function, "__code__", None)
+def own_code(function: Callable[..., Any]) -> list[CodeType]:
+    """What to `follow`, to watch a function even if it is one of ours."""
+    code = code_of(function)
+    return list(codes_in(code)) if code else []
 
 
 class _Tracer:
     def __init__(
-        self, root: CodeType | None, budget: float, deadline: float, observe: Observer | None
+        self,
+        guard: Guard,
+        budget: float,
+        observe: Observer | None,
+        follow: Iterable[CodeType],
+        lines: bool,
     ) -> None:
-        self.budget, self.deadline, self.observe = budget, deadline, observe
-        # The function that was asked for is followed even if it is ours, comprehensions and all.
-        self.root_codes = set(map(id, [root, *root.co_consts])) if root else set()
+        self.guard, self.budget, self.observe = guard, budget, observe
+        self.followed = {id(part) for code in follow for part in codes_in(code)}
         self.steps = self.depth = 0
+        self.start, self.next_look = monotonic(), 0
+        self.on_line = self._count_and_observe if observe and lines else self._count
+        self.loop: tuple[tuple[int, int], Place] | None = None  # by its depth and line
         self.problem: Problem | None = None
+        self.fault: Exception | None = None  # of the observer, and so none of the learner's
+
+    def hand_to(self, tracer: Any) -> None:
+        # A debugger prints a warning at this, which must not pass for the learner's printing.
+        self.guard.printout.deaf = True
+        sys.settrace(tracer)
+        self.guard.printout.deaf = False
+
+    def time_left(self) -> float:
+        spent = monotonic() - self.start - self.guard.printout.waited
+        return self.guard.patience + (self.steps + _LOOK_EVERY) / SLOWEST_PACE - spent
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
-        owner = _owner(frame.f_globals.get("__file__"))
-        if owner == "learner" or id(frame.f_code) in self.root_codes:
-            return self._follow(frame)
+        owner, code = owner_of(frame.f_globals.get("__file__")), frame.f_code
+        if owner == "learner" or id(code) in self.followed:
+            self.depth += 1
+            if self.depth > MAX_DEPTH:
+                self._stop(frame, "depth")
+            if _JUMP_TO_ITSELF in code.co_code:  # `while True: pass` starts no new line
+                frame.f_trace, frame.f_trace_opcodes = self.on_line, True
+            if self.observe:
+                self._tell(frame, "call", None)
+            return self.on_line
+        if owner == "package":
+            if self.steps > self.budget + _LAST_LAP:
+                self._stop(frame, "steps")
+            if self.observe:
+                self._tell(frame, "use", None)
         # A library is never stopped midway, as it may hold a lock. Our package holds none.
-        if owner == "package" and self.steps > self.budget:
-            self._stop(frame, "steps")
-        if owner == "library" and frame.f_code.co_qualname.endswith("ExitAutocall.__call__"):
+        elif code is _IMPORT:
+            return self._leave_uncounted(frame)
+        elif code.co_qualname.endswith("ExitAutocall.__call__"):
             self._stop(frame, "exit")  # a notebook's exit() would shut the kernel down
-        if self.observe:
-            self.observe(frame, "use", None)
         return None
 
-    def _follow(self, frame: FrameType) -> Any:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            self._stop(frame, "depth")
-        if _JUMP_TO_ITSELF in frame.f_code.co_code:  # `while True: pass` starts no new line
-            frame.f_trace, frame.f_trace_opcodes = self.on_line, True
-        if self.observe:
-            self.observe(frame, "call", None)
-        return self.on_line
-
-    def on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def _count(self, frame: FrameType, event: str, arg: Any) -> None:
         self.steps += 1
         if event == "return":
             self.depth -= 1
-        elif event != "exception":
-            if self.steps > self.budget:
-                self._stop(frame, "steps")
-            if monotonic() > self.deadline:
-                self._stop(frame, "time")
-        if self.observe and not self.problem and event != "opcode":
-            self.observe(frame, event, arg)
-        return frame.f_trace
+            if self.observe and not self.problem:
+                self._tell(frame, event, arg)
+        elif self.steps > self.next_look and event != "exception":
+            self._look(frame)
+
+    def _count_and_observe(self, frame: FrameType, event: str, arg: Any) -> None:
+        self._count(frame, event, arg)
+        if event == "line" and not self.problem:
+            self._tell(frame, event, arg)
+
+    def _tell(self, frame: FrameType, event: str, arg: Any) -> None:
+        try:
+            self.observe(frame, event, arg)  # type: ignore[misc]
+        except RecursionError:
+            self._stop(frame, "depth")
+        except Exception as error:
+            self.fault = error
+            self._stop(frame, "steps")
+
+    def _look(self, frame: FrameType) -> None:
+        if self.steps > self.budget + _LAST_LAP:
+            self._stop(frame, "steps")
+        if self.time_left() < 0:
+            self._stop(frame, "time")
+        if self.steps <= self.budget:
+            self.next_look = self.steps + _LOOK_EVERY
+        elif self.loop is None or (self.depth, frame.f_lineno) < self.loop[0]:
+            self.loop = (self.depth, frame.f_lineno), (frame, frame.f_lineno)
+
+    def _leave_uncounted(self, frame: FrameType) -> Any:
+        """Only the first call pays for an import, so it must not decide that call's fate."""
+        before, start = (self.steps, self.budget), monotonic()
+        self.budget = self.budget + 50_000_000
+
+        def on_return(frame: FrameType, event: str, arg: Any) -> None:
+            if event == "return" and not self.problem:
+                (self.steps, self.budget), self.next_look = before, 0
+                self.guard.printout.waited += monotonic() - start
+
+        frame.f_trace_lines = False
+        return on_return
 
     def _stop(self, frame: FrameType, kind: Kind) -> NoReturn:
         if self.problem is None:
-            self.problem = _locate(kind, _MESSAGES[kind], traceback.walk_stack(frame), live=True)
-        self.budget = -1  # so that every later line stops too
+            stack = traceback.walk_stack(frame)
+            places = list(takewhile(lambda place: place[0].f_code is not _attempt.__code__, stack))
+            if kind in ("time", "depth"):  # the line at which these strike is a matter of luck
+                places = []
+            self.problem = problem_at(kind, [self.loop[1], *places] if self.loop else places)
+        self.budget, self.next_look = -float("inf"), 0  # so that every later line stops too
         frame.f_trace = _Rearm(self, frame)
         raise _Stop
 
@@ -183,35 +231,4 @@ class _Rearm:
 
     def __del__(self) -> None:
         self.frame.f_trace = self.tracer.on_line
-        sys.settrace(self.tracer.on_call)
-
-
-@cache
-def _owner(module_file: str | None) -> str:
-    if module_file is None:  # a notebook
-        return "learner"
-    if Path(module_file).is_relative_to(_PACKAGE):
-        return "package"
-    # On Windows, site lists the whole environment, which is still not where learners keep work.
-    return "library" if any(map(Path(module_file).is_relative_to, _LIBRARIES)) else "learner"
-
-
-def _describe(error: BaseException) -> Problem:
-    kinds: dict[type, Kind] = {SystemExit: "exit", AskedForInput: "input", RecursionError: "depth"}
-    kind = kinds.get(type(error), "error")
-    last_line = traceback.format_exception_only(error)[-1].strip()
-    message = _MESSAGES.get(kind) or last_line.removeprefix("tictactoe.board.")[:300]
-    return _locate(kind, message, reversed(list(traceback.walk_tb(error.__traceback__))))
-
-
-def _locate(
-    kind: Kind, message: str, frames: Iterable[tuple[FrameType, int]], live: bool = False
-) -> Problem:
-    """Point at the innermost of the learner's own lines."""
-    for frame, number in frames:
-        if live and frame.f_code is run_guarded.__code__:
-            break  # what lies beyond is our caller
-        if _owner(frame.f_globals.get("__file__")) == "learner":
-            line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            return Problem(kind, message, number, line[:200], frame.f_code.co_name)
-    return Problem(kind, message)
+        self.tracer.hand_to(self.tracer.on_call)

@@ -1,185 +1,199 @@
-"""Record which boards a search visits, in what order, and what it makes of each."""
+"""Record a search: the tree of its calls, what each returned, and what that proves."""
 
-import inspect
+import opcode
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import pairwise
 from math import inf
 from numbers import Real
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Literal
 
 from ..board import Board
-from ..search import score
-from ..tokens import ONE, Square
-from ..trees import Route
-from .guard import Outcome, forget, run_guarded
-from .steps import board_argument
+from ..trees import Route, legal_moves
+from .problems import Outcome
+from .proofs import UNKNOWN, Viewpoint, Visit, interpret
+from .visits import Call, Watcher
 
-MAX_STEPS = 500_000  # enough for alpha-beta from the empty board, and not for minimax
+MAX_STEPS = 700_000  # enough for alpha-beta from the empty board, and not for minimax
 
-Window = tuple[float, float]  # alpha and beta
+Window = dict[str, float]  # the two ends, under the learner's names for them
 
 
-@dataclass
-class Visit:
-    """One board in the search. `entered` and `left` index the moments."""
-
-    board: Board
-    entered: int
-    left: float = inf
-    value: Any = None
-    low: float = -inf  # what its children prove about its true value
-    high: float = inf
-    relation: str = ""  # whether the true value is at least ("≥"), at most ("≤") or just `value`
+@dataclass(frozen=True)
+class OpenCall:
+    code: CodeType
+    line: int
+    board: Board | None
+    numbers: dict[str, float]  # its other arguments, as they were passed
 
 
 @dataclass(frozen=True)
 class Moment:
     kind: Literal["enter", "narrow", "leave"]
-    route: Route
-    window: Window | None  # None unless the search has variables named alpha and beta
+    visit: Visit
+    stack: tuple[OpenCall, ...]  # outermost first
+    window: Window
+    moved: str = ""  # the end of the window that has just narrowed
 
 
 @dataclass(frozen=True)
 class SearchTrace:
     root: Board
-    visits: dict[Route, Visit]
+    visits: list[Visit]
     moments: list[Moment]
     outcome: Outcome
-    for_x: bool  # False if it scores games some other way, such as for the side to move
+    viewpoint: Viewpoint | None  # None if its numbers are only reported, and not interpreted
+    caveat: str  # why less is shown than usual
 
-    def skipped(self, route: Route) -> list[Square]:
-        """The moves from a visited board that the search never tried."""
-        return [
-            move for move in self.visits[route].board.moves if (*route, move) not in self.visits
-        ]
+    @property
+    def has_tree(self) -> bool:
+        """Was the search seen to go below the top board, if there is anything below it?"""
+        return len(self.visited()) > 1 or self.root.is_over
+
+    def visited(self, now: float = inf) -> dict[Route, Visit]:
+        """The latest visit to each place in the tree, up to a moment."""
+        return {visit.route: visit for visit in self.visits if visit.entered <= now}
 
 
 def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
-    """Run `function(board)`. A visit is a call that is given a board one move further on."""
-    forget(function)
-    recorder = _Recorder(board)
-    outcome = run_guarded(function, board, steps=MAX_STEPS, seconds=20, observe=recorder)
-    return SearchTrace(board, recorder.visits, recorder.moments, outcome, recorder.for_x)
-
-
-def move_made(frame: FrameType) -> tuple[Board, Square] | None:
-    """The board and the square, if this frame is a call of Board.play or Board.place."""
-    if frame.f_code is Board.play.__code__ or frame.f_code is Board.place.__code__:
-        names = frame.f_locals
-        return names["self"], (names["i"], names["j"])
-    return None
-
-
-def count_visits(function: Callable[..., Any], board: Board = Board()) -> int:
-    """How many boards `function(board)` looks at: this one, and one for each move it makes."""
-    forget(function)
-    count = 1
-
-    def observe(frame: FrameType, event: str, arg: Any) -> None:
-        nonlocal count
-        count += event == "use" and move_made(frame) is not None
-
-    outcome = run_guarded(function, board, steps=inf, seconds=60, observe=observe)
-    if outcome.problem:
-        raise RuntimeError(f"The search gave no answer. {outcome.problem}")
-    return count
+    recorder = _Recorder(function, board)
+    outcome = recorder.run(MAX_STEPS)
+    for visit, code in recorder.codes.items():
+        visit.in_search = id(code) in recorder.searches
+    viewpoint, caveat = None, ""
+    if recorder.left_the_tree:
+        caveat = (
+            "It also searches boards that are not one legal move further on, such as turned ones. "
+            "They are not drawn, so its numbers are only shown as returned."
+        )
+    elif recorder.count == 1 and not board.is_over:
+        caveat = (
+            "No function was seen to call itself on a later Board, so there is no tree to follow."
+        )
+        if recorder.recursed_without_board:
+            caveat = "It searches on something other than a Board, so its visits cannot be drawn."
+    elif not (viewpoint := interpret(recorder.visits, recorder.window_flips)):
+        caveat = "What it returns is not +1, 0 and −1 for one side, so that is shown as returned."
+    return SearchTrace(board, recorder.visits, recorder.moments, outcome, viewpoint, caveat)
 
 
 @dataclass
-class _Open:
-    """A visit that has begun and not yet ended."""
+class _Notes:
+    """What the recorder keeps about an open call."""
 
-    frame: FrameType
-    route: Route
-    window: Window | None
-
-
-@dataclass
-class _Recorder:
-    root: Board
-    visits: dict[Route, Visit] = field(default_factory=dict)
-    moments: list[Moment] = field(default_factory=list)
-    stack: list[_Open] = field(default_factory=list)
-    for_x: bool = True
-
-    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event == "call":
-            self._call(frame)
-        elif not self.stack:
-            return
-        elif event == "use":
-            self._note_move(frame)
-        elif frame is self.stack[-1].frame:
-            self._check_window(self.stack[-1])
-            if event == "return":
-                self._leave(self.stack.pop(), arg)
-
-    def _call(self, frame: FrameType) -> None:
-        board = board_argument(frame)
-        if board is None or frame.f_code.co_flags & inspect.CO_GENERATOR:
-            return
-        if not self.stack:
-            self._enter(frame, (), board)
-            return
-        top = self.stack[-1]
-        parent = self.visits[top.route].board
-        if board == parent and top.window is None and _window(frame):
-            top.frame, top.window = frame, _window(frame)  # a wrapper hands over to the real search
-            self.moments[-1] = replace(self.moments[-1], window=top.window)
-        elif len(board.empty_squares) == len(parent.empty_squares) - 1:
-            move = next((move for move in parent.moves if board.get(*move)), None)
-            if move and parent.play(*move) == board:
-                self._enter(frame, (*top.route, move), board)
-
-    def _enter(self, frame: FrameType, route: Route, board: Board) -> None:
-        self.visits[route] = Visit(board, len(self.moments))
-        self.stack.append(_Open(frame, route, _window(frame)))
-        if not board.is_over:  # a finished game is entered and left in one moment
-            self.moments.append(Moment("enter", route, self.stack[-1].window))
-
-    def _note_move(self, frame: FrameType) -> None:
-        """A cache can answer without a call, so a move that is only made counts as a visit too."""
-        route, made = self.stack[-1].route, move_made(frame)
-        board = self.visits[route].board
-        if made and made[0] == board and made[1] in board.moves:
-            now = len(self.moments)
-            self.visits.setdefault((*route, made[1]), Visit(board.play(*made[1]), now, left=now))
-
-    def _check_window(self, top: _Open) -> None:
-        window = _window(top.frame)
-        if window != top.window:
-            top.window = window
-            self.moments.append(Moment("narrow", top.route, window))
-
-    def _leave(self, top: _Open, value: Any) -> None:
-        visit = self.visits[top.route]
-        visit.left, visit.value = len(self.moments), value
-        if visit.board.is_over:
-            visit.low = visit.high = score(visit.board)
-        else:
-            unseen = Visit(visit.board, 0)
-            children = [self.visits.get((*top.route, move), unseen) for move in visit.board.moves]
-            best = max if visit.board.turn == ONE else min
-            visit.low, visit.high = best(c.low for c in children), best(c.high for c in children)
-        self.for_x &= not visit.board.is_over or value == visit.low
-        if self.for_x and isinstance(value, Real):
-            visit.relation = _relation(visit, has_window=top.window is not None)
-        self.moments.append(Moment("leave", top.route, top.window))
+    visit: Visit | None  # None for a board that is not in the tree
+    board: Board | None
+    numbers: dict[str, float]
+    line: int
+    window: Window = field(default_factory=dict)
 
 
-def _relation(visit: Visit, has_window: bool) -> str:
-    if visit.low == visit.high == visit.value:
-        return ""
-    # Some alpha-betas return an end of the window, which is a looser bound than the children prove.
-    if visit.value == visit.high or (has_window and visit.value > visit.high):
-        return "≤"
-    return "≥" if visit.value == visit.low or (has_window and visit.value < visit.low) else ""
+class _Recorder(Watcher):
+    def __init__(self, function: Callable[..., Any], board: Board) -> None:
+        super().__init__(function, board)
+        self.visits: list[Visit] = []
+        self.moments: list[Moment] = []
+        self.codes: dict[Visit, CodeType] = {}
+        self.left_the_tree = self.window_flips = False
+        self._notes: list[_Notes] = []
+        self._window_names: dict[int, tuple[str, ...]] = {}  # by the id of a function's code
+
+    def on_call(self, call: Call) -> None:
+        frame, parent = call.frame, self._notes[-1].visit if self._notes else None
+        code, values = frame.f_code, frame.f_locals
+        arguments = {
+            n: values[n] for n in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        }
+        board = next((each for each in arguments.values() if isinstance(each, Board)), None)
+        numbers = {name: value for name, value in arguments.items() if is_number(value)}
+        visit = self._enter(call.board, parent) if call.is_visit else parent
+        notes = _Notes(visit, board, numbers, frame.f_lineno)
+        notes.window = self._find_window(frame, numbers) if board is not None else {}
+        self._notes.append(notes)
+        if visit and board == visit.board:
+            visit.given += numbers.values()
+        if visit and call.is_visit:
+            self.codes[visit] = code
+            if not visit.board.is_over:  # a finished game is entered and left in one moment
+                self._mark("enter", visit)
+
+    def on_line(self, call: Call) -> None:
+        self._check_window(call.frame)
+        self._notes[-1].line = call.frame.f_lineno
+
+    def on_return(self, call: Call, value: Any) -> None:
+        frame, visit = call.frame, self._notes[-1].visit
+        if has_returned(frame):
+            self._check_window(frame)
+            if visit and call.is_visit:
+                visit.left, visit.value = len(self.moments), value
+                self._mark("leave", visit)
+        self._notes.pop()
+
+    def on_remembered(self, board: Board) -> None:
+        if visit := self._enter(board, self._notes[-1].visit):
+            visit.left, visit.value, visit.is_remembered = len(self.moments), UNKNOWN, True
+            self._mark("leave", visit)
+
+    def _enter(self, board: Board, parent: Visit | None) -> Visit | None:
+        route: Route = ()
+        if parent and board == parent.board:  # a wrapper hands over to the real search
+            route, parent = parent.route, None
+        elif self._notes:
+            moves = [m for m in legal_moves(parent.board) if board.get(*m)] if parent else []
+            if not (parent and moves and parent.board.play(*moves[0]) == board):
+                self.left_the_tree = True
+                return None
+            route = (*parent.route, moves[0])
+        visit = Visit(board, route, parent, len(self.moments))
+        self.visits.append(visit)
+        if parent:
+            parent.children.append(visit)
+        return visit
+
+    def _mark(
+        self, kind: Literal["enter", "narrow", "leave"], visit: Visit, moved: str = ""
+    ) -> None:
+        stack = tuple(
+            OpenCall(call.frame.f_code, notes.line, notes.board, notes.numbers)
+            for call, notes in zip(self.calls, self._notes, strict=True)
+        )
+        window = {} if visit.is_remembered else self._notes[-1].window
+        self.moments.append(Moment(kind, visit, stack, window, moved))
+
+    def _find_window(self, frame: FrameType, numbers: dict[str, float]) -> Window:
+        """Two arguments that start as -n and +n, or are handed a window, whatever their names."""
+        above = next((tuple(n.window.values()) for n in reversed(self._notes) if n.window), None)
+        flipped = above and (-above[1], -above[0])
+        if id(frame.f_code) not in self._window_names:
+            for names in pairwise(numbers):
+                low, high = ends = tuple(map(numbers.__getitem__, names))
+                if ends in (above, flipped) if above else -low == high >= 1:
+                    self._window_names[id(frame.f_code)] = names
+        window = _read_window(frame, self._window_names.get(id(frame.f_code), ()))
+        self.window_flips |= tuple(window.values()) == flipped != above
+        return window
+
+    def _check_window(self, frame: FrameType) -> None:
+        notes = self._notes[-1]
+        if notes.window and (window := _read_window(frame, tuple(notes.window))):
+            moved = [name for name in window if window[name] != notes.window[name]]
+            notes.window = window
+            if moved and notes.visit:
+                self._mark("narrow", notes.visit, moved[0])
 
 
-def _window(frame: FrameType) -> Window | None:
-    names = frame.f_locals
-    alpha, beta = names.get("alpha"), names.get("beta")
-    return (
-        (alpha, beta) if isinstance(alpha, int | float) and isinstance(beta, int | float) else None
-    )
+def _read_window(frame: FrameType, names: tuple[str, ...]) -> Window:
+    values = frame.f_locals
+    window = {name: values.get(name) for name in names}
+    return window if all(map(is_number, window.values())) else {}  # type: ignore[return-value]
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def has_returned(frame: FrameType) -> bool:
+    """The tracer also reports a return from a function that an error is passing through."""
+    return opcode.opname[frame.f_code.co_code[frame.f_lasti]].startswith("RETURN")

@@ -1,205 +1,355 @@
-"""Record a run line by line: the variables, and the squares that each line reads."""
+"""Record a run statement by statement. A step holds only what the probes reported."""
 
-import copy
 import inspect
-import reprlib
-import textwrap
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, partial
 from numbers import Integral
-from types import CodeType, FrameType
-from typing import Any
+from types import CodeType, FrameType, FunctionType, MethodType
+from typing import Any, Literal
 
 from ..board import Board
+from ..players import name_of
+from ..rules import RulePlayer
 from ..tokens import Square
-from .guard import Outcome, forget, run_guarded
+from .functions import CACHED, code_of, is_learners, owner_of
+from .guard import run_guarded
+from .probes import twin_of
+from .problems import Outcome, describe_error, short_repr
+from .sources import listing_of
 
-MAX_STEPS = 20_000  # the tracer's, which counts calls as well as lines
+MAX_RECORDED = 5_000  # steps; the function then runs on to its result
+MAX_STEPS = 3_000_000  # the guard's, of which a recorded step takes about twenty
+
+Ending = Literal["", "done", "if", "while", "next", "exhausted", "call", "return", "raise"]
 
 
 @dataclass(frozen=True)
 class Read:
     """One look at a square. With `by_index`, it went through `board.grid` and not `board.get`."""
 
+    board: Board
     square: Square
     by_index: bool = False
+    start: Square | None = None  # a square read earlier, if this one was worked out from it
+
+
+@dataclass(frozen=True)
+class Use:
+    """A call of a function that is not stepped into."""
+
+    call: str
+    result: str
 
 
 @dataclass
 class Step:
-    """One line of source, with the state of things once it has run."""
+    """A statement, or the part of one before or after a call that is stepped into."""
 
-    source: tuple[str, ...]
-    line: int  # an index into source
+    listing: dict[int, str]  # the function's lines, by number
+    lines: range
     board: Board
-    variables: dict[str, str] = field(default_factory=dict)
+    stack: tuple[str, ...]  # the open calls, outermost first
+    seen: list[Read | Use] = field(default_factory=list)
+    ending: Ending = ""
+    detail: Any = None  # the verdict, the call, the result or the error
+    variables: dict[str, str] = field(default_factory=dict)  # once it has run
     changed: list[str] = field(default_factory=list)
-    reads: list[Read] = field(default_factory=list)
-    next_line: int | None = None
-    calls: str | None = None
-    returned: str | None = None
-    depth: int = 1  # how many calls are under way
+    start: Square | None = None  # the square that the code is working from
+
+    @property
+    def reads(self) -> list[Read]:
+        return [each for each in self.seen if isinstance(each, Read)]
 
     @property
     def text(self) -> str:
-        return self.source[self.line] if 0 <= self.line < len(self.source) else ""
+        return self.listing.get(self.lines.start, "").strip()
 
 
 @dataclass(frozen=True)
 class Trace:
     steps: list[Step]
     outcome: Outcome
+    is_whole: bool  # False if the run was too long, and only its start was recorded
 
 
 def trace(function: Callable[..., Any], board: Board, *args: Any) -> Trace:
-    """Run `function(board, *args)` and record each line of it, and of the learner's helpers."""
-    forget(function)
-    recorder = _Recorder(board)
-    outcome = run_guarded(function, _watched(board), *args, steps=MAX_STEPS, observe=recorder)
-    return Trace(recorder.steps, outcome)
+    """Run `function(board, *args)`, and record it and the learner's helpers."""
+    recorder = _Recorder(function, board)
+    outcome = run_guarded(recorder.stepped(function) or function, board, *args, steps=MAX_STEPS)
+    is_whole = recorder.is_recording
+    recorder.finish(outcome)
+    return Trace(recorder.steps, outcome, is_whole)
 
 
 def board_argument(frame: FrameType) -> Board | None:
     """The first Board among a call's arguments."""
-    names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
-    values = map(frame.f_locals.get, names)
-    return next((value for value in values if isinstance(value, Board)), None)
+    code, values = frame.f_code, frame.f_locals
+    for name in code.co_varnames[: code.co_argcount]:
+        if isinstance(values.get(name), Board):
+            board: Board = values[name]
+            return board
+    return None
+
+
+def show(value: object) -> str:
+    return name_of(value) if inspect.isroutine(value) else short_repr(value)
 
 
 @dataclass
 class _Call:
     """A function that has started and not yet returned."""
 
-    source: tuple[str, ...]
-    first_line: int
+    recorder: "_Recorder"
+    frame: FrameType | None
+    listing: dict[int, str]
     board: Board
-    variables: dict[str, str]
-    inline: bool  # a comprehension, which is shown as part of the function around it
-    step: Step | None = None
-    raising: bool = False
+    stack: tuple[str, ...]
+    lines: range
+    step: Step | None = None  # the statement that is under way
+    variables: dict[str, str] = field(default_factory=dict)
+    result: tuple[Any, range] | None = None
+    start: tuple[tuple[str, str], Square] | None = None  # two variables, last used as a square
+
+    def open(self) -> Step:
+        self.step = self.step or Step(self.listing, self.lines, self.board, self.stack)
+        return self.step
+
+    def close(self, ending: Ending, detail: Any = None, assigned: Iterable[str] = ()) -> None:
+        step, before = self.open(), self.variables
+        if ending != "call":  # in mid-statement, Pythons differ on a comprehension's variables
+            self.read_variables()
+        step.ending, step.detail, step.variables = ending, detail, self.variables
+        changed = [name for name, now in self.variables.items() if before.get(name) != now]
+        step.changed = [
+            name for name in dict.fromkeys([*assigned, *changed]) if name in self.variables
+        ]
+        if self.start and tuple(map(self.variables.get, self.start[0])) == tuple(
+            map(str, self.start[1])
+        ):
+            step.start = step.start or self.start[1]
+        self.recorder.steps.append(step)
+        self.step = None
+
+    def read_variables(self) -> None:
+        if self.frame:
+            code, values = self.frame.f_code, self.frame.f_locals
+            self.variables = {
+                name: show(values[name])
+                for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+                if name in values and name not in ("self", "__class__")
+                if values[name] is not self.board
+            }
+
+    def __enter__(self) -> None:
+        self.recorder.calls.append(self)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self.recorder.is_recording and isinstance(error, Exception):
+            self.close("raise", describe_error(error))
+        elif self.recorder.is_recording and self.result and not error:
+            value, self.lines = self.result
+            self.close("return", show(value))
+        self.recorder.calls.pop()
 
 
 class _Recorder:
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    """Its public methods are the probes, which probes.py puts into the learner's code."""
+
+    def __init__(self, function: Callable[..., Any], board: Board) -> None:
+        code = code_of(function)
         self.steps: list[Step] = []
-        self.calls: list[_Call] = []
-
-    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event == "call":
-            self._enter(frame)
-        elif self.calls and event == "use":
-            self._note_use(frame, self.calls[-1].step)
-        elif self.calls and event == "exception":
-            self.calls[-1].raising = True
-        elif self.calls and event == "line":
-            self._start_line(frame, self.calls[-1])
-        elif self.calls and event == "return":
-            call = self.calls.pop()
-            _finish_line(frame, call)
-            if call.step and not call.raising and not call.inline:
-                call.step.returned = short_repr(arg)
-
-    def _enter(self, frame: FrameType) -> None:
-        caller = self.calls[-1] if self.calls else None
-        board = board_argument(frame) or (caller.board if caller else self.board)
-        source, first_line = _source(frame.f_code)
-        if caller and _is_inline(frame.f_code):
-            source, first_line = caller.source, caller.first_line
-        elif caller and caller.step:
-            caller.step.calls = frame.f_code.co_name
-        self.calls.append(
-            _Call(source, first_line, board, _variables(frame), _is_inline(frame.f_code))
+        self._ours = (
+            [code, RulePlayer.choose.__code__] if isinstance(function, RulePlayer) else [code]
         )
+        listing, first = (listing_of(code), code.co_firstlineno) if code else ({}, 1)
+        # What happens outside any probed statement, as in a lambda, belongs to this call.
+        self.calls = [_Call(self, None, listing, board, (), range(first, first + 1))]
+        self._twins: dict[int, tuple[Any, Any]] = {}
+        self._rows: dict[int, tuple[Any, Board, int | None]] = {}  # None: the grid itself
+        self._row_asked_for: tuple[Any, int] | None = None
+        self._squares_read: set[Square] = set()
+        self._is_over = False
 
-    def _start_line(self, frame: FrameType, call: _Call) -> None:
-        _finish_line(frame, call)
-        line = frame.f_lineno - call.first_line
-        if call.step:
-            call.step.next_line = line
-        call.step, call.raising = Step(call.source, line, call.board, call.variables), False
-        call.step.depth = sum(not each.inline for each in self.calls)
-        self.steps.append(call.step)
+    @property
+    def is_recording(self) -> bool:
+        return len(self.steps) < MAX_RECORDED and not self._is_over
 
-    def _note_use(self, frame: FrameType, step: Step | None) -> None:
-        if step is None or not (frame.f_back and frame.f_back.f_trace):
-            return  # only what the line itself calls
-        step.board = board_argument(frame) or step.board
-        names = frame.f_locals
-        if frame.f_code is Board.get.__code__:
-            read = Read((names["i"], names["j"]))
-        elif frame.f_code is _Row.__getitem__.__code__:
-            read = Read((names["self"].i, names["j"]), by_index=True)
-        else:
+    def finish(self, outcome: Outcome) -> None:
+        """The last step gives the real result, even where no probe saw it."""
+        last, outer = self.steps[-1] if self.steps else None, self.calls[0]
+        ending = ("return", show(outcome.result), 1)
+        is_told = last and (last.ending, last.detail, len(last.stack)) == ending and not outer.step
+        if not (outcome.problem or is_told) or not last:
+            outer.close("" if outcome.problem else "return", show(outcome.result))
+        self._is_over = True
+
+    def stepped(self, function: Any) -> Any:
+        """A stand-in for a function whose statements are to be recorded; otherwise None."""
+        if isinstance(function, MethodType):
+            inner = self.stepped(function.__func__)
+            return inner and MethodType(inner, function.__self__)
+        if isinstance(function, partial):
+            inner = self.stepped(function.func)
+            return inner and partial(inner, *function.args, **function.keywords)
+        if not isinstance(function, FunctionType | CACHED):
+            method = inspect.getattr_static(type(function), "__call__", None)
+            return (
+                self.stepped(MethodType(method, function)) if inspect.isfunction(method) else None
+            )
+        if id(function) not in self._twins:
+            self._twins[id(function)] = function, self._twin(function)
+        return self._twins[id(function)][1]
+
+    def _twin(self, function: Any) -> Any:
+        if isinstance(function, CACHED):  # a cache of its own, so that there is a run to watch
+            inner = self.stepped(function.__wrapped__)
+            return inner and cache(inner)
+        if any(constant is self for constant in function.__code__.co_consts):
+            return function  # it was defined inside a twin
+        if is_learners(function):
+            return twin_of(function, self)
+        return twin_of(inspect.unwrap(function), self) if code_of(function) in self._ours else None
+
+    def call(self) -> _Call:
+        frame, caller = sys._getframe(1), self.calls[-1]
+        code, board = frame.f_code, board_argument(frame) or caller.board
+        first = range(code.co_firstlineno, code.co_firstlineno + 1)
+        call = _Call(self, frame, {}, board, (), first)
+        if self.is_recording:
+            names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
+            text = _as_called(code.co_name, [frame.f_locals[name] for name in names])
+            if caller.frame or caller.step:
+                caller.close("call", text)
+            call.listing, call.stack = listing_of(code), (*caller.stack, text)
+            call.read_variables()
+        return call
+
+    def begin(self, first: int, last: int) -> None:
+        if self.is_recording:
+            call = self.calls[-1]
+            if call.step and call.step.seen:  # it was cut short in some way that we did not see
+                call.close("")
+            call.step, call.lines = None, range(first, last + 1)
+
+    def end(self, ending: Ending = "done", assigned: Iterable[str] = ()) -> None:
+        if self.is_recording:
+            self.calls[-1].close(ending, assigned=assigned)
+
+    def verdict(self, kind: Ending, verdict: bool) -> bool:
+        if self.is_recording:
+            self.calls[-1].close(kind, verdict)
+        return verdict
+
+    def loop(self, _: None, items: Iterable[Any]) -> Iterator[Any]:
+        lines = self.calls[-1].lines
+        for item in items:
+            yield item
+            self.begin(lines.start, lines.stop - 1)
+        self.end("exhausted")
+
+    def caught(self) -> None:
+        if self.is_recording and (error := sys.exception()):
+            self.calls[-1].close("raise", describe_error(error))
+
+    def result(self, value: Any) -> Any:
+        self.calls[-1].result = value, self.calls[-1].lines
+        return value
+
+    def fall_off(self) -> None:
+        last = max(self.calls[-1].listing, default=0)
+        self.calls[-1].result = None, range(last + 1, last + 1)  # no line says this
+
+    def callee(self, function: Any, *bases: Any) -> Any:
+        """What to call in place of `function`. `bases` are two variables' names and values."""
+        if not self.is_recording:
+            return function
+        if isinstance(function, MethodType) and function.__func__ is Board.get:
+            return partial(self._get, function, bases)
+        if any(function is each for each in (map, filter, sorted, max, min)):
+            return partial(self._with_stepped_arguments, function)
+        twin, code = self.stepped(function), code_of(function) if callable(function) else None
+        if code is None or isinstance(function, type) or code.co_flags & inspect.CO_GENERATOR:
+            return twin or function
+        if (twin and code.co_name != "<lambda>") or not _is_worth_telling(function, code):
+            return twin or function
+        return partial(self._use, name_of(function), twin or function)
+
+    def _with_stepped_arguments(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if "key" in kwargs:
+            kwargs["key"] = self.stepped(kwargs["key"]) or kwargs["key"]
+        if function in (map, filter) and args and callable(args[0]):
+            args = (self.callee(args[0]), *args[1:])
+        return function(*args, **kwargs)
+
+    def _use(self, name: str, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        result = function(*args, **kwargs)
+        if self.is_recording:
+            step = self.calls[-1].open()
+            step.seen.append(Use(_as_called(name, [*args, *kwargs.values()], "…"), show(result)))
+            step.board = next((each for each in args if isinstance(each, Board)), step.board)
+        return result
+
+    def _get(self, get: Any, bases: tuple[Any, ...], /, *args: Any, **kwargs: Any) -> Any:
+        token = get(*args, **kwargs)
+        if len(args) == 2:
+            self.note_read(get.__self__, args, False, bases)
+        return token
+
+    def note_read(
+        self, board: Board, at: tuple[Any, ...], by_index: bool, bases: tuple[Any, ...] = ()
+    ) -> None:
+        if not self.is_recording or not all(isinstance(n, Integral) for n in (*at, *bases[1:])):
             return
-        if all(isinstance(number, Integral) for number in read.square):
-            step.reads.append(read)
+        call, square, start = self.calls[-1], (int(at[0]), int(at[1])), None
+        self._squares_read.add(square)
+        if bases and bases[1:] in self._squares_read and bases[1:] in board.squares:
+            start = int(bases[1]), int(bases[2])
+            call.start = bases[0], start
+        step = call.open()
+        step.seen.append(Read(board, square, by_index, start))
+        step.board, step.start = board, start
+
+    def owner(self, thing: Any) -> Any:
+        """Whatever stands before `.grid`."""
+        if isinstance(thing, Board):
+            self._rows[id(thing.grid)] = thing.grid, thing, None
+            self._rows |= {id(row): (row, thing, i) for i, row in enumerate(thing.grid)}
+        return thing
+
+    def indexed(self, thing: Any) -> Any:
+        """Whatever stands before square brackets."""
+        if id(thing) not in self._rows or not self.is_recording:
+            return thing
+        return _Indexed(partial(self._index, *self._rows[id(thing)]))
+
+    def _index(self, items: Any, board: Board, i: int | None, key: Any) -> Any:
+        item, asked_for, self._row_asked_for = items[key], self._row_asked_for, None
+        if i is None:
+            self._row_asked_for = item, key  # the key may be negative, which is worth showing
+        else:
+            self.note_read(
+                board, (asked_for[1] if asked_for and asked_for[0] is items else i, key), True
+            )
+        return item
 
 
-def _finish_line(frame: FrameType, call: _Call) -> None:
-    before, call.variables = call.variables, _variables(frame)
-    if call.step and not call.step.calls:  # a line that calls a helper is shown before it does
-        call.step.variables = call.variables
-        call.step.changed = [
-            name for name, now in call.variables.items() if before.get(name) != now
-        ]
+@dataclass(frozen=True)
+class _Indexed:
+    index: Callable[[Any], Any]
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.index(key)
 
 
-def _is_inline(code: CodeType) -> bool:
-    return code.co_name.endswith(("comp>", "<genexpr>"))
+def _is_worth_telling(function: Any, code: CodeType) -> bool:
+    """The learner's functions and the course's are; a board's methods and a library's are not."""
+    if isinstance(getattr(function, "__self__", None), Board) or name_of(function).startswith("_"):
+        return False
+    return owner_of(code.co_filename if code.co_filename.endswith(".py") else None) != "library"
 
 
-_repr = reprlib.Repr()
-_repr.maxlist = _repr.maxtuple = 9
-_repr.maxother = 60
-short_repr = _repr.repr
-
-
-def _variables(frame: FrameType) -> dict[str, str]:
-    values = frame.f_locals
-    code = frame.f_code
-    return {
-        name: short_repr(values[name])
-        for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
-        if name in values and name.isidentifier() and not callable(values[name])
-        if not isinstance(values[name], Board)
-    }
-
-
-def _source(code: CodeType) -> tuple[tuple[str, ...], int]:
-    return _source_in(code, code.co_filename)  # code from two cells can compare equal
-
-
-@lru_cache(maxsize=64)
-def _source_in(code: CodeType, filename: str) -> tuple[tuple[str, ...], int]:
-    try:
-        lines, first_line = inspect.getsourcelines(code)
-    except OSError:
-        return (), code.co_firstlineno
-    return tuple(textwrap.dedent("".join(lines)).splitlines()), first_line
-
-
-class _Row(tuple[int, ...]):
-    """A row whose indexing is a Python call, so that the tracer sees it."""
-
-    i: int
-
-    def __getitem__(self, j: Any) -> Any:
-        return super().__getitem__(j)
-
-
-class _Grid(tuple[tuple[int, ...], ...]):
-    def __getitem__(self, i: Any) -> Any:
-        if isinstance(i, slice):
-            return super().__getitem__(i)
-        row = _Row(super().__getitem__(i))
-        row.i = i
-        return row
-
-
-def _watched(board: Board) -> Board:
-    twin = copy.copy(board)
-    # Moves go to the plain board, to keep the watched rows out of the cache of moves.
-    vars(twin).update(grid=_Grid(board.grid), place=board.place, play=board.play)
-    return twin
+def _as_called(name: str, arguments: list[Any], board: str = "") -> str:
+    shown = [board if board and isinstance(each, Board) else show(each) for each in arguments]
+    return f"{name}({', '.join(shown)})"

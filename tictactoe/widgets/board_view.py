@@ -11,41 +11,53 @@ from ..tokens import EMPTY, MARKS, Square
 
 
 class BoardView(w.GridBox):  # type: ignore[misc]
+    """With `by_column`, a whole column is one button, which counts as its top square."""
+
     def __init__(
-        self, board: Board, on_click: Callable[[Square], None], margin: int = 0, span: int = 330
+        self,
+        board: Board,
+        on_click: Callable[[Square], None],
+        margin: int = 0,
+        span: int = 330,
+        by_column: bool = False,
     ) -> None:
         check_board(board)
         self._cell = cell = cell_size(board, margin, span)
-        layout = w.Layout(width=f"{cell}px", height=f"{cell}px", margin="0", padding="0")
+        self._by_column, height = by_column, cell * board.rows if by_column else cell
+        squares = board.squares[: board.cols] if by_column else board.squares
+        layout = w.Layout(width=f"{cell}px", height=f"{height}px", margin="0", padding="0")
         style = w.ButtonStyle(button_color="transparent", text_color="transparent")
-        self.buttons = {square: w.Button(layout=layout, style=style) for square in board.squares}
+        self.buttons = {square: w.Button(layout=layout, style=style) for square in squares}
         for square, button in self.buttons.items():
             button.on_click(lambda _, square=square: on_click(square))
         inset = GUTTER + margin * cell
-        grid = w.GridBox(list(self.buttons.values()))
-        grid.add_class("ttt-squares")
-        grid.layout = w.Layout(
+        places = w.Layout(
             grid_area="1 / 1",
             grid_template_columns=f"repeat({board.cols}, {cell}px)",
-            grid_auto_rows=f"{cell}px",
+            grid_auto_rows=f"{height}px",
             margin=f"{inset}px 0 0 {inset}px",
         )
+        grid = w.GridBox(list(self.buttons.values()), layout=places).add_class("ttt-squares")
         self.picture = w.HTML(layout={"grid_area": "1 / 1", "margin": "0"})
         # Without a fixed width and flex, a crowded row clips the board.
         super().__init__([self.picture, grid], layout={"width": "max-content", "flex": "none"})
 
     def show(self, board: Board, overlay: Overlay = Overlay(), alt: str = "") -> None:
         self.picture.value = board_image(board, overlay, self._cell, alt)
-        for (i, j), button in self.buttons.items():
-            token = board.get(i, j)
-            # The invisible description is the name that a screen reader gives the square.
-            button.description = (
-                f"row {i}, column {j}: {'empty' if token == EMPTY else MARKS[token]}"
-            )
+        for square, button in self.buttons.items():
+            # The invisible description is the name that a screen reader gives the button.
+            button.description = self._name(board, *square)
+
+    def _name(self, board: Board, i: int, j: int) -> str:
+        if self._by_column:
+            marks = [MARKS[row[j]] for row in reversed(board.grid) if row[j] != EMPTY]
+            return f"column {j}, from the bottom: {', '.join(marks) or 'empty'}"
+        token = board.get(i, j)
+        return f"row {i}, column {j}: {'empty' if token == EMPTY else MARKS[token]}"
 
 
 def cycled(board: Board, square: Square) -> Board:
     """The board with one square moved on from empty to X, to O, and back to empty."""
     grid = [list(row) for row in board.grid]
     grid[square[0]][square[1]] = (board.get(*square) + 1) % 3
-    return Board(grid, k=board.k)
+    return board._with_grid(grid)

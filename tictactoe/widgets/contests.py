@@ -5,14 +5,16 @@ from typing import Any
 import ipywidgets as w
 
 from .._classroom.cards import Card, make_card
-from .._classroom.contestant import Contestant, Forfeit, borrowing_chance
-from .._classroom.entries import gather
+from .._classroom.entries import Entry, Forfeit, gather
 from .._classroom.round_robin import round_robin
 from .._classroom.standings import Standings
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
+from ..board import Board
 from ..players import Player, name_of
 from ..tokens import TWO
+from ..tracing.chance import borrowing_chance
+from ..tracing.contestant import NoMove
 from .panel import Panel, row
 from .progress import progress_line
 from .replays import ReplayPanel
@@ -20,11 +22,15 @@ from .replays import ReplayPanel
 
 def report_card(player: Player, seed: int = 0) -> "CardPanel":
     """A player's record on both sides, and its shortest loss. The figures are in `.card`."""
+    _check_seed(seed)
     with progress_line() as progress, borrowing_chance():
         try:
-            return CardPanel(make_card(Contestant(name_of(player), player), seed, progress))
+            return CardPanel(make_card(Entry(name_of(player), player).load(seed), seed, progress))
         except Forfeit as forfeit:
-            return CardPanel(None, f"No report card for {name_of(player)}. {forfeit}")
+            trouble = str(forfeit)
+        except NoMove as failure:
+            trouble = failure.complaint
+    return CardPanel(None, f"No report card for {name_of(player)}. {trouble}")
 
 
 def tournament(*entries: Any, seed: int = 0) -> Standings:
@@ -32,6 +38,7 @@ def tournament(*entries: Any, seed: int = 0) -> Standings:
 
     Entries run as ordinary code, with your rights on this computer.
     """
+    _check_seed(seed)
     gathered = gather(entries)
     if len(gathered) < 2:
         raise ValueError(f"A tournament needs at least two entries, and this has {len(gathered)}.")
@@ -46,6 +53,14 @@ def game_viewer(standings: Standings) -> "ViewerPanel":
     return ViewerPanel(standings)
 
 
+def _check_seed(seed: object) -> None:
+    if isinstance(seed, Board):
+        raise TypeError(
+            "A Board was given as the seed, which is a number. These games start on the empty "
+            "3×3 board; for another, use record(player, board)."
+        )
+
+
 class CardPanel(Panel):
     def __init__(self, card: Card | None, trouble: str = "") -> None:
         super().__init__()
@@ -54,7 +69,7 @@ class CardPanel(Panel):
             self.arrange(w.HTML(note(paragraph(trouble), ORANGE)))
         elif loss := card.record.shortest_loss:
             side = "X" if loss.winner == TWO else "O"
-            title = f"Its shortest loss{' in the sample' * card.sampled}, as {side}"
+            title = f"Its shortest loss{' in the sample' if card.sampled else ''}, as {side}"
             self.arrange(w.HTML(card._repr_html_()), ReplayPanel(loss, title, span=240))
         else:
             praise = "It lost no game in the sample." if card.sampled else "It cannot be beaten."

@@ -6,7 +6,7 @@ from .._drawing.markup import listing, paragraph
 from .._drawing.palette import YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from ..board import Board
-from ..tokens import Square
+from ..tokens import EMPTY, Square
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
 
@@ -27,7 +27,7 @@ class EditorPanel(Panel):
         self._show(cycled(self.board, square), square)
 
     def clear(self) -> None:
-        self._show(Board(rows=self.board.rows, cols=self.board.cols, k=self.board.k), (0, 0))
+        self._show(self.board._with_grid([[EMPTY] * self.board.cols] * self.board.rows), (0, 0))
 
     def _show(self, board: Board, square: Square) -> None:
         self.board, (i, j) = board, square
@@ -35,7 +35,7 @@ class EditorPanel(Panel):
         rows = [f"{numbers}   # row {n}" for n, numbers in enumerate(board.grid)]
         self.numbers.value = (
             paragraph("What the program sees", bold=True)
-            + listing(rows, current=i, size=17)
+            + listing(rows, [i], size=17)
             + paragraph(f"`board.get({i}, {j})` is {board.get(i, j)}: row {i}, column {j}.")
             + paragraph(f"To type this board: `{board!r}`")
         )

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 import ipywidgets as w
 
@@ -12,14 +13,16 @@ from .._drawing.markup import note, paragraph
 from .._drawing.palette import GREEN_TINT, ORANGE, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from ..board import Board, IllegalMoveError
+from ..connect_four import ConnectFour
 from ..lines import name_line
-from ..players import Player, name_of
+from ..players import Decision, Player, name_of
 from ..plots.values import value_overlay
 from ..priorities import next_move
 from ..solver.perfect import move_values
 from ..tokens import MARKS, ONE, TWO, Square, check_token
+from ..tracing.contestant import Contestant, NoMove
 from .board_view import BoardView
-from .opponents import OPPONENTS, Reply, advise, ask
+from .opponents import OPPONENTS, advise, figure_of
 from .panel import Panel, column, row
 from .progress import thinking
 
@@ -47,19 +50,22 @@ def play(
 class _Turn:
     board: Board
     move: Square | None = None  # the move that led here
-    reply: Reply | None = None  # its reason, if the computer made it
+    reply: Decision | None = None  # its reason, if the computer made it
+    player: Player | None = None
 
 
 class GamePanel(Panel):
     def __init__(self, opponent: Player | None, you: int, board: Board, values: bool) -> None:
         super().__init__()
-        self.view = BoardView(board, self.safely(self.click))
+        drops = isinstance(board, ConnectFour)
+        self.view = BoardView(board, self.safely(self.click), by_column=drops)
         self._history = [_Turn(board)]
         self._values: dict[Board, dict[Square, int | None]] = {}
         self._players = dict(OPPONENTS)
         label = next((name for name, known in OPPONENTS.items() if known is opponent), None)
         if label is None:
-            label = name_of(opponent) + " (yours)" * (name_of(opponent) in OPPONENTS)
+            name = name_of(opponent)
+            label = f"{name} (yours)" if name in OPPONENTS else name
             self._players[label] = opponent
         self.opponent = self.choice("Opponent:", list(self._players), label, self._change_opponent)
         self.side = self.choice("You play:", {"X": ONE, "O": TWO}, you, self.new_game)
@@ -84,10 +90,14 @@ class GamePanel(Panel):
         return self._history[-1].board
 
     def click(self, square: Square) -> None:
-        if self._player_to_move() is not None:
-            return  # the opponent failed to move, and its message stays up
+        if self._player_to_move() is not None:  # it failed to move, or was interrupted
+            self._respond()
+            return
+        board = self.board
         try:
-            self._history.append(_Turn(self.board.play(*square), square))
+            after = board.drop(square[1]) if isinstance(board, ConnectFour) else board.play(*square)
+            (move,) = set(board.empty_squares) - set(after.empty_squares)
+            self._history.append(_Turn(after, move))
         except IllegalMoveError as error:
             self.notice.value = paragraph(str(error))
         else:
@@ -128,19 +138,28 @@ class GamePanel(Panel):
         self._paint()  # first, so that a click shows at once
         self.notice.value = ""
         if (player := self._player_to_move()) is not None:
-            time.sleep(PAINT_PAUSE)
-            with self._thinking():
-                reply = ask(player, self.board, self._show_progress)
-            if reply.move is None:
-                self._say("The opponent could not move. Undo, or start a new game.")
-                self.notice.value = note(paragraph(reply.reason), ORANGE)
-                return
-            self._history.append(_Turn(self.board.play(*reply.move), reply.move, reply))
-            self._paint()
+            self._reply(player)
         self._say(self._headline())
         self._draw_figure()
-        if self.show_values.value and not self.board.is_over:
+        if self.show_values.value and not self.board.is_over and self._player_to_move() is None:
             self._add_values()
+
+    def _reply(self, player: Player) -> None:
+        contestant = Contestant(player, contained=True)
+        try:
+            time.sleep(PAINT_PAUSE)
+            with self._thinking():
+                reply = contestant.decide(self.board, self._show_progress)
+        except NoMove as failure:
+            reply = Decision(None, failure.why)
+        except KeyboardInterrupt:
+            reply = Decision(None, "It was interrupted.")
+        if reply.move is None:
+            text = f"No move from {contestant.name}. {reply.reason}"
+            self.notice.value = note(paragraph(text), ORANGE)
+        else:
+            self._history.append(_Turn(self.board.play(*reply.move), reply.move, reply, player))
+            self._paint()
 
     def _add_values(self) -> None:
         if self.board not in self._values:
@@ -148,9 +167,10 @@ class GamePanel(Panel):
                 self._values[self.board] = move_values(self.board, progress=self._show_progress)
         self._paint()
         self._say(self._headline())
-        unproven = " ? was not proved in time." * (None in self._values[self.board].values())
         key = "With best play after each move: +1 is a win for X, 0 a draw, −1 a win for O."
-        self.notice.value = paragraph(key + unproven)
+        if None in self._values[self.board].values():
+            key += " ? was not proved in time."
+        self.notice.value = paragraph(key)
 
     def _paint(self, hinted: Square | None = None) -> None:
         last = self._history[-1].move
@@ -165,12 +185,16 @@ class GamePanel(Panel):
 
     def _headline(self) -> str:
         board, alone = self.board, self._players[self.opponent.value] is not None
-        if board.winner and board.winning_line:
-            who = "You win" if alone and board.winner == self.side.value else ""
-            line = name_line(board.winning_line, board.rows, board.cols)
-            return f"{who or MARKS[board.winner] + ' wins'} on {line}."
+        if board.winner:
+            is_you = alone and board.winner == self.side.value
+            who, line = "You win" if is_you else f"{MARKS[board.winner]} wins", board.winning_line
+            if line and board.get(*line[0]) == board.winner:  # in another game, a line may lose
+                return f"{who} on {name_line(line, board.rows, board.cols)}."
+            return f"{who}."
         if board.is_over:
             return "A draw."
+        if self._player_to_move() is not None:
+            return "The opponent has not moved. Click the board to ask it again, or Undo."
         return f"Your move, as {MARKS[board.turn]}." if alone else f"{MARKS[board.turn]} to move."
 
     def _say(self, headline: str) -> None:
@@ -185,14 +209,17 @@ class GamePanel(Panel):
         self.summary = f"A game against {self.opponent.value}. {describe(self.board)} {headline}"
 
     def _draw_figure(self) -> None:
-        reply = self._history[-1].reply
+        """The computer's latest choice, which need not be the game's last move."""
         if not self.show_choice.value:
             self.figure.value = ""
-        elif reply and reply.figure:
-            self.figure.value = reply.figure()._repr_html_()
-        else:
-            text = "This opponent gives no reasons to draw." if reply else "No reply to draw yet."
-            self.figure.value = paragraph(text)
+            return
+        html = paragraph("No program has moved in this game.")
+        for before, turn in reversed(list(pairwise(self._history))):
+            if turn.reply:
+                figure = figure_of(turn.player, before.board, turn.reply)
+                html = figure._repr_html_() if figure else paragraph("It gives no reasons to draw.")
+                break
+        self.figure.value = html
 
     @contextmanager
     def _thinking(self) -> Iterator[None]:

@@ -1,37 +1,40 @@
 """Step through a recording of a real function, line by line."""
 
 import inspect
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
 
 from .._arguments import accepts
-from .._drawing.markup import listing, note, paragraph
+from .._drawing.markup import call_stack, excerpt, note, paragraph
 from .._drawing.palette import ORANGE, YELLOW_TINT
 from .._drawing.svg import Overlay
 from ..board import Board
-from ..lines import DI, DJ
 from ..players import name_of
+from ..rules import RulePlayer
 from ..tokens import ONE, TWO, Square, check_token
-from ..tracing.captions import caption, direction_in, square_reached
-from ..tracing.steps import Step, trace
+from ..tracing.captions import caption, square_reached
+from ..tracing.steps import MAX_RECORDED, Step, trace
 from ..wincheck import is_win
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
 from .transport import Transport
 
-MAX_LINES = 16  # of source on show at once
+_WON, _OPEN = Board("XO./OX./..X"), Board("XO./.../...")
+_PLAIN = Overlay(margin=1, strike=False)
 
 
 def stepper(
-    function: Callable[..., Any] = is_win, board: Board = Board("XO./OX./..X"), token: int = ONE
+    function: Callable[..., Any] = is_win, board: Board = _WON, token: int = ONE
 ) -> "StepperPanel":
     """Replay `function(board, token)`, or `function(board)` if it takes no token."""
     check_token(token)
     if not callable(function):
         raise TypeError(f"The stepper needs a function first, then a board; got {function!r}.")
+    if board is _WON and isinstance(function, RulePlayer):  # no rule is tried on a finished game
+        board = _OPEN
     takes_token = not accepts(function, 1) or "token" in inspect.signature(function).parameters
     return StepperPanel(function, board, token if takes_token else None)
 
@@ -68,48 +71,29 @@ class StepperPanel(Panel):
         return self.transport.peek(reading[len(reading) * 2 // 3], super()._repr_html_)
 
     def _show(self) -> None:
-        steps, problem = self.trace.steps, self.trace.outcome.problem
-        ending = note(paragraph(str(problem)), ORANGE) if problem else ""
-        if not steps:
-            self.view.show(self.board, Overlay(margin=1))
-            self.source.value = ""
-            self.words.value = ending or paragraph("This function has no Python lines to show.")
-            return
-        step = steps[self.transport.position]
+        step = self.trace.steps[self.transport.position]
         same_size = (step.board.rows, step.board.cols) == (self.board.rows, self.board.cols)
-        self.view.show(step.board if same_size else self.board, _overlay(step), caption(step))
-        self.source.value = _source_html(step)
+        board, overlay = (step.board, _overlay(step)) if same_size else (self.board, _PLAIN)
+        self.view.show(board, overlay, caption(step))
+        self.source.value = excerpt(step.listing, step.lines)
         variables = " · ".join(f"`{name} = {value}`" for name, value in step.variables.items())
-        variables = f"{step.depth} calls deep. {variables}" if step.depth > 1 else variables
-        self.words.value = paragraph(caption(step), bold=True) + paragraph(variables)
-        if step is steps[-1]:
-            self.words.value += ending
+        words = paragraph(caption(step), bold=True) + paragraph(variables)
+        if len(step.stack) > 1:
+            words += call_stack(step.stack)
+        if step is self.trace.steps[-1]:
+            if not self.trace.is_whole:
+                words += note(paragraph(f"Only the first {MAX_RECORDED:,} moments were recorded."))
+            if problem := self.trace.outcome.problem:
+                words += note(paragraph(str(problem)), ORANGE)
+        self.words.value = words
 
 
 def _overlay(step: Step) -> Overlay:
-    """The square being read and, in code that names it (i, j), the square that the walk left."""
+    """The squares that the step read and, in a walk, the square that the walk left."""
     board = step.board
-    reached = [square_reached(board, read) for read in step.reads]
+    reads = [read for read in step.reads if read.board == board]
+    reached = [square_reached(read) for read in reads]
     outlines = [(i, j) for i, j in reached if -1 <= i <= board.rows and -1 <= j <= board.cols]
-    i, j = (step.variables.get(name, "") for name in "ij")
-    start = (int(i), int(j)) if i.isdigit() and j.isdigit() else None
-    if start is None or start not in board.squares:
-        return Overlay(outlines=outlines, margin=1, strike=False)
-    arrows, d = [], direction_in(step)
-    if d is not None:
-        ray = [(start[0] + DI[d] * n, start[1] + DJ[d] * n) for n in range(1, 21)]
-        arrows = [(start, end) for end in outlines if end in ray]
-    return Overlay({start: YELLOW_TINT}, {}, arrows, outlines, margin=1, strike=False)
-
-
-def _source_html(step: Step) -> str:
-    if not step.source:
-        return paragraph(f"Line {step.line + 1}. The source of this function is not available.")
-    text = "\n".join(step.source)
-    docstring = re.search(r':\n( *""".*?""")\n', text, flags=re.S)
-    first = text.count("\n", 0, docstring.start(1)) if docstring else 0
-    hidden = range(first, first + docstring[1].count("\n") + 1) if docstring else ()
-    numbers = [n for n in range(len(step.source)) if n not in hidden or n == step.line]
-    here = numbers.index(step.line) if step.line in numbers else 0
-    top = max(0, min(here - MAX_LINES // 2, len(numbers) - MAX_LINES))
-    return listing([step.source[n] for n in numbers[top : top + MAX_LINES]], here - top)
+    arrows = [(r.start, r.square) for r in reads if r.start and r.square in outlines]
+    tints = {step.start: YELLOW_TINT} if step.start else {}
+    return replace(_PLAIN, tints=tints, arrows=arrows, outlines=outlines)

@@ -7,7 +7,8 @@ from typing import Any
 import ipywidgets as w
 
 from .._drawing.markup import beside, escape, note, paragraph
-from .._drawing.palette import GRID, INK, ORANGE
+from .._drawing.palette import GRID, INK, ORANGE, YELLOW_TINT
+from ..tracing.problems import describe_error
 
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
@@ -21,6 +22,12 @@ _STYLE = f"""<style>
 .ttt .ttt-busy {{ pointer-events: none; }}
 .ttt .ttt-icon {{ font-size: 0; }}
 .ttt .ttt-icon i {{ font-size: 13px; margin: 0; vertical-align: middle; }}
+/* ipywidgets adds this class when the kernel restarts. */
+.ttt.jupyter-widgets-disconnected::before {{
+  content: "The kernel has restarted, so this no longer responds. Run its cell again.";
+  font: bold 15px sans-serif; color: {INK}; background: {YELLOW_TINT}; padding: 6px 12px;
+}}
+.ttt .jupyter-widgets-disconnected::before {{ content: none !important; }}
 [data-jp-deck-mode] .ttt-code {{ font-size: 16px !important; }}
 /* On a slide, this invisible strip would swallow the clicks on a board's first column. */
 [data-jp-deck-mode] .jp-OutputArea:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
@@ -34,6 +41,7 @@ class Panel(w.VBox):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
+        self.links: list[w.Widget] = []  # to close with it
         self.add_class("ttt")
         self._error = w.HTML()
         self._lock = threading.RLock()  # callbacks can run on another thread than the cells
@@ -50,7 +58,7 @@ class Panel(w.VBox):  # type: ignore[misc]
                 try:
                     action(*args)
                 except (Exception, KeyboardInterrupt) as error:
-                    self._error.value = note(paragraph(f"{type(error).__name__}: {error}"), ORANGE)
+                    self._error.value = note(paragraph(_in_words(error)), ORANGE)
 
         return callback
 
@@ -64,7 +72,9 @@ class Panel(w.VBox):  # type: ignore[misc]
         control.observe(self.safely(lambda _: action()), "value")
         return control
 
-    def choice(self, text: str, options: Any, value: Any, action: Callable[[], object]) -> w.Widget:
+    def choice(
+        self, text: str, options: Any, value: Any, action: Callable[[], object] = tuple
+    ) -> w.Widget:
         style, layout = {"description_width": "initial"}, {"width": "max-content"}
         menu = w.Dropdown(
             description=text, options=options, value=value, style=style, layout=layout
@@ -87,6 +97,28 @@ class Panel(w.VBox):  # type: ignore[misc]
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         live = super()._repr_mimebundle_(**kwargs)
         return {**live, "text/plain": repr(self), "text/html": self._repr_html_()}
+
+
+def _in_words(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "It was interrupted."
+    # Our own refusals are ValueErrors, and whole sentences.
+    return str(error) if isinstance(error, ValueError) else describe_error(error)
+
+
+def put_in(box: w.Box, widget: w.Widget) -> None:
+    """Show `widget` in place of what is in the box. That is closed, or it would stay in memory."""
+    old, box.children = box.children, [widget]
+    for each in old:
+        _close(each)
+
+
+def _close(widget: w.Widget) -> None:
+    for part in (*getattr(widget, "links", ()), *getattr(widget, "children", ())):
+        _close(part)
+    for each in (widget, getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if each is not None:
+            each.close()
 
 
 def row(*parts: w.Widget) -> w.HBox:

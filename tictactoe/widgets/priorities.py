@@ -1,6 +1,5 @@
 """Reorder and drop a player's rules, and see what that does to it."""
 
-import math
 from functools import partial
 from itertools import compress
 
@@ -8,13 +7,13 @@ import ipywidgets as w
 
 from .._drawing.markup import note, paragraph, record_table
 from .._drawing.palette import ORANGE
-from ..analysis import record
+from ..analysis import exact_record
 from ..board import Board
 from ..plots.choices import decision_overlay, rule_states
 from ..priorities import next_move
 from ..rules import RulePlayer
 from ..tokens import MARKS, Square
-from ..tracing import run_guarded
+from ..tracing.contestant import Contestant, NoMove, Unsteady
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
 
@@ -66,29 +65,32 @@ class PriorityPanel(Panel):
         for rung, rule, kept in zip(self.rungs, self._rules, self._kept, strict=True):
             rung.label(rule.name, kept)
         self._show()
-        outcome = run_guarded(record, self.player, steps=math.inf, seconds=5)
-        if outcome.problem:
-            stuck = "not None" in outcome.problem.message
-            text = "On some boards every rule passes, so it cannot finish a game."
-            self.record.value = note(paragraph(text if stuck else str(outcome.problem)), ORANGE)
-        else:
-            self.record.value = record_table(outcome.result)
+        try:
+            self.record.value = record_table(exact_record(Contestant(self.player, contained=True)))
+        except NoMove as failure:
+            stuck = "On some boards every rule passes, so it cannot finish a game."
+            self.record.value = _warning(stuck if failure.passed else failure.complaint)
+        except Unsteady:
+            self.record.value = _warning("A rule uses chance or a memory, so no record is exact.")
 
     def _show(self) -> None:
-        outcome = run_guarded(self.player.decide, self.board, steps=math.inf, seconds=5)
-        if outcome.problem:
+        try:
+            decision = Contestant(self.player, contained=True).decide(self.board)
+        except NoMove as failure:
             self.view.show(self.board)
-            self.reason.value = note(paragraph(str(outcome.problem)), ORANGE)
+            self.reason.value = _warning(failure.why)
             return
-        decision = outcome.result
         states = iter(rule_states(self.player.rules, decision))
-        for rung, kept in zip(self.rungs, self._kept, strict=True):
-            state = next(states) if kept else "dropped"
-            rung.state.value = paragraph(state, bold=state.startswith("fires"))
+        for rung, rule, kept in zip(self.rungs, self._rules, self._kept, strict=True):
+            rung.state.value = paragraph(next(states) if kept else "dropped", rule is decision.rule)
         turn = "" if self.board.is_over else f"{MARKS[self.board.turn]} to move. "
         self.summary = turn + decision.reason
         self.view.show(self.board, decision_overlay(decision.move, decision.squares), self.summary)
         self.reason.value = note(paragraph(self.summary))
+
+
+def _warning(text: str) -> str:
+    return note(paragraph(text), ORANGE)
 
 
 class _Rung:

@@ -9,11 +9,11 @@ import ipywidgets as w
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from .._drawing.markup import paragraph
+from .._drawing.markup import paragraph, plural
 
 
 def thinking(nodes: int, seconds: float) -> str:
-    return paragraph(f"Thinking… {nodes:,} positions in {seconds:.1f} s", bold=True)
+    return paragraph(f"Thinking… {plural(nodes, 'position')} in {seconds:.1f} s", bold=True)
 
 
 class _Line(w.HTML):  # type: ignore[misc]

@@ -14,14 +14,14 @@ class Transport:
         self, panel: Panel, show: Callable[[], object], noun: str = "Moment", pace: int = 800
     ) -> None:
         self._noun = noun
-        self.slider = w.IntSlider(description=noun, readout=False, max=0)
+        layout = {"flex": "1 1 180px", "max_width": "340px"}
+        self.slider = w.IntSlider(description=noun, readout=False, max=0, layout=layout)
         self.slider.style.description_width = "initial"
-        self.slider.layout = w.Layout(flex="1 1 180px", max_width="340px")
         self._show, self._count = show, w.HTML()
         panel.watch(self.slider, self._moved)
         # The browser keeps the time, so autoplay needs no thread and stops with the page.
         self._clock = w.Play(interval=pace, max=0, layout={"display": "none"})
-        w.jslink((self._clock, "value"), (self.slider, "value"))
+        panel.links.append(w.jslink((self._clock, "value"), (self.slider, "value")))
         self._autoplay = panel.button("Autoplay", self._toggle)
         self._clock.observe(self._relabel, "playing")
         self.bar = row(

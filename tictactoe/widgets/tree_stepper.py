@@ -1,4 +1,4 @@
-"""Step through a recording of a real search, on a tree of boards."""
+"""Step through a recording of a real search: its tree of boards, beside its code and its calls."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as w
 
 from .._arguments import as_player
-from .._drawing.markup import note, paragraph
+from .._drawing.markup import call_stack, excerpt, note, paragraph, plural
 from .._drawing.palette import ORANGE
 from .._drawing.tree_layout import check_drawable
 from ..board import Board
@@ -14,13 +14,17 @@ from ..players import name_of
 from ..plots.trees import search_moment
 from ..tracing import trace_search
 from ..tracing.commentary import comment, show_value
+from ..tracing.searches import OpenCall
+from ..tracing.sources import listing_of
 from ..trees import tree_size
-from .panel import Panel
+from .panel import Panel, column, row
 from .transport import Transport
+
+TREE_WIDTH = 420  # pixels; half of a notebook in a 1280-pixel window
 
 
 def search_stepper(function: Callable[..., Any], board: Board) -> "TreePanel":
-    """Replay `function(board)`. It shows the window if the function names it alpha and beta."""
+    """Replay `function(board)`, a search that calls itself on later boards."""
     as_player(function)
     check_drawable(board)
     return TreePanel(function, board)
@@ -29,14 +33,17 @@ def search_stepper(function: Callable[..., Any], board: Board) -> "TreePanel":
 class TreePanel(Panel):
     def __init__(self, function: Callable[..., Any], board: Board) -> None:
         super().__init__()
-        self.trace = trace_search(function, board)
-        self.words, self.picture = w.HTML(layout={"min_height": "28px"}), w.HTML()
+        self.trace = trace = trace_search(function, board)
+        self.words, self.source = w.HTML(layout={"min_height": "50px"}), w.HTML()
+        self.picture = w.HTML(layout={"flex": "none"})
         self.transport = Transport(self, self._show, pace=1600)
-        problem = self.trace.outcome.problem
-        warning = note(paragraph(f"The recording ends early. {problem}"), ORANGE) if problem else ""
-        self.arrange(self.transport.bar, w.HTML(warning), self.words, self.picture)
-        self.transport.load(len(self.trace.moments))
-        self.summary = f"{name_of(function)} on {board!r}, in {len(self.trace.moments)} steps."
+        warning = note(paragraph(trace.caveat)) if trace.caveat else ""
+        if trace.outcome.problem:
+            warning += note(paragraph(f"The recording ends early. {trace.outcome.problem}"), ORANGE)
+        sides = row(self.picture, column(self.source, least=400))
+        self.arrange(self.transport.bar, w.HTML(warning), self.words, sides)
+        self.transport.load(len(trace.moments))
+        self.summary = f"{name_of(function)} on {board!r}, in {plural(len(trace.moments), 'step')}."
 
     def _repr_html_(self) -> str:
         return self.transport.peek(len(self.trace.moments) * 3 // 4, super()._repr_html_)
@@ -47,10 +54,19 @@ class TreePanel(Panel):
             self.words.value = paragraph("This function ran no lines on that board.")
             return
         moment = trace.moments[now]
-        seen = sum(visit.entered <= now for visit in trace.visits.values())
-        title = f"Visited {seen:,} of {tree_size(trace.root):,} boards"
+        innermost = moment.stack[-1]
+        self.words.value = paragraph(comment(trace, now), bold=True)
+        source = excerpt(listing_of(innermost.code), [innermost.line])
         if moment.window:
-            alpha, beta = map(show_value, moment.window)
-            title += f". The window here: alpha = {alpha}, beta = {beta}"
-        self.words.value = paragraph(comment(trace, moment))
-        self.picture.value = search_moment(trace, now, title)._repr_html_()
+            ends = (f"`{name}` = {show_value(value)}" for name, value in moment.window.items())
+            source += paragraph(f"The window here: {', '.join(ends)}")
+        self.source.value = source + call_stack([_as_called(call) for call in moment.stack])
+        boards = plural(tree_size(trace.root), "board")
+        title = f"Visited {len(trace.visited(now)):,} of {boards}" if trace.has_tree else boards
+        self.picture.value = search_moment(trace, now, title, TREE_WIDTH)._repr_html_()
+
+
+def _as_called(call: OpenCall) -> str:
+    board = [str(call.board).replace("\n", "/")] if call.board else []
+    numbers = [show_value(number, signed=False) for number in call.numbers.values()]
+    return f"{call.code.co_name}({', '.join(board + numbers)})"

@@ -1,10 +1,17 @@
 """Mistakes that any function can make."""
 
-import re
-from functools import partial
+import dis
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
 
-from ...tracing import trace
-from ..definitions import Behaviour, Mistake
+from ...board import Board
+from ...tracing import run_guarded, trace
+from ...tracing.functions import forget, owner_of
+from ..definitions import Behaviour, Mistake, Trial
+from .errors import ERRORS
+
+_MOVES = Board.play.__code__, Board.place.__code__
 
 
 def _prints_instead(behaviour: Behaviour) -> bool:
@@ -25,37 +32,113 @@ def _goes_nowhere(behaviour: Behaviour) -> bool:
     return len(last) > 400 and (len(squares) == 1 or repeats)
 
 
-def _raises(pattern: str, behaviour: Behaviour) -> bool:
-    problem = behaviour.wrong[0].outcome.problem
-    return bool(problem and re.search(pattern, problem.message))
+def _drops_the_new_board(behaviour: Behaviour) -> bool:
+    """On the board that is shown, does it make moves and throw every one of them away?"""
+    dropped = []
+
+    def observe(frame: FrameType, event: str, arg: Any) -> None:
+        caller = frame.f_back
+        is_a_move = event == "use" and frame.f_code in _MOVES
+        if is_a_move and caller and owner_of(caller.f_globals.get("__file__")) == "learner":
+            dropped.append(_ignores_the_result(caller))
+
+    forget(behaviour.function)
+    run_guarded(behaviour.function, *behaviour.wrong[0].case, steps=5_000, observe=observe)
+    return bool(dropped) and all(dropped)
 
 
-_ERRORS = {
-    r"^NameError": "a name is misspelt, or its cell has not been run. Each lesson starts afresh, "
-    "so a function from another one has to be copied in.",
-    r"Board\.\w+\(\) missing .*'j'": "a method is given a square as one pair. Pass the row and "
-    "the column apart, as in `board.get(i, j)`.",
-    r"'Board' object is not (iterable|subscriptable)": "a board is not a list. Its rows are in "
-    "`board.grid`, and its squares in `board.squares`.",
-    r"'(tuple|bool|int)' object is not callable": "brackets follow something that is not a "
-    "function. `board.squares`, `board.moves`, `board.turn` and `board.is_over` take none.",
-}
+def _ignores_the_result(caller: FrameType) -> bool:
+    bytecode, here = dis.Bytecode(caller.f_code), caller.f_lasti
+    then = next(step for step in bytecode if step.offset > here)
+    tries = bytecode.exception_entries  # type: ignore[attr-defined]
+    # Inside a `try`, a move may be made only to see whether it is legal.
+    return then.opname == "POP_TOP" and not any(each.start <= here < each.end for each in tries)
+
+
+class _UsedAsAList(BaseException):
+    pass
+
+
+class _WithLists:
+    """The board as some learners imagine it, with `kind` where it has tuples."""
+
+    __class__ = Board  # type: ignore[assignment]
+
+    def __init__(self, board: Board, kind: type = list) -> None:
+        self._board, self._kind = board, kind
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._board, name)
+        if name in ("play", "place"):
+            return lambda *args, **kwargs: _WithLists(value(*args, **kwargs), self._kind)
+        if name == "grid":
+            return self._kind(map(self._kind, value))
+        return self._kind(value) if name in ("moves", "empty_squares", "squares") else value
+
+    def __str__(self) -> str:
+        return str(self._board)
+
+    def __getitem__(self, *args: object) -> Any:
+        raise _UsedAsAList
+
+    __iter__ = __len__ = __contains__ = __setitem__ = __getitem__
+
+    def __bool__(self) -> bool:
+        return True
+
+
+def _takes_a_tuple_for_a_list(behaviour: Behaviour) -> bool:
+    """Would it be right, where it is wrong, if the board's tuples were lists?"""
+
+    def is_right(trial: Trial, kind: type) -> bool:
+        outcome = run_guarded(behaviour.function, _WithLists(trial.board, kind), *trial.case[1:])
+        return not outcome.problem and behaviour.tidy(outcome.result) in trial.right
+
+    sample = behaviour.wrong[:: len(behaviour.wrong) // 40 + 1]
+    # With tuples it has to stay wrong: else the stand-in helps in some other way, as a new key.
+    return all(is_right(trial, list) and not is_right(trial, tuple) for trial in sample)
+
+
+def _takes_the_board_for_a_list(behaviour: Behaviour) -> bool:
+    shown = behaviour.wrong[0]
+    if not shown.outcome.problem or not isinstance(shown.outcome.problem.error, TypeError):
+        return False
+    problem = run_guarded(behaviour.function, _WithLists(shown.board), *shown.case[1:]).problem
+    return problem is not None and isinstance(problem.error, _UsedAsAList)
+
+
+def _on_sight(name: str, advice: str, matches: Callable[[Behaviour], bool]) -> Mistake:
+    return Mistake(name, advice, matches, needs_every_case=False)
+
 
 GENERAL = [
-    *(
-        Mistake("common error", advice, partial(_raises, pattern), needs_every_case=False)
-        for pattern, advice in _ERRORS.items()
+    *ERRORS,
+    _on_sight(
+        "board for a list",
+        "a board is not a list. Its rows are in `board.grid`, and its squares in `board.squares`.",
+        _takes_the_board_for_a_list,
     ),
-    Mistake(
+    _on_sight(
         "prints the answer",
         "it prints its answer and returns nothing. The caller only gets what follows `return`.",
         _prints_instead,
-        needs_every_case=False,
     ),
-    Mistake(
+    _on_sight(
+        "new board thrown away",
+        "it makes a move and throws the new board away. `place` and `play` never change a board: "
+        "keep what they return, as in `after = board.place(i, j, token)`, and look at that.",
+        _drops_the_new_board,
+    ),
+    _on_sight(
         "loop never advances",
         "a loop goes round without getting anywhere. Is its counter advanced on every pass?",
         _goes_nowhere,
-        needs_every_case=False,
+    ),
+    _on_sight(
+        "tuple for a list",
+        "it takes a tuple for a list. `board.moves`, `board.empty_squares` and the rows of "
+        "`board.grid` are tuples, which never equal a list, not even `[]`, and cannot be changed. "
+        "Test `len(...) == 0`, or make a list with `list(...)`.",
+        _takes_a_tuple_for_a_list,
     ),
 ]

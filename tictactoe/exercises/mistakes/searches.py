@@ -1,48 +1,29 @@
 """Mistakes in minimax and alpha-beta."""
 
+import ast
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from math import inf
 from operator import itemgetter
 from types import FrameType
 from typing import Any
 
 from ...board import Board
 from ...search import score
-from ...tokens import ONE
+from ...tokens import ONE, TWO, other
 from ...tracing import run_guarded, trace_search
-from ...tracing.guard import forget
-from ...tracing.searches import move_made
+from ...tracing.functions import forget
+from ...tracing.proofs import UNKNOWN
 from ...trees import value_of
 from ..definitions import Behaviour, Mistake, Trial
+from ..shapes import prunes
+from .errors import crash_in
 
-PROBE = Board("XO./.X./...")  # small enough to search at once, with plenty to prune
 _NEVER_ASKED = Board("OXO/.O./...")  # no game reaches it, so no cache holds it
+_MOVES = Board.play.__code__, Board.place.__code__
 
 Pick = Callable[[list[int]], int]
-
-
-def prunes(function: Callable[..., Any]) -> bool | None:
-    """Does it ever leave moves untried? None if the function is not seen to search at all."""
-    explored = set()
-
-    def observe(frame: FrameType, event: str, arg: Any) -> None:
-        if event == "use" and (made := move_made(frame)):
-            explored.add(made[0])
-
-    forget(function)
-    outcome = run_guarded(function, PROBE, steps=1_000_000, seconds=1, observe=observe)
-    if outcome.problem or not explored:
-        return None
-    if not _unfinished_below(PROBE) <= explored:
-        return True
-    trace = trace_search(function, PROBE)  # what is cut off in one place may be reached in another
-    return any(0 < len(trace.skipped(r)) < len(v.board.moves) for r, v in trace.visits.items())
-
-
-@cache
-def _unfinished_below(board: Board) -> frozenset[Board]:
-    below = [_unfinished_below(board.play(*move)) for move in board.moves]
-    return frozenset([board] if board.moves else []).union(*below)
+Side = Callable[[Board, int, int], int]  # from the board, the first side, and the depth
 
 
 def _minimax_with(x_picks: Pick, o_picks: Pick) -> Callable[[Board], int]:
@@ -58,18 +39,93 @@ def _from_zero(pick: Pick) -> Pick:
     return lambda values: pick([0, *values])
 
 
+def _own_turns(marks: Side, picks: Side, first: int | None = None) -> Callable[[Board], int]:
+    """A minimax that keeps its own account of whose mark to place, and of who picks."""
+
+    @cache
+    def search(board: Board, first: int, is_odd: int) -> int:
+        if board.is_over:
+            return score(board)
+        token = marks(board, first, is_odd)
+        values = [search(board.place(*move, token), first, 1 - is_odd) for move in board.moves]
+        return max(values) if picks(board, first, is_odd) == ONE else min(values)
+
+    return lambda board: search(board, first or board.turn, 0)
+
+
+def _stuck(board: Board, first: int, is_odd: int) -> int:
+    return first
+
+
+def _in_turns(board: Board, first: int, is_odd: int) -> int:
+    return other(first) if is_odd else first
+
+
+def _by_the_board(board: Board, first: int, is_odd: int) -> int:
+    return board.turn
+
+
+def _same_side_twice(behaviour: Behaviour) -> bool:
+    return behaviour.acts_like(
+        *(_own_turns(_stuck, by) for by in (_stuck, _in_turns, _by_the_board))
+    )
+
+
+def _always_starts_as(first: int, behaviour: Behaviour) -> bool:
+    return behaviour.acts_like(
+        *(_own_turns(by, _in_turns, first) for by in (_in_turns, _by_the_board))
+    )
+
+
 def _finished(trials: list[Trial]) -> list[Trial]:
-    return [trial for trial in trials if trial.board.is_over and not trial.outcome.problem]
+    return [trial for trial in trials if trial.board.is_over]
+
+
+def _gives_no_score(trial: Trial) -> bool:
+    """Does it end as a search does when its loop has nothing to go through?"""
+    if not trial.outcome.problem:
+        return trial.got in (None, inf, -inf)
+    crash = crash_in(trial)
+    call = crash.call(ValueError)
+    if call is None:
+        return False
+    return crash.value_of(call.func) in (max, min) or ast.unparse(call.func).endswith(
+        ("max", "min")
+    )
+
+
+def _no_base_case(behaviour: Behaviour) -> bool:
+    full = [trial for trial in behaviour.trials if not trial.board.empty_squares]
+    return bool(full) and all(map(_gives_no_score, full))
+
+
+def _misses_a_win(behaviour: Behaviour) -> bool:
+    """It is right on full boards, and where a won board has squares left it searches on."""
+    wrong = _finished(behaviour.wrong)
+    if not wrong or not all(trial.board.empty_squares for trial in wrong):
+        return False
+    moves = []
+
+    def observe(frame: FrameType, event: str, arg: Any) -> None:
+        moves.append(event == "use" and frame.f_code in _MOVES)
+
+    forget(behaviour.function)
+    run_guarded(behaviour.function, wrong[0].board, observe=observe, lines=False)
+    return any(moves) or all(map(_gives_no_score, wrong))
 
 
 def _wrong_side(behaviour: Behaviour) -> bool:
+    """Is every win of one side, or of both, scored as a loss, and every other ending right?"""
     wrong = _finished(behaviour.wrong)
-    return bool(wrong) and all(trial.got == -score(trial.board) != 0 for trial in wrong)
+    sides = {trial.board.winner for trial in wrong} - {None}
+    theirs = [trial for trial in behaviour.trials if trial.board.winner in sides]
+    return bool(theirs) and wrong == theirs and all(t.got == -score(t.board) for t in wrong)
 
 
 def _draw_is_not_zero(behaviour: Behaviour) -> bool:
     wrong = _finished(behaviour.wrong)
-    return bool(wrong) and not any(trial.board.winner for trial in wrong)
+    is_about_the_score = all(not t.outcome.problem or _gives_no_score(t) for t in wrong)
+    return bool(wrong) and is_about_the_score and not any(trial.board.winner for trial in wrong)
 
 
 def _draw_before_win(behaviour: Behaviour) -> bool:
@@ -82,19 +138,34 @@ def _returns_the_move(behaviour: Behaviour) -> bool:
     return no_number and any(trial.got in trial.board.moves for trial in behaviour.wrong)
 
 
+def _stays_infinite(behaviour: Behaviour) -> Trial | None:
+    """A trial of a side whose every value is the best that it could dream of."""
+    for side, dream in ((TWO, -inf), (ONE, inf)):
+        trials = [t for t in behaviour.trials if t.board.turn == side and not t.board.is_over]
+        if trials and not _finished(behaviour.wrong) and all(t.got == dream for t in trials):
+            return trials[0]
+    return None
+
+
+def _returns_one_end(behaviour: Behaviour) -> bool:
+    trial, function = _stays_infinite(behaviour), behaviour.function
+    bare = function.func if isinstance(function, partial) else function
+    return trial is not None and run_guarded(bare, trial.board, -7, 7).result in (-7, 7)
+
+
 def _caches_a_bound(behaviour: Behaviour) -> bool:
     """Nearly always right, and here misled by a wrong value that it gave without searching."""
     if len(behaviour.wrong) > len(behaviour.trials) / 5 or _finished(behaviour.wrong):
         return False
     if any(trial.got not in (-1, 0, 1) for trial in behaviour.wrong):
         return False
-    if len(trace_search(behaviour.function, _NEVER_ASKED).visits) < 2:
+    if not trace_search(behaviour.function, _NEVER_ASKED).has_tree:
         return False  # it makes its moves out of our sight, so not searching proves nothing
-    trace = trace_search(behaviour.function, behaviour.wrong[0].board)
+    visits = trace_search(behaviour.function, behaviour.wrong[0].board).visits
     return any(
-        visit.value not in (None, value_of(visit.board))
-        and len(trace.skipped(route)) == len(visit.board.moves) > 0
-        for route, visit in trace.visits.items()
+        visit.value not in (UNKNOWN, value_of(visit.board)) and not visit.children
+        for visit in visits
+        if visit.in_search
     )
 
 
@@ -109,6 +180,19 @@ VALUES = [
         "move for score",
         "it returns the move. A value is a number: the board above has to compare it with others.",
         _returns_the_move,
+    ),
+    Mistake(
+        "no base case",
+        "a finished game gets no score, so the recursion has nothing to stop on. Begin with "
+        "`if board.is_over:`, and return the score there.",
+        _no_base_case,
+        needs_every_case=False,
+    ),
+    Mistake(
+        "plays on after a win",
+        "it only stops on a full board, and goes on after somebody has won. `board.is_over` "
+        "covers both endings.",
+        _misses_a_win,
     ),
     Mistake(
         "wrong side's view",
@@ -141,6 +225,28 @@ VALUES = [
             _minimax_with(_from_zero(max), min),
             _minimax_with(max, _from_zero(min)),
         ),
+    ),
+    Mistake(
+        "same side twice",
+        "the same side moves again and again. `board.play(i, j)` takes turns by itself.",
+        _same_side_twice,
+    ),
+    Mistake(
+        "always starts as X",
+        "it takes X to be the side to move on the board that it is given. Ask `board.turn`.",
+        partial(_always_starts_as, ONE),
+    ),
+    Mistake(
+        "returns one end",
+        "it returns the same end of the window for both sides. X's value is in `alpha`, and O's "
+        "is in `beta`.",
+        _returns_one_end,
+    ),
+    Mistake(
+        "best starts at the wrong end",
+        "for one side, the starting value is so good that no move ever replaces it. Start at the "
+        "worst: `-inf` for X and `inf` for O.",
+        lambda behaviour: bool(_stays_infinite(behaviour)) and not _returns_one_end(behaviour),
     ),
 ]
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from functools import partial
+from itertools import permutations
 
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of
-from ...tokens import EMPTY, Line, other
+from ...tokens import EMPTY, Line, Square, other
 from ...tracing import trace
+from ...tracing.steps import Step
 from ..definitions import Behaviour, Mistake
 
 
@@ -36,6 +38,8 @@ def _counts_empty_lines(behaviour: Behaviour) -> bool:
 
 
 def _returns_at_first_miss(behaviour: Behaviour) -> bool:
+    if _overwrites_a_flag(behaviour):
+        return False
     missed, lines = _lines_never_seen(behaviour), set(Board().lines)
     seen = lines - missed
     if not seen:  # always False: did it give up after a look or two?
@@ -46,6 +50,57 @@ def _returns_at_first_miss(behaviour: Behaviour) -> bool:
     if missed and seen & firsts and seen <= firsts | diagonals:
         return True
     return behaviour.acts_like(_from_first_mark_only)
+
+
+def _overwrites_a_flag(behaviour: Behaviour) -> bool:
+    """On the board that is shown, does it find the line and then forget it?"""
+    if not _only_says(False, behaviour):
+        return False
+    board, token = behaviour.wrong[0].case
+    steps = trace(behaviour.function, board, token).steps
+    lost = {name for name in _ever_true(steps) if steps[-1].variables.get(name) == "False"}
+    if not lost:
+        return False
+    line = lines_of(board, token)[0]
+    near_misses = [trace(behaviour.function, _without(board, gap), token).steps for gap in line]
+    if lost.difference(*map(_ever_true, near_misses)):
+        return True
+    # The flag starts out True for every line. Then only the line that is read last counts.
+    seen = set(board.lines) - _lines_never_seen(behaviour)
+    reads = [read.square for step in steps for read in step.reads]
+    return len(seen) == 1 and len(set(reads)) > 3 and reads[-1] in seen.pop()
+
+
+def _ever_true(steps: list[Step]) -> set[str]:
+    return {name for step in steps for name, value in step.variables.items() if value == "True"}
+
+
+def _without(board: Board, gap: Square) -> Board:
+    grid = [list(row) for row in board.grid]
+    grid[gap[0]][gap[1]] = EMPTY
+    return Board(grid, k=board.k)
+
+
+def _only_the_exact_line(board: Board, token: int) -> bool:
+    marks = {square for square in board.squares if board.get(*square) == token}
+    return any(marks == set(line) for line in board.lines)
+
+
+def _one_diagonal_hides_the_other(behaviour: Behaviour) -> bool:
+    """It misses only one diagonal, and only while it has a corner of the other."""
+    diagonals = [line for line in Board().lines if direction_of(line) in (0, 2)]
+    return (
+        _only_says(False, behaviour)
+        and not _lines_never_seen(behaviour)
+        and any(
+            all(
+                lines_of(*trial.case) == [missed]
+                and trial.case[1] in (trial.board.get(*first[0]), trial.board.get(*first[2]))
+                for trial in behaviour.wrong
+            )
+            for first, missed in permutations(diagonals)
+        )
+    )
 
 
 def _from_first_mark_only(board: Board, token: int) -> bool:
@@ -89,7 +144,7 @@ def _counts_across_gaps(behaviour: Behaviour) -> bool:
 def _scan_does_not_fit(behaviour: Behaviour) -> bool:
     boards = [trial.board for trial in behaviour.wrong]
     raised = [trial.outcome.problem for trial in behaviour.wrong if trial.outcome.problem]
-    if any("IndexError" not in problem.message for problem in raised):
+    if not all(isinstance(problem.error, IndexError) for problem in raised):
         return False
     if all(board.rows != board.cols for board in boards):
         return True
@@ -123,8 +178,23 @@ _IGNORES_TOKEN = Mistake(
     lambda behaviour: behaviour.acts_like(_ignores_token),
 )
 
+_EXACT_LINE = Mistake(
+    "exact line",
+    "it only sees a line if the player has no other marks. Ask whether each square of the line is "
+    "the player's, and not whether the marks equal the line.",
+    lambda behaviour: behaviour.acts_like(_only_the_exact_line),
+)
+_FLAG_OVERWRITTEN = Mistake(
+    "flag overwritten",
+    "it finds the line, and the next line's verdict overwrites that. Return True as soon as a "
+    "line is found.",
+    _overwrites_a_flag,
+)
+
 ON_3_BY_3 = [
     _IGNORES_TOKEN,
+    _EXACT_LINE,
+    _FLAG_OVERWRITTEN,
     Mistake(
         "empty line",
         "three empty squares are equal to each other too, and it takes them for a line. "
@@ -138,11 +208,19 @@ ON_3_BY_3 = [
         _returns_at_first_miss,
     ),
     *_MISSING_DIRECTIONS,
+    Mistake(
+        "one diagonal",
+        "once it has started on one diagonal, it never tries the other. Both pass through the "
+        "centre, and each needs a test of its own.",
+        _one_diagonal_hides_the_other,
+    ),
     _WRAPS,
 ]
 
 ON_ANY_SIZE = [
     _IGNORES_TOKEN,
+    _EXACT_LINE,
+    _FLAG_OVERWRITTEN,
     Mistake(
         "always three",
         "it looks for three in a line, whatever the board. Use `board.k`.",

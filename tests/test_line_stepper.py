@@ -1,0 +1,202 @@
+"""The line stepper says only what happened, however the function is written."""
+
+import random
+import re
+import sys
+import textwrap
+from functools import cache
+
+import pytest
+
+from tests.lessons import new_namespace, run_cell
+from tictactoe import ONE, TWO, Board, is_win, next_move
+from tictactoe.analysis import positions
+from tictactoe.tracing import trace
+from tictactoe.tracing.captions import caption
+from tictactoe.widgets import stepper
+
+# «…» is a test, and ⟦…⟧ a returned value. One copy of a program drops the marks, and is stepped.
+# In the other they become calls that keep a log, which owes nothing to the stepper.
+HELPERS = """
+def owns(board, i, j, token):
+    return ⟦board.get(i, j) == token⟧
+
+def full(board, line, token):
+    for i, j in line:
+        if «not owns(board, i, j, token)»: return ⟦False⟧
+    return ⟦True⟧
+
+def run_length(board, line, token):
+    n = 0
+    while «n < 3 and board.get(line[n][0], line[n][1]) == token»:
+        n += 1
+    return ⟦n⟧
+
+def rest(board, line, token):
+    if «not line»:
+        return ⟦True⟧
+    return ⟦board.get(*line[0]) == token and rest(board, line[1:], token)⟧
+"""
+CONDITIONS = [
+    "[board.get(i, j) for i, j in line] == [token] * 3",
+    "all(board.get(j, i) == token for j, i in line)",
+    "{board.get(*square) for square in line} == {token}",
+    "(board.get(*line[0])\n == board.get(*line[1])\n == board.get(*line[2]) == token)",
+    "full(board, line, token)",
+    "run_length(board, line, token) >= 3",
+    "rest(board, line, token)",
+    "owns(board, *line[0], token) and full(board, line[1:], token)",
+    "not (run_length(board, line, token) < 2 or not rest(board, line, token))",
+    "all(map(lambda square: owns(board, *square, token), line))",
+    "(n := sum(owns(board, i, j, token) for i, j in line)) == 3",
+]
+BODIES = [
+    "for line in board.lines:\n    if «{0}»:\n        return ⟦True⟧\nreturn ⟦False⟧",
+    "for line in board.lines:\n    if «{0}»: return ⟦True⟧\nreturn ⟦False⟧",
+    "for line in board.lines:\n    if «{0}»:\n#margin\n        return ⟦True⟧\nreturn ⟦False⟧",
+    "for line in board.lines:\n    if «{0}»:\n        break\nelse:\n"
+    "    return ⟦False⟧\nreturn ⟦True⟧",
+    "for line in board.lines:\n    if «not ({0})»:\n        continue\n"
+    "    return ⟦True⟧\nreturn ⟦False⟧",
+    "won = False\nfor line in board.lines:\n    if «won»:\n        pass\n    elif «{0}»:\n"
+    "        won = True\nreturn ⟦won⟧",
+    "return ⟦any({0} for line in board.lines)⟧",
+    "return ⟦len([line for line in board.lines if {0}]) > 0⟧",
+    "k = 0\nwhile «k < 8»:\n    line = board.lines[k]; k += 1\n    if «({0}) or ({1})»:\n"
+    "        return ⟦True⟧\nreturn ⟦False⟧",
+    "for k in range(9):\n    try:\n        if «(line := board.lines[k]) and ({0})»:\n"
+    "            return ⟦True⟧\n    except IndexError:\n        return ⟦False⟧",
+]
+
+
+def program(chance):
+    body = chance.choice(BODIES).format(*chance.sample(CONDITIONS, 2))
+    body = textwrap.indent(body, chance.choice(["  ", "    "]))
+    return f"{HELPERS}\ndef won(board, token):\n{re.sub(' *#margin', '# print(line)', body)}\n"
+
+
+def logged_run(source, board, token, monkeypatch):
+    log = []
+
+    def note(kind, value):
+        log.append((kind, str(value)))
+        return value
+
+    def get(self, i, j, real=Board.get):
+        if sys._getframe(1).f_globals is names:
+            note("read", (i, j))
+        return real(self, i, j)
+
+    source = source.replace("«", "note('test', bool(").replace("»", "))")
+    source = source.replace("⟦", "note('return', ").replace("⟧", ")")
+    source = re.sub(r"(?m)^def (?!won)(\w+).*", r"\g<0>\n    note('call', '\1')", source)
+    exec(source, names := {"note": note})
+    with monkeypatch.context() as patch:
+        patch.setattr(Board, "get", get)
+        return names["won"](board, token), log
+
+
+def claims(step):
+    """What a step shades and what its caption says, in the log's terms."""
+    text = caption(step)
+    said = [("read", str(read.square)) for read in step.reads]
+    assert all(("read", square) in said for square in re.findall(r"Read (\(.*?\))", text))
+    if found := re.search(r"The test is (true|false)|(True|False), so the loop", text):
+        said.append(("test", (found[1] or found[2]).title()))
+    said += [("call", name) for name in re.findall(r"Call `(\w+)", text)]
+    return said + [("return", value) for value in re.findall(r"Return (\w+)", text)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_caption_agrees_with_an_independent_log(seed, monkeypatch):
+    chance = random.Random(seed)
+    for _ in range(25):
+        source, names = program(chance), new_namespace()
+        board = chance.choice(positions()[2000:])
+        token = board.winner or chance.choice([ONE, TWO])
+        run_cell(re.sub("[«»⟦⟧]", "", source), names)
+        result, log = logged_run(source, board, token, monkeypatch)
+        steps = trace(names["won"], board, token).steps
+        assert [claim for step in steps for claim in claims(step)] == log, source
+        assert result == is_win(board, token)
+        assert caption(steps[-1]).endswith(f"Return {result}.")
+        assert all(step.text for step in steps)
+
+
+def captions(function, *arguments):
+    return [caption(step) for step in trace(function, *arguments).steps]
+
+
+def test_the_win_check_is_recorded_as_it_ran():
+    recording = trace(is_win, Board("XO./OX./..X"), ONE)
+    assert recording.steps[0].text.startswith("for ")
+    reads = [read.square for step in recording.steps for read in step.reads]
+    assert reads == [(0, 0), (-1, 1), (0, 1), (1, 1), (2, 2), (3, 3)]
+    assert [caption(step) for step in recording.steps[-5:]] == [
+        "Read (2, 2), 2 steps south-east of (0, 0): X. True, so the loop goes on.",
+        "Now step = 3.",
+        "Read (3, 3), 3 steps south-east of (0, 0): off the board, so EMPTY. "
+        "False, so the loop ends.",
+        "The test is true.",
+        "Return True.",
+    ]
+
+
+def test_a_read_by_index_shows_where_it_lands():
+    def above(board, i):
+        return board.grid[i - 1][0]
+
+    assert captions(above, Board(".../.../O.."), 0) == [
+        "Read (-1, 0), which wraps round to (2, 0): O. Return 2."
+    ]
+
+
+def test_a_square_is_shaded_for_being_read_and_not_for_its_variables_names():
+    def top_row(board, token):
+        j = 0
+        for i in range(3):
+            if board.get(j, i) != token:
+                return False
+
+    steps = trace(top_row, Board("XXX/OO./..."), ONE).steps
+    assert {step.start for step in steps} == {None, (0, 0), (0, 1), (0, 2)}
+    assert caption(steps[-1]) == "There are no more lines, so return None."
+
+
+def test_a_rule_player_is_seen_to_try_its_rules():
+    told = " ".join(captions(next_move, Board("X../.../...")))
+    assert re.findall(r"rule = <Rule ([\w ]+)>", told) == ["Win", "Block", "Centre"]
+    assert told.endswith("Return (1, 1).")
+    assert stepper(next_move).transport.slider.max > 5
+
+
+def test_recursion_shows_its_open_calls_even_under_a_cache():
+    @cache
+    def games(board):
+        if board.is_over:
+            return 1
+        return sum(games(board.play(i, j)) for i, j in board.moves)
+
+    board = Board("XOX/OXO/O..")
+    games(board)
+    steps = trace(games, board).steps
+    assert max(len(step.stack) for step in steps) == 3
+    assert caption(steps[-1]) == "Return 2."
+
+
+def test_a_function_without_its_source_gives_only_its_result():
+    exec("def f(board):\n    if board.get(0, 0): return 'yes'\n    return 'no'", names := {})
+    assert captions(names["f"], Board()) == ["Return 'no'."]
+
+
+def test_a_long_run_is_cut_short_and_still_ends_on_its_result():
+    def slow(board):
+        total = 0
+        for n in range(10_000):
+            total += n
+        return total
+
+    panel = stepper(slow)
+    panel.transport.go_to(10**6)
+    assert f"Return {slow(Board())}." in panel.words.value
+    assert "Only the first 5,000" in panel.words.value

@@ -1,0 +1,174 @@
+"""The one piece of code that calls a player: guarded, its move checked, its chance noticed."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import factorial
+from typing import Any, NoReturn
+
+from .._arguments import as_player
+from ..board import Board, IllegalMoveError
+from ..players import Decision, Player, legal_move, name_of, random_move
+from ..rules import RulePlayer
+from ..solver.perfect import PerfectPlayer
+from ..tokens import Square
+from .chance import own_dice, reseed, shared_dice, state_of
+from .functions import owner_of
+from .guard import Guard
+from .problems import Outcome
+
+# A move's budget grows with the tree below the board, so that a plain minimax fits in it.
+CONTEST_STEPS, FRIENDLY_STEPS, STEPS_PER_BOARD = 500_000, 30_000_000, 150
+MAX_PRINTED = 20_000  # characters in one move of a contest
+FLOODED = f"It flooded the output, with over {MAX_PRINTED:,} characters."
+SLOW = 200_000  # steps; a position that takes more is not asked again
+
+
+class NoMove(IllegalMoveError):
+    """A player gave no legal move. `passed` means that it answered None."""
+
+    def __init__(self, name: str, board: Board, why: str, passed: bool = False) -> None:
+        super().__init__(f"No move from {name} on {board!r}. {why}")
+        self.name, self.board, self.why, self.passed = name, board, why, passed
+        self.complaint = f"On {board!r}: {why}"  # for where the player has been named already
+
+
+class Unsteady(ValueError):
+    """A player does not always answer a board the same way."""
+
+
+@dataclass
+class _Answers:
+    """What the player has said about one position."""
+
+    moves: list[Square] = field(default_factory=list)
+    steps: int = 0
+    by_chance: bool = False
+
+
+class Contestant:
+    """A player, made safe to ask thousands of times.
+
+    In the open, it raises its own errors, prints a little and may use input(). If `contained`, its
+    errors become a NoMove and its printing is held back. With a `seed` it is in a contest: it is
+    contained, its chance follows the seed, and its budget is tight.
+    """
+
+    def __init__(
+        self, player: Player, name: str = "", *, contained: bool = False, seed: int | None = None
+    ) -> None:
+        self.player, self.name, self._ask = player, name or name_of(player), as_player(player)
+        self._contained, self._seed = contained or seed is not None, seed
+        self._guard = None if _is_ours(player) else Guard(echo=not self._contained)
+        self._answers: dict[Board, _Answers] = {}
+        self._last = Outcome(None)
+        self.uses_shared_dice = False
+        self.ignores_seed = False  # it has dice of its own, or a memory
+        self.reused_samples = False
+
+    def move(self, board: Board) -> Square:
+        return self._legal(board, self._call(self._ask, board))
+
+    def decide(self, board: Board, progress: Callable[..., object] | None = None) -> Decision:
+        """Its move and its reason. Rules that all pass give a Decision with no move."""
+        if isinstance(self.player, PerfectPlayer):
+            return self.player.decide(board, progress)
+        if isinstance(self.player, RulePlayer):
+            decision: Decision = self._call(self.player.decide, board)
+            if decision.move is not None and not board.is_over:
+                self._legal(board, decision.move)
+        else:
+            reason = (
+                "Chosen at random." if self.player is random_move else f"Chosen by {self.name}."
+            )
+            decision = Decision(self.move(board), reason)
+        return replace(decision, reason=decision.reason + self._printed())
+
+    def steady_move(self, board: Board) -> Square:
+        """Its one answer to this board. Call `confirm_steady` after the last."""
+        if board not in self._answers:
+            self._note(board, "")
+        self._check_steady()
+        return self._answers[board].moves[0]
+
+    def confirm_steady(self) -> None:
+        """Ask everything again, in another order: a memory or hidden dice will then show."""
+        for board, answers in reversed(self._answers.items()):
+            if self._guard and answers.steps < SLOW:
+                self._note(board, "")
+                self.ignores_seed |= answers.moves[-1] != answers.moves[0]
+                self._check_steady()
+
+    def sampled_move(self, board: Board, luck: str = "") -> Square:
+        """Its move in one game of many. An answer is reused unless it could come out otherwise."""
+        answers = self._answers.get(board)
+        if answers and not (answers.by_chance or self.ignores_seed):
+            return answers.moves[0]
+        if answers and answers.steps > SLOW:
+            self.reused_samples = True
+            return random.Random(f"{self._seed} {luck} {board.grid}").choice(answers.moves)
+        return self._note(board, luck)
+
+    def _check_steady(self) -> None:
+        if self.ignores_seed:
+            raise Unsteady(f"{self.name} uses chance of its own, or a memory of earlier calls")
+        if self.uses_shared_dice:
+            raise Unsteady(f"{self.name} uses chance")
+
+    @cached_property
+    def _own_dice(self) -> list[Any]:
+        return own_dice(self.player)
+
+    def _note(self, board: Board, luck: str) -> Square:
+        """Ask, and note whether any dice were thrown."""
+        if self._seed is not None:
+            reseed(f"{self._seed} {self.name} {luck} {board.grid}")
+        dice = shared_dice()
+        shared, own = state_of(dice), state_of(self._own_dice)
+        move = self.move(board)
+        answers = self._answers.setdefault(board, _Answers())
+        answers.moves.append(move)
+        answers.steps += self._last.steps
+        answers.by_chance |= state_of(dice) != shared
+        self.uses_shared_dice |= answers.by_chance
+        self.ignores_seed |= state_of(self._own_dice) != own
+        return move
+
+    def _call(self, question: Callable[[Board], Any], board: Board) -> Any:
+        if self._guard is None:
+            return question(board)
+        boards = 2 * factorial(min(len(board.empty_squares), 9))  # a little over the tree's size
+        least = FRIENDLY_STEPS if self._seed is None else CONTEST_STEPS
+        outcome = self._last = self._guard.run(
+            question, board, steps=least + STEPS_PER_BOARD * boards
+        )
+        if self._seed is not None and outcome.printed_length > MAX_PRINTED:
+            self._fail(board, FLOODED)
+        if problem := outcome.problem:
+            if problem.error and problem.kind == "error" and not self._contained:
+                raise problem.error
+            self._fail(board, str(problem))
+        return outcome.result
+
+    def _legal(self, board: Board, answer: object) -> Square:
+        try:
+            return legal_move(board, answer)
+        except IllegalMoveError as error:
+            self._fail(board, f"It made an illegal move. {error}{self._printed()}", answer is None)
+
+    def _printed(self) -> str:
+        text = self._last.printed.strip()
+        return f" It printed: {text}" if text and self._contained else ""
+
+    def _fail(self, board: Board, why: str, passed: bool = False) -> NoReturn:
+        raise NoMove(self.name, board, why, passed) from None
+
+
+def _is_ours(player: Any) -> bool:
+    """The course's own players need no guard, and answer sooner without one."""
+    if type(player) is RulePlayer:
+        parts = [part for rule in player.rules for part in (rule.find, rule.explain)]
+        files = [getattr(part, "__globals__", {}).get("__file__") for part in parts]
+        return all(owner_of(file) == "package" for file in files)
+    return type(player) is PerfectPlayer or player is random_move

@@ -1,0 +1,190 @@
+"""Make a twin of a function that does the same, and reports each thing as it does it.
+
+The twin is compiled from the function's own syntax tree, with calls to a recorder put in. So a
+test's verdict is seen, and not guessed from the next line, and every Python records alike.
+The function itself is never changed.
+"""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from types import CodeType, FunctionType
+from typing import Any
+
+from .functions import codes_in, instructions
+from .sources import text_of
+
+_RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
+
+
+def twin_of(function: FunctionType, recorder: object) -> FunctionType | None:
+    """None if the function's source is gone, or is no longer what the function runs."""
+    code = function.__code__
+    probed = _probed(code, code.co_filename, text_of(code))
+    if probed is None:
+        return None
+    twin = FunctionType(
+        _reporting_to(recorder, probed),
+        function.__globals__,
+        function.__name__,
+        function.__defaults__,
+        function.__closure__,
+    )
+    twin.__kwdefaults__ = function.__kwdefaults__
+    return twin
+
+
+@lru_cache(maxsize=128)
+def _probed(code: CodeType, filename: str, text: str) -> CodeType | None:
+    place = code.co_name, code.co_firstlineno, code.co_freevars
+    for plain, probed in _compiled(filename, text):
+        in_place = (plain.co_name, plain.co_firstlineno, plain.co_freevars) == place
+        if in_place and instructions(plain) == instructions(code):
+            return probed
+    return None
+
+
+@lru_cache(maxsize=32)
+def _compiled(filename: str, text: str) -> list[tuple[CodeType, CodeType]]:
+    """Each function in a file or cell, compiled as it is and with probes."""
+
+    def functions(tree: ast.Module) -> dict[tuple[str, int], list[CodeType]]:
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        found: dict[tuple[str, int], list[CodeType]] = {}
+        for code in codes_in(compile(tree, filename, "exec", flags, dont_inherit=True)):
+            found.setdefault((code.co_qualname, code.co_firstlineno), []).append(code)
+        return found
+
+    with warnings.catch_warnings(action="ignore"):  # the learner saw them when the cell ran
+        try:
+            plain = functions(ast.parse(text))
+            probed = functions(ast.fix_missing_locations(_Prober().visit(ast.parse(text))))
+        except (SyntaxError, ValueError):
+            return []
+    paired = [key for key in plain if len(plain[key]) == len(probed.get(key, ()))]
+    return [pair for key in paired for pair in zip(plain[key], probed[key], strict=True)]
+
+
+def _reporting_to(recorder: object, code: CodeType) -> CodeType:
+    def swapped(constant: object) -> object:
+        if isinstance(constant, CodeType):
+            return _reporting_to(recorder, constant)
+        return recorder if isinstance(constant, str) and constant == _RECORDER else constant
+
+    return code.replace(co_consts=tuple(map(swapped, code.co_consts)))
+
+
+def _probe(method: str, *arguments: Any) -> ast.Call:
+    nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
+    return ast.Call(ast.Attribute(ast.Constant(_RECORDER), method, ast.Load()), nodes, [])
+
+
+def _say(method: str, *arguments: Any) -> ast.stmt:
+    return ast.Expr(_probe(method, *arguments))
+
+
+def _begin(statement: ast.stmt, last: ast.stmt | ast.expr) -> ast.Call:
+    return _probe("begin", statement.lineno, last.end_lineno)
+
+
+def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """A statement's or a function's parts, without those that have a scope of their own."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.FunctionDef | ast.Lambda | ast.comprehension):
+            yield child
+            yield from _own_nodes(child)
+
+
+def _assigned(node: ast.AST) -> tuple[str, ...]:
+    names = [each for each in [node, *_own_nodes(node)] if isinstance(each, ast.Name)]
+    return tuple(dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store)))
+
+
+def _base(coordinate: ast.expr) -> str | None:
+    """The `i` of `i` or `i + DI[d] * step`."""
+    if isinstance(coordinate, ast.BinOp) and isinstance(coordinate.op, ast.Add | ast.Sub):
+        return _base(coordinate.left)
+    return coordinate.id if isinstance(coordinate, ast.Name) else None
+
+
+class _Prober(ast.NodeTransformer):
+    """Probes expressions everywhere, and statements in ordinary functions.
+
+    A generator, a lambda or a comprehension runs as part of the statement that uses it.
+    """
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        if not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in _own_nodes(node)):
+            start = 1 if ast.get_docstring(node) is not None else 0
+            body = [*_block(node.body[start:]), _say("fall_off")]
+            node.body[start:] = [ast.With([ast.withitem(_probe("call"))], body)]
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+        bases = tuple(map(_base, node.args))
+        self.generic_visit(node)
+        more: list[Any] = []
+        if name == "get" and len(bases) == 2 and all(bases):
+            more = [bases, *(ast.Name(str(base), ast.Load()) for base in bases)]
+        node.func = ast.copy_location(_probe("callee", node.func, *more), node.func)
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        if node.attr == "grid":
+            node.value = _probe("owner", node.value)
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            node.value = _probe("indexed", node.value)
+        return node
+
+    def visit_pattern(self, node: ast.pattern) -> ast.AST:
+        return node
+
+    visit_MatchValue = visit_MatchClass = visit_pattern  # a pattern takes no calls
+
+
+def _block(statements: list[ast.stmt]) -> list[ast.stmt]:
+    return [ast.copy_location(new, old) for old in statements for new in _statement(old)]
+
+
+def _statement(node: ast.stmt) -> list[ast.stmt]:
+    begin = ast.Expr(_begin(node, node))
+    match node:
+        case ast.If() | ast.While():
+            kind = "if" if isinstance(node, ast.If) else "while"
+            test = ast.BoolOp(ast.Or(), [_begin(node, node.test), node.test])  # begin gives None
+            node.test = ast.IfExp(test, *(_probe("verdict", kind, v) for v in (True, False)))
+            node.body, node.orelse = _block(node.body), _block(node.orelse)
+            return [node]
+        case ast.For():
+            node.iter = _probe("loop", _begin(node, node.iter), node.iter)
+            node.body = [_say("end", "next", _assigned(node.target)), *_block(node.body)]
+            node.orelse = _block(node.orelse)
+            return [node]
+        case ast.Try() | ast.TryStar():
+            for handler in node.handlers:
+                handler.body = [_say("caught"), *_block(handler.body)]
+            node.body, node.orelse = _block(node.body), _block(node.orelse)
+            node.finalbody = _block(node.finalbody)
+            return [node]
+        case ast.With():
+            node.body = [_say("end"), *_block(node.body)]
+            return [ast.Expr(_begin(node, node.items[-1].context_expr)), node]
+        case ast.Match():
+            for case in node.cases:
+                case.body = [_say("end"), *_block(case.body)]
+            return [ast.Expr(_begin(node, node.subject)), node]
+        case ast.Return():
+            return [begin, ast.Return(_probe("result", node.value or None))]
+        case ast.Break() | ast.Continue():
+            return [begin, _say("end"), node]
+        case ast.Global() | ast.Nonlocal() | ast.FunctionDef() | ast.ClassDef():
+            return [node]
+    return [begin, node, _say("end", "done", _assigned(node))]

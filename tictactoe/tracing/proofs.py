@@ -1,0 +1,128 @@
+"""What a tree of calls proves about each board, and how a returned number stands to that."""
+
+from dataclasses import dataclass, field
+from math import inf
+from numbers import Real
+from typing import Any, Literal
+
+from ..board import Board
+from ..search import score
+from ..tokens import ONE, Square
+from ..trees import Route, legal_moves
+
+Viewpoint = Literal["X", "mover"]  # whom the numbers are for; a negamax's are for the mover
+Relation = Literal["=", "≥", "≤"]
+
+UNKNOWN: Any = object()  # a value that was not seen
+
+
+@dataclass(eq=False)
+class Visit:
+    """One call of the search. `entered` and `left` index the moments."""
+
+    board: Board
+    route: Route
+    parent: "Visit | None"
+    entered: int
+    left: float = inf
+    value: Any = UNKNOWN
+    children: list["Visit"] = field(default_factory=list)
+    given: list[float] = field(default_factory=list)  # the numbers among its arguments
+    in_search: bool = True  # False for a function that only starts the search
+    is_remembered: bool = False  # a cache answered
+
+    # Filled in by `interpret`. The true value for X is proved to lie from `low` to `high`.
+    low: float = -inf
+    high: float = inf
+    relation: Relation | None = None  # of the true value to `value`; None if nothing is proved
+
+    @property
+    def skipped(self) -> list[Square]:
+        """The moves from here that the search was not called on."""
+        tried = {child.route[-1] for child in self.children}
+        return [move for move in legal_moves(self.board) if move not in tried]
+
+    def sure_of(self, now: float) -> float:
+        """The value for X that the side to move has made sure of, by this moment."""
+        done = [child for child in self.children if child.left <= now]
+        if self.board.turn == ONE:
+            return max((child.low for child in done), default=-inf)
+        return min((child.high for child in done), default=inf)
+
+    def is_refuted(self) -> bool:
+        """Does the opponent already have a choice, higher up, that is at least as good?"""
+        above = self.parent
+        while above:
+            if above.board.turn != self.board.turn:
+                elsewhere = above.sure_of(self.entered - 1)
+                if self.low >= elsewhere if self.board.turn == ONE else self.high <= elsewhere:
+                    return True
+            above = above.parent
+        return False
+
+
+def sign_for(board: Board, viewpoint: Viewpoint | None) -> int:
+    """What to multiply a value for X by, to get the search's own number, or the other way round."""
+    return -1 if viewpoint == "mover" and board.turn != ONE else 1
+
+
+def interpret(visits: list[Visit], window_flips: bool) -> Viewpoint | None:
+    """Find whom the search's numbers are for, and give each visit its relation."""
+    done = sorted((v for v in visits if v.left < inf and v.in_search), key=lambda v: v.left)
+    _prove(done)
+    told = [visit for visit in done if visit.value is not UNKNOWN]
+    if not all(isinstance(v.value, Real) and v.value in (-1, 0, 1, *v.given) for v in told):
+        return None
+    finished = [visit for visit in told if visit.board.is_over]
+    order: list[Viewpoint] = ["mover", "X"] if window_flips else ["X", "mover"]
+    misfits = {
+        viewpoint: sum(_relation(visit, viewpoint) is None for visit in told)
+        for viewpoint in order
+        if all(_relation(visit, viewpoint) == "=" for visit in finished)
+    }
+    best = min(misfits, key=misfits.__getitem__, default=None)
+    if best is None or (misfits[best] and not finished):
+        return None
+    for visit in told:
+        visit.relation = _relation(visit, best)
+    return best
+
+
+def _prove(done: list[Visit]) -> None:
+    # Some searches score a finished game on the spot, and are never called on one.
+    scores_on_the_spot = not any(visit.board.is_over for visit in done)
+    earlier: dict[Board, list[Visit]] = {}
+    for visit in done:
+        board, before = visit.board, earlier.setdefault(visit.board, [])
+        if board.is_over:
+            visit.low = visit.high = score(board)
+        elif before and not visit.children:  # it remembers what was proved then
+            visit.low, visit.high = max(v.low for v in before), min(v.high for v in before)
+        else:
+            ranges = [(child.low, child.high) for child in visit.children]
+            for after in (board.play(*move) for move in visit.skipped):
+                is_known = scores_on_the_spot and after.is_over
+                ranges.append((score(after), score(after)) if is_known else (-inf, inf))
+            best = max if board.turn == ONE else min
+            visit.low, visit.high = best(low for low, _ in ranges), best(high for _, high in ranges)
+        values = [each.value for each in before if not each.is_remembered]
+        if (
+            visit.is_remembered
+            and values
+            and all(isinstance(v, Real) and v == values[0] for v in values)
+        ):
+            visit.value, visit.given = values[0], before[0].given
+        before.append(visit)
+
+
+def _relation(visit: Visit, viewpoint: Viewpoint) -> Relation | None:
+    low, high, value = visit.low, visit.high, visit.value
+    if sign_for(visit.board, viewpoint) < 0:
+        low, high = -high, -low
+    if low == high == value:
+        return "="
+    # Some alpha-betas return an end of the window, which is a looser bound than the tree proves.
+    is_an_end = value in visit.given and not visit.board.is_over
+    if value == high or (is_an_end and value > high):
+        return "≤"
+    return "≥" if value == low or (is_an_end and value < low) else None

@@ -1,0 +1,144 @@
+"""Tell which calls are visits: a board is visited when the search is called on it.
+
+The search is whichever of the learner's functions lead back to themselves on later boards. A
+helper that is only handed a board is no part of it.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import CodeType, FrameType
+from typing import Any
+
+from .._arguments import check_board
+from ..board import Board
+from .functions import CACHED, caches_of, code_of, forget, searches_in
+from .guard import Guard, own_code
+from .problems import Outcome
+from .steps import board_argument
+
+MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
+
+_MOVES = Board.play.__code__, Board.place.__code__
+_HASH = Board.__hash__.__code__
+
+
+def count_visits(function: Callable[..., Any], board: Board = Board()) -> int:
+    """How many boards the search in `function(board)` is called on, this one included.
+
+    For a function that does not call itself, it is this board and one for each move that it makes.
+    """
+    watcher = Watcher(function, board)
+    if problem := watcher.run(MAX_STEPS, lines=False).problem:
+        raise RuntimeError(f"The search gave no answer. {problem}")
+    if watcher.count > 1:
+        return watcher.count
+    if watcher.recursed_without_board and not watcher.moves_made:
+        raise ValueError(
+            "This search works on something other than a Board, so its visits cannot be counted. "
+            "Let it make its moves with board.play."
+        )
+    return 1 + watcher.moves_made
+
+
+@dataclass
+class Call:
+    """A function that has started and not yet returned."""
+
+    frame: FrameType
+    board: Board  # of the innermost visit
+    is_visit: bool
+    in_search: bool  # False in a function that only starts the search
+
+
+class Watcher:
+    """Follows the calls and counts the visits. A subclass can note more, in the `on_` methods."""
+
+    def __init__(self, function: Callable[..., Any], board: Board) -> None:
+        check_board(board)
+        if not callable(function):
+            raise TypeError(f"This needs a search function first, then a board; got {function!r}.")
+        self.function, self.root = function, board
+        self.count, self.moves_made, self.recursed_without_board = 1, 0, False
+        self.calls: list[Call] = []
+        self._found = searches_in(function)
+        self.searches = set(map(id, self._found))
+        self._caches = [c for c in caches_of(function) if id(code_of(c)) in self.searches]
+        self._met: set[int] = set()
+        self._looked_up: tuple[Board, int] | None = None  # and the caches' hits until then
+
+    def run(self, steps: int, lines: bool = True) -> Outcome:
+        forget(self.function)
+        follow: list[CodeType] = [*own_code(self.function), *self._found]
+        return Guard().run(
+            self.function, self.root, steps=steps, observe=self, follow=follow, lines=lines
+        )
+
+    def on_call(self, call: Call) -> None: ...
+    def on_line(self, call: Call) -> None: ...
+    def on_return(self, call: Call, value: Any) -> None: ...
+    def on_remembered(self, board: Board) -> None: ...
+
+    def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
+        if self._looked_up:
+            self._see_if_found(*self._looked_up, is_settled=event != "use")
+        if event == "use":
+            self.moves_made += frame.f_code is _MOVES[0] or frame.f_code is _MOVES[1]
+            if self._caches and frame.f_code is _HASH:  # a cache answers without starting a frame
+                self._looked_up = frame.f_locals["self"], self._hits()
+        elif event == "call":
+            self._call(frame)
+        elif self.calls and frame is self.calls[-1].frame:
+            if event == "line":
+                self.on_line(self.calls[-1])
+            else:
+                self.on_return(self.calls[-1], arg)
+                self.calls.pop()
+
+    def _call(self, frame: FrameType) -> None:
+        code = frame.f_code
+        if code.co_flags & inspect.CO_GENERATOR or code.co_name.endswith("comp>"):
+            return
+        if not self.calls:
+            call = Call(frame, self.root, True, id(code) in self.searches)
+        else:
+            caller, board = self.calls[-1], board_argument(frame)
+            call = Call(frame, caller.board, False, caller.in_search)
+            if board is None:
+                self.recursed_without_board |= any(c.frame.f_code is code for c in self.calls)
+            elif self._is_search(frame, board):
+                is_later = _is_later(board, caller.board)
+                self.count += is_later
+                if is_later or not caller.in_search:
+                    call = Call(frame, board, True, True)
+        self.calls.append(call)
+        self.on_call(call)
+
+    def _is_search(self, frame: FrameType, board: Board) -> bool:
+        code = frame.f_code
+        if id(code) not in self.searches:
+            # Its names do not show it, but it may still be seen to call itself on a later board.
+            earlier = (board_argument(c.frame) for c in self.calls if c.frame.f_code is code)
+            if not any(before and _is_later(board, before) for before in earlier):
+                return False
+            self.searches.add(id(code))
+        if id(code) not in self._met:  # a cache that is made during the run
+            self._met.add(id(code))
+            made = [each for each in frame.f_locals.values() if isinstance(each, CACHED)]
+            self._caches += [c for c in made if code_of(c) is code and c not in self._caches]
+        return True
+
+    def _hits(self) -> int:
+        return sum(cached.cache_info().hits for cached in self._caches)
+
+    def _see_if_found(self, board: Board, hits: int, is_settled: bool) -> None:
+        is_found = self._hits() > hits
+        if is_found or is_settled:
+            self._looked_up = None
+        if is_found and self.calls and _is_later(board, self.calls[-1].board):
+            self.count += 1
+            self.on_remembered(board)
+
+
+def _is_later(board: Board, before: Board) -> bool:
+    return len(board.empty_squares) < len(before.empty_squares)
