@@ -3,7 +3,7 @@
 import pytest
 
 from tests.lessons import run_cell, solved
-from tictactoe.exercises import check, checker
+from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.help import source_of
 
@@ -41,12 +41,6 @@ SLIPS = [
     ("05b", "threats", "stops at the first", "found.append((i, j))", "return [(i, j)]"),
     ("05b", "allows_fork", "ignores the threat", "len(must_block) == 0", "True"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def _no_clock(monkeypatch):
-    for limit in ("CALL_SECONDS", "CHECK_SECONDS", "DIAGNOSIS_SECONDS"):
-        monkeypatch.setattr(checker, limit, 600)
 
 
 @pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: f"{slip[1]}: {slip[2]}")

@@ -5,6 +5,8 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.lab import PANEL
+
 CELLS = [
     "from tictactoe import *\nfrom tictactoe.exercises import *\nfrom tictactoe.widgets import *\n"
     "from tictactoe.search import alpha_beta",
@@ -12,6 +14,7 @@ CELLS = [
     "play()  # keyboard",
     "play()  # hasty",
     "play(perfect_move, board=Board(rows=9, cols=9, k=6))",
+    "play(perfect_move, board=ConnectFour())",
     "board_editor()",
     "direction_explorer()",
     "direction_switches()",
@@ -91,6 +94,44 @@ def test_a_large_board_shows_that_it_is_thinking(notebook):
     expect(cell).to_contain_text("unproven")
 
 
+def test_connect_four_by_mouse_and_keyboard(notebook):
+    cell = notebook.cell("ConnectFour")
+    columns = cell.locator(".ttt-squares button")
+    expect(columns).to_have_count(7)
+    columns.nth(0).click(position={"x": 5, "y": 5})  # the top of the column
+    expect(cell).to_contain_text("O played")
+    expect(columns.nth(0)).to_contain_text("column 0, from the bottom: X")
+    for key in ["Tab"] * 6 + ["Enter"]:
+        notebook.page.keyboard.press(key)
+    expect(columns.nth(6)).to_contain_text("X")
+
+
+def test_a_game_survives_an_interrupt_and_admits_a_restart(lab):
+    source = """import time
+from tictactoe.widgets import play
+naps = [600, 0]
+
+def sleepy(board):
+    time.sleep(naps.pop(0))
+    return board.moves[0]
+
+play(sleepy)"""
+    with lab.scratch(source) as notebook:
+        notebook.run_all()
+        cell = notebook.cell("sleepy")
+        square(cell, 1, 1).click()
+        expect(cell).to_contain_text("Thinking…")
+        notebook.command("notebook:interrupt-kernel")
+        expect(cell).to_contain_text("It was interrupted.")
+        square(cell, 2, 2).click()
+        expect(cell).to_contain_text("O played (0, 0)")
+        notebook.page.evaluate(f"{PANEL}.sessionContext.session.kernel.restart()")
+        notebook.page.wait_for_function(
+            """getComputedStyle(document.querySelector(".ttt"), "::before")
+                .content.includes("Run its cell again")"""
+        )
+
+
 def test_the_editor_and_the_direction_widgets(notebook):
     cell = notebook.cell("board_editor()")
     square(cell, 1, 2).click()
@@ -138,6 +179,12 @@ def test_the_search_widgets(notebook):
     button(cell, "End").click()
     expect(cell.get_by_alt_text("Visited 10 of 14 boards")).to_be_visible()
     cell = notebook.cell("size_explorer()")
+    cell.get_by_label("columns:").select_option("9")
+    cell.get_by_label("seconds:").select_option("60")
+    button(cell, "Solve").dblclick()
+    expect(cell).to_contain_text("Thinking…")
+    button(cell, "Stop").click()
+    expect(cell).to_contain_text("4×9, k=4: unknown. Stopped")
     cell.get_by_label("columns:").select_option("4")
     button(cell, "Solve").click()
     expect(cell).to_contain_text("4×4, k=4: a draw")

@@ -46,7 +46,9 @@ def listing(texts: Sequence[str], marked: Container[int] = (), size: float = 12)
     lines = []
     for number, text in enumerate(texts):
         edge, tint = (INK, YELLOW_TINT) if number in marked else (PAPER, PAPER)
-        look = f"border-left:4px solid {edge};background-color:{tint};padding-left:3px"
+        look = f"border-left:4px solid {edge};background-color:{tint}"
+        hang = 0.6 * (len(text) - len(text.lstrip()) + 8)  # so that a wrapped line stays set in
+        look += f";padding-left:{hang + 0.3:.1f}em;text-indent:-{hang:.1f}em"
         lines.append(f'<div style="white-space:pre-wrap;{look}">{escape(text) or " "}</div>')
     style = f"font-family:monospace;font-size:{size}px;line-height:1.45;padding:5px 2px;color:{INK}"
     frame = f"background-color:{PAPER};border:1px solid {GRID}"

@@ -74,10 +74,10 @@ class Trace:
     is_whole: bool  # False if the run was too long, and only its start was recorded
 
 
-def trace(function: Callable[..., Any], board: Board, *args: Any) -> Trace:
+def trace(function: Callable[..., Any], board: Board, *args: Any, steps: int = MAX_STEPS) -> Trace:
     """Run `function(board, *args)`, and record it and the learner's helpers."""
     recorder = _Recorder(function, board)
-    outcome = run_guarded(recorder.stepped(function) or function, board, *args, steps=MAX_STEPS)
+    outcome = run_guarded(recorder.stepped(function) or function, board, *args, steps=steps)
     is_whole = recorder.is_recording
     recorder.finish(outcome)
     return Trace(recorder.steps, outcome, is_whole)
@@ -219,7 +219,8 @@ class _Recorder:
         call = _Call(self, frame, {}, board, (), first)
         if self.is_recording:
             names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-            text = _as_called(code.co_name, [frame.f_locals[name] for name in names])
+            title = "player" if code.co_qualname == "RulePlayer.__call__" else code.co_name
+            text = _as_called(title, [frame.f_locals[name] for name in names])
             if caller.frame or caller.step:
                 caller.close("call", text)
             call.listing, call.stack = listing_of(code), (*caller.stack, text)

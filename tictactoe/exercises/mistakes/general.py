@@ -25,7 +25,7 @@ def _goes_nowhere(behaviour: Behaviour) -> bool:
     shown = behaviour.wrong[0]
     if not shown.outcome.problem or shown.outcome.problem.kind != "steps":
         return False
-    last = trace(behaviour.function, *shown.case).steps[-600:-10]
+    last = trace(behaviour.function, *shown.case, steps=200_000).steps[-600:-10]
     squares = {read.square for step in last for read in step.reads}
     states = [(step.text, step.variables) for step in last]
     repeats = any(states[period:] == states[:-period] for period in range(1, 200))
@@ -131,7 +131,8 @@ GENERAL = [
     ),
     _on_sight(
         "loop never advances",
-        "a loop goes round without getting anywhere. Is its counter advanced on every pass?",
+        "a loop goes round without getting anywhere. Is its counter advanced on every pass, and "
+        "does the loop's test use it?",
         _goes_nowhere,
     ),
     _on_sight(
