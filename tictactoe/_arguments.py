@@ -20,6 +20,15 @@ def check_board(board: object) -> None:
         raise TypeError(f"This needs a Board, such as {example}, not {reprlib.repr(board)}.")
 
 
+def check_count(name: str, value: Any, least: int = 1) -> int:
+    """A depth or a number of games as an int, or an error that names it."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {reprlib.repr(value)}.")
+    if value < least:
+        raise ValueError(f"{name} must be {least} or more, not {value}.")
+    return operator.index(value)
+
+
 def checks_its_arguments(function: Callable[[Board, int], T]) -> Callable[[Board, int], T]:
     """Let a function of (board, token) get straight to its work."""
 

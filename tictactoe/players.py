@@ -29,6 +29,10 @@ class Decision:
     values: dict[Square, int | None] = field(default_factory=dict, hash=False)  # None: unproved
     proven: bool = False  # whether it is proved that no move is better
 
+    # From a player that guesses:
+    scores: dict[Square, float] = field(default_factory=dict, hash=False)  # for X
+    visits: dict[Square, int] = field(default_factory=dict, hash=False)  # random games
+
 
 def random_move(board: Board) -> Square | None:
     """A player that picks any legal move, each with the same chance."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .functions import reachable
+from .functions import explains_itself, is_our_function, reachable
 
 
 def shared_dice() -> list[Any]:
@@ -15,10 +15,22 @@ def shared_dice() -> list[Any]:
     return [random, sys.modules["numpy"].random] if "numpy" in sys.modules else [random]
 
 
+def course_dice(player: object) -> list[random.Random]:
+    """The generators in those of the course's players and functions that this player uses."""
+    held: list[object] = []
+    for thing in reachable(player):
+        if explains_itself(thing):
+            held += vars(thing).values()
+        elif is_our_function(thing):
+            held += thing.__defaults__ or ()
+    return [each for each in held if type(each) is random.Random]
+
+
 def own_dice(player: object) -> list[Any]:
     """Generators of the player's own, which our seeds do not reach."""
     kinds: tuple[type, ...] = (random.Random,)
     shared = [random.random.__self__]  # type: ignore[attr-defined]
+    shared += course_dice(player)
     for numpy_random in shared_dice()[1:]:
         kinds += (numpy_random.Generator, numpy_random.RandomState)
         shared.append(numpy_random.mtrand._rand)
@@ -43,6 +55,19 @@ def state_of(dice: Iterable[Any]) -> list[object]:
 def reseed(seed: str) -> None:
     for generator in shared_dice():
         generator.seed(zlib.crc32(seed.encode()))
+
+
+@contextmanager
+def following(seed: str, dice: list[random.Random]) -> Iterator[None]:
+    """Seed the generators for a while, and then hand them back as they were."""
+    saved = [each.getstate() for each in dice]
+    try:
+        for n, each in enumerate(dice):
+            each.seed(f"{seed} {n}")
+        yield
+    finally:
+        for each, state in zip(dice, saved, strict=True):
+            each.setstate(state)
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """The one piece of code that calls a player: guarded, its move checked, its chance noticed."""
 
+import inspect
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import factorial
 from typing import Any, NoReturn
 
@@ -11,10 +12,9 @@ from .._arguments import as_player
 from ..board import Board, IllegalMoveError
 from ..players import Decision, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer
-from ..solver.perfect import PerfectPlayer
 from ..tokens import Square
-from .chance import own_dice, reseed, shared_dice, state_of
-from .functions import owner_of
+from .chance import course_dice, following, own_dice, reseed, shared_dice, state_of
+from .functions import explains_itself, is_our_function
 from .guard import Guard
 from .problems import Outcome
 
@@ -72,10 +72,11 @@ class Contestant:
 
     def decide(self, board: Board, progress: Callable[..., object] | None = None) -> Decision:
         """Its move and its reason. Rules that all pass give a Decision with no move."""
-        if isinstance(self.player, PerfectPlayer):
-            return self.player.decide(board, progress)
-        if isinstance(self.player, RulePlayer):
-            decision: Decision = self._call(self.player.decide, board)
+        if explains_itself(self.player):
+            decide = self.player.decide  # type: ignore[attr-defined]
+            if "progress" in inspect.signature(decide).parameters:
+                decide = partial(decide, progress=progress)
+            decision: Decision = self._call(decide, board)
             if decision.move is not None and not board.is_over:
                 self._legal(board, decision.move)
         else:
@@ -120,17 +121,24 @@ class Contestant:
     def _own_dice(self) -> list[Any]:
         return own_dice(self.player)
 
+    @cached_property
+    def _course_dice(self) -> list[random.Random]:
+        return course_dice(self.player)
+
     def _note(self, board: Board, luck: str) -> Square:
         """Ask, and note whether any dice were thrown."""
+        seed = f"{self._seed} {self.name} {luck} {board.grid}"
         if self._seed is not None:
-            reseed(f"{self._seed} {self.name} {luck} {board.grid}")
-        dice = shared_dice()
-        shared, own = state_of(dice), state_of(self._own_dice)
-        move = self.move(board)
+            reseed(seed)
+        with following(seed, [] if self._seed is None else self._course_dice):
+            dice = shared_dice() + self._course_dice
+            shared, own = state_of(dice), state_of(self._own_dice)
+            move = self.move(board)
+            by_chance = state_of(dice) != shared
         answers = self._answers.setdefault(board, _Answers())
         answers.moves.append(move)
         answers.steps += self._last.steps
-        answers.by_chance |= state_of(dice) != shared
+        answers.by_chance |= by_chance
         self.uses_shared_dice |= answers.by_chance
         self.ignores_seed |= state_of(self._own_dice) != own
         return move
@@ -167,8 +175,9 @@ class Contestant:
 
 def _is_ours(player: Any) -> bool:
     """The course's own players need no guard, and answer sooner without one."""
-    if type(player) is RulePlayer:
-        parts = [part for rule in player.rules for part in (rule.find, rule.explain)]
-        files = [getattr(part, "__globals__", {}).get("__file__") for part in parts]
-        return all(owner_of(file) == "package" for file in files)
-    return type(player) is PerfectPlayer or player is random_move
+    if not explains_itself(player) or not type(player).__module__.startswith("tictactoe."):
+        return player is random_move
+    parts = [part for part in vars(player).values() if callable(part)]
+    if isinstance(player, RulePlayer):
+        parts += [part for rule in player.rules for part in (rule.find, rule.explain)]
+    return all(is_our_function(part) or _is_ours(part) for part in parts)

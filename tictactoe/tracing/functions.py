@@ -47,6 +47,18 @@ def is_learners(thing: object) -> bool:
     return file is not None and owner_of(file) == "learner"
 
 
+def is_our_function(thing: object) -> bool:
+    return isinstance(thing, FunctionType) and (
+        owner_of(thing.__globals__.get("__file__")) == "package"
+    )
+
+
+def explains_itself(thing: object) -> bool:
+    """Is this one of the course's player objects, whose `decide` gives its move with a reason?"""
+    kind = type(thing)
+    return callable(thing) and is_our_function(kind.__call__) and hasattr(kind, "decide")
+
+
 def code_of(function: Any) -> CodeType | None:
     """The code that does the work of `function`, looking through caches and partials."""
     while isinstance(function, partial):
@@ -104,7 +116,7 @@ def _parts(thing: Any) -> Iterable[object]:
         return [thing.__self__, getattr(thing, "__func__", None)]
     if isinstance(thing, list | tuple | dict) and len(thing) <= _SMALL:
         return list(thing.values() if isinstance(thing, dict) else thing)
-    if isinstance(thing, RulePlayer | Rule) or is_learners(type(thing)):
+    if isinstance(thing, RulePlayer | Rule) or explains_itself(thing) or is_learners(type(thing)):
         return [type(thing), *getattr(thing, "__dict__", {}).values()]
     return list(vars(thing).values()) if is_learners(thing) else ()
 

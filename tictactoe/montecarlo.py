@@ -1,0 +1,130 @@
+"""Monte Carlo tree search: judge moves by random games, and spend most games on the best moves."""
+
+from math import inf, log, sqrt
+from random import Random
+
+from ._arguments import check_board, check_count
+from .board import Board
+from .players import Decision
+from .solver.clock import Clock, Progress
+from .solver.playouts import random_game
+from .tokens import ONE, Square
+from .trees import legal_moves
+
+CURIOSITY = 1.4  # how much it counts that a move has hardly been tried
+
+_SPARE_DICE = Random()
+
+
+def playout(board: Board, dice: Random = _SPARE_DICE) -> int:
+    """Finish the game with random moves, and give its score for X.
+
+    >>> playout(Board("XOX/OOX/XX."), Random(1))
+    0
+    """
+    check_board(board)
+    _, result = random_game(board, dice)
+    return result
+
+
+class Node:
+    """A board in the tree, with what the random games through it have shown."""
+
+    def __init__(self, board: Board, move: Square | None = None) -> None:
+        self.board, self.move = board, move  # the move that led here
+        self.visits = 0  # how many games
+        self.total = 0  # the sum of their scores, for X
+        self.children: list[Node] = []
+        self.untried = list(legal_moves(board))  # the moves that have no child yet
+
+    def __repr__(self) -> str:
+        return f"<Node after {self.move}: visits {self.visits}, total {self.total}>"
+
+
+def promise(parent: Node, child: Node) -> float:
+    """The child's average for the player who is choosing, plus a bonus if it is little tried."""
+    average = child.total / child.visits
+    if parent.board.turn != ONE:
+        average = -average
+    return average + CURIOSITY * sqrt(log(parent.visits) / child.visits)
+
+
+def select(root: Node) -> list[Node]:
+    """The path down through the most promising children, to an untried move or the game's end."""
+    node, path = root, [root]
+    while node.children and not node.untried:
+        parent, best = node, -inf
+        for child in parent.children:
+            if (value := promise(parent, child)) > best:
+                node, best = child, value
+        path.append(node)
+    return path
+
+
+def expand(node: Node, dice: Random) -> Node:
+    """Give the node a new child, for one of its untried moves."""
+    move = dice.choice(node.untried)
+    node.untried.remove(move)
+    child = Node(node.board.play(*move), move)
+    node.children.append(child)
+    return child
+
+
+def back_up(path: list[Node], result: int) -> None:
+    """Count the game in every node that it went through."""
+    for node in path:
+        node.visits += 1
+        node.total += result
+
+
+def grow(root: Node, dice: Random) -> None:
+    """One simulation: select, expand, simulate and back up."""
+    path = select(root)
+    if path[-1].untried:
+        path.append(expand(path[-1], dice))
+    back_up(path, playout(path[-1].board, dice))
+
+
+def most_visited(root: Node) -> Node:
+    """The child to play. Of those with equal visits, it is the one with the best average."""
+    return max(root.children, key=lambda child: (child.visits, promise(root, child)))
+
+
+class MonteCarloPlayer:
+    """Grows a new tree for each move, with dice of its own."""
+
+    def __init__(self, simulations: int, seed: int | None) -> None:
+        self.simulations, self.dice = check_count("simulations", simulations), Random(seed)
+        self.name = f"MCTS {simulations:,}"
+
+    def __call__(self, board: Board) -> Square | None:
+        return self.decide(board).move
+
+    def decide(self, board: Board, progress: Progress | None = None) -> Decision:
+        """The move and its reason, with the number of games that each move was given."""
+        check_board(board)
+        if board.is_over:
+            return Decision(None, "The game is over.")
+        root, clock = Node(board), Clock(inf, progress)
+        for _ in range(self.simulations):
+            grow(root, self.dice)
+            clock.tick()
+        best = most_visited(root)
+        reason = (
+            f"It gave this move {best.visits:,} of its {root.visits:,} random games. "
+            f"Their average score for X was {best.total / best.visits:+.2f}."
+        )
+        visits = {child.move: child.visits for child in root.children if child.move}
+        return Decision(best.move, reason, visits=visits)
+
+    def __repr__(self) -> str:
+        return f"<a player that runs {self.simulations:,} simulations a move>"
+
+
+def mcts_player(simulations: int = 1000, seed: int | None = None) -> MonteCarloPlayer:
+    """A player that knows only the rules. The same seed gives the same series of moves.
+
+    >>> mcts_player(seed=1)(Board("XX./.O./..."))
+    (0, 2)
+    """
+    return MonteCarloPlayer(simulations, seed)
