@@ -12,6 +12,7 @@ import pytest
 from tictactoe import (
     ONE,
     Board,
+    ConnectFour,
     RulePlayer,
     next_move,
     perfect_move,
@@ -20,6 +21,7 @@ from tictactoe import (
     unbeatable_move,
 )
 from tictactoe._classroom import entries
+from tictactoe._classroom.matches import openings
 from tictactoe.analysis import Game, play_game, record
 from tictactoe.plots import head_to_head
 from tictactoe.search import score
@@ -104,7 +106,7 @@ def endless(board, token=None):
     [
         record,
         lambda player: play_game(player, player),
-        lambda player: plots.losses_chart([player]),
+        lambda player: plots.losses_chart({"mine": player}),
         plots.mistake_map,
         lambda rule: plots.decision_ladder(RulePlayer([rule]), Board()),
         lambda rule: plots.where_rules_fire(RulePlayer([rule])),
@@ -196,15 +198,14 @@ def test_a_bad_entry_forfeits_and_the_rest_go_on(tmp_path, source, reason):
 
 
 def test_a_late_forfeit_takes_its_games_with_it():
-    calls = Counter()
+    calls, last = count(1), None
 
     def tires(board):
-        calls["made"] += 1
-        return None if calls["made"] == calls["last"] else random.choice(board.moves)
+        return None if next(calls) == last else random.choice(board.moves)
 
     players = {"tires": tires, "a": next_move, "b": next_move}
     tournament(players)
-    calls = Counter(last=calls["made"])
+    calls, last = count(1), next(calls) - 1
     standings = tournament(players)
     assert list(standings.forfeits) == ["tires"]
     assert set(standings.games) == {("a", "b"), ("b", "a")}
@@ -255,3 +256,83 @@ def test_a_missing_or_empty_folder_is_named(tmp_path):
         tournament(tmp_path)
     with pytest.raises(ValueError, match="at least two"):
         tournament(next_move)
+
+
+def leftmost(board):
+    return min(board.moves, key=lambda move: move[1])
+
+
+def test_another_board_has_several_games_from_the_same_openings_for_all():
+    board = ConnectFour(rows=4, cols=5, k=4)
+    players = {"rules": next_move, "left": leftmost, "dice": random_move}
+    standings = tournament(players, board=board, seed=3)
+    starts = openings(board, 3)
+    assert len(set(starts)) == 3
+    assert starts != openings(board, 4)
+    for games in standings.matches.values():
+        assert [game.moves[:2] for game in games] == starts
+        assert all(game.start == board and game.boards[-1].is_over for game in games)
+    assert all(row.won + row.drawn + row.lost == 12 for row in standings.rows)
+    assert standings == tournament(players, board=board, seed=3)
+    assert "after 18 games" in standings._repr_html_()
+    assert "pairing" in head_to_head(standings)._repr_html_()
+    viewer = game_viewer(standings)
+    viewer.number.value = 3
+    assert viewer.replay.game == standings.matches[viewer.x.value, viewer.o.value][2]
+
+
+def test_a_card_is_exact_on_a_small_board_and_sampled_on_a_large_one():
+    small = ConnectFour(rows=3, cols=3, k=3)
+    assert report_card(leftmost, board=small).card.record == record(leftmost, small)
+    card = report_card(leftmost, board=ConnectFour()).card
+    assert "too many games" in card.method
+    assert card.record.as_o.games == 10
+
+
+REMEMBERING = {
+    "a list that it never empties": """
+mine = []
+def my_player(board):
+    assert len(mine) <= str(board).count("XO"[board.turn - 1])
+    mine.append(board.moves[0])
+    return mine[-1]
+""",
+    "a variable, and chance": """
+import random
+last = None
+def my_player(board):
+    global last
+    assert last is None or len(last.empty_squares) == len(board.empty_squares) + 2
+    last = board
+    return random.choice(board.moves)
+""",
+    "an object": """
+class Counting:
+    def __init__(self):
+        self.turns = 0
+    def __call__(self, board):
+        self.turns += 1
+        return board.moves[0] if self.turns <= 6 else None
+my_player = Counting()
+""",
+}
+
+
+@pytest.mark.parametrize("board", [Board(), ConnectFour(rows=3, cols=4, k=3)])
+@pytest.mark.parametrize("source", REMEMBERING.values(), ids=REMEMBERING)
+def test_a_player_that_remembers_plays_normally(source, board):
+    exec(source, names := {})
+    standings = tournament(names["my_player"], next_move, leftmost, board=board)
+    assert standings.forfeits == {}
+    assert standings == tournament(names["my_player"], next_move, leftmost, board=board)
+
+
+def test_a_player_that_sets_its_memory_up_on_its_first_move_plays_normally():
+    plan = []
+
+    def planner(board):
+        if len(board.moves) >= 8:
+            plan[:] = board.moves
+        return next(move for move in plan if move in board.moves)
+
+    assert "remembers" in report_card(planner).card.method

@@ -176,7 +176,9 @@ def exact_record(
     return Record(player.name, as_x, as_o)
 
 
-def best_record(player: Contestant, seed: int, progress: Callable[[str], object]) -> Record:
+def best_record(
+    player: Contestant, seed: int, progress: Callable[[str], object], start: Board = Board()
+) -> Record:
     """The exact record if there is one, and otherwise a sample of games against random play."""
     chance = random.Random(f"{seed} {player.name}")
 
@@ -188,13 +190,15 @@ def best_record(player: Contestant, seed: int, progress: Callable[[str], object]
         return chance.choice(board.moves)
 
     # Late positions have small budgets, so starting with them stops an endless loop soonest.
-    for board in reversed(Game(_LONG_GAME).boards):
+    for board in reversed(Game(_LONG_GAME).boards) if start == Board() else ():
         player.sampled_move(board)
     try:
-        return exact_record(player, tick=lambda: progress(f"Playing every game of {player.name}…"))
+        return exact_record(
+            player, start, lambda: progress(f"Playing every game of {player.name}…")
+        )
     except Unsteady:
-        as_x = tally([(play_out(ask, dice), SAMPLES) for _ in range(SAMPLES)], ONE)
-        as_o = tally([(play_out(dice, ask), SAMPLES) for _ in range(SAMPLES)], TWO)
+        as_x = tally([(play_out(ask, dice, start), SAMPLES) for _ in range(SAMPLES)], ONE)
+        as_o = tally([(play_out(dice, ask, start), SAMPLES) for _ in range(SAMPLES)], TWO)
         return Record(player.name, as_x, as_o, sampled=True)
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from .._drawing.markup import note, paragraph, plural, table
 from ..analysis import Game
+from ..tokens import ONE, TWO
 from .cards import Card
 
 
@@ -29,8 +31,23 @@ class Row:
 @dataclass(frozen=True, repr=False)
 class Standings:
     rows: list[Row]  # best first
-    games: dict[tuple[str, str], Game]  # by the names of X and O
+    matches: dict[tuple[str, str], tuple[Game, ...]]  # by the names of X and O
     forfeits: dict[str, str]  # each name with its reason
+
+    @cached_property
+    def games(self) -> dict[tuple[str, str], Game]:
+        """The first game of each pairing, which on 3×3 is the only one."""
+        return {pair: games[0] for pair, games in self.matches.items()}
+
+    @property
+    def games_a_pairing(self) -> int:
+        return max(map(len, self.matches.values()), default=0)
+
+    def winner(self, x: str, o: str) -> int | None:
+        """The side that won more of the games in which `x` had X and `o` had O."""
+        winners = [game.winner for game in self.matches[x, o]]
+        lead = winners.count(ONE) - winners.count(TWO)
+        return None if lead == 0 else ONE if lead > 0 else TWO
 
     def _placed(self) -> list[tuple[int, Row]]:
         """Each row with its place. Equals share a place."""
@@ -59,7 +76,8 @@ class Standings:
     def _repr_html_(self) -> str:
         headings = ("Place", "Player", "Points", "Won", "Drawn", "Lost", "Beats random play")
         scoring = "A win is 2 points and a draw is 1. The last column breaks ties."
-        html = paragraph(f"Standings after {plural(len(self.games), 'game')}", bold=True)
+        played = len(self.matches) * self.games_a_pairing
+        html = paragraph(f"Standings after {plural(played, 'game')}", bold=True)
         html += table(headings, self._table()) + paragraph(scoring)
         loose = [row.name for row in self.rows if row.card.ignores_seed]
         if loose:

@@ -107,14 +107,15 @@ def head_to_head(standings: Standings) -> Picture:
     names = [row.name for row in standings.rows[:MAX_PLAYERS]]
     if not names:
         raise ValueError("Nobody played in this tournament, so there is nothing to draw.")
-    found = [
-        [None if x == o else VALUES[standings.games[x, o].winner] for o in names] for x in names
-    ]
+    found = [[None if x == o else VALUES[standings.winner(x, o)] for o in names] for x in names]
     counts = Counter(value for row in found for value in row)
     title = (
         f"X won {plural(counts[1], 'game')}, O won {counts[-1]}, and {counts[0]} ended in a draw"
     )
     key = "Each square shows the winner; = is a draw."
+    if standings.games_a_pairing > 1:
+        title = f"X led in {plural(counts[1], 'pairing')}, O in {counts[-1]}, with {counts[0]} tied"
+        key = f"Each square shows who won more of {standings.games_a_pairing} games; = is a tie."
     if len(standings.rows) > MAX_PLAYERS:
         key += (
             f" Only the top {MAX_PLAYERS} of {len(standings.rows)} players are drawn and counted."

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from math import factorial
+from math import factorial, inf
 from typing import Any, NoReturn
 
 from .._arguments import as_player
@@ -16,10 +16,12 @@ from ..tokens import Square
 from .chance import course_dice, following, own_dice, reseed, shared_dice, state_of
 from .functions import explains_itself, is_our_function
 from .guard import Guard
+from .memory import Memory
 from .problems import Outcome
 
 # A move's budget grows with the tree below the board, so that a plain minimax fits in it.
 CONTEST_STEPS, FRIENDLY_STEPS, STEPS_PER_BOARD = 500_000, 30_000_000, 150
+SMALL_GAME = 9  # squares; a larger board cannot be searched to its end
 MAX_PRINTED = 20_000  # characters in one move of a contest
 FLOODED = f"It flooded the output, with over {MAX_PRINTED:,} characters."
 SLOW = 200_000  # steps; a position that takes more is not asked again
@@ -66,6 +68,10 @@ class Contestant:
         self.uses_shared_dice = False
         self.ignores_seed = False  # it has dice of its own, or a memory
         self.reused_samples = False
+        self.steps_left = inf  # for all of its moves together
+        self.remembers = False  # it was seen to keep something from one move to the next
+        self._memory = Memory(player) if seed is not None else None
+        self._in_a_game = False
 
     def move(self, board: Board) -> Square:
         return self._legal(board, self._call(self._ask, board))
@@ -111,6 +117,34 @@ class Contestant:
             return random.Random(f"{self._seed} {luck} {board.grid}").choice(answers.moves)
         return self._note(board, luck)
 
+    def fresh_move(self, board: Board, luck: str = "") -> Square:
+        """Its move, asked for anew."""
+        self._in_a_game = True
+        move = self._note(board, luck)
+        del self._answers[board]
+        return move
+
+    def game_move(self, board: Board, luck: str = "") -> Square:
+        """Its move in a match. Call `end_game` after the last."""
+        must_ask = self.remembers or len(board.squares) > SMALL_GAME
+        return self.fresh_move(board, luck) if must_ask else self.sampled_move(board, luck)
+
+    def end_game(self) -> None:
+        if self._in_a_game:
+            self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Put its memory back as it was before its first move."""
+        self._in_a_game = False
+        if self._memory and self._memory.put_back() and not self.remembers:
+            self.remembers = True
+            self.ignores_seed = self.reused_samples = False  # its memory explains those
+
+    @property
+    def ran_away(self) -> bool:
+        """Was its last call stopped for taking too long?"""
+        return self._last.problem is not None and self._last.problem.kind in ("steps", "time")
+
     def _check_steady(self) -> None:
         if self.ignores_seed:
             raise Unsteady(f"{self.name} uses chance of its own, or a memory of earlier calls")
@@ -148,15 +182,19 @@ class Contestant:
             return question(board)
         boards = 2 * factorial(min(len(board.empty_squares), 9))  # a little over the tree's size
         least = FRIENDLY_STEPS if self._seed is None else CONTEST_STEPS
-        outcome = self._last = self._guard.run(
-            question, board, steps=least + STEPS_PER_BOARD * boards
-        )
+        steps = least + STEPS_PER_BOARD * boards
+        if self._seed is not None and len(board.squares) > SMALL_GAME:
+            steps = FRIENDLY_STEPS  # a player that guesses works as hard late in the game as early
+        outcome = self._last = self._guard.run(question, board, steps=steps)
+        self.steps_left -= outcome.steps
         if self._seed is not None and outcome.printed_length > MAX_PRINTED:
             self._fail(board, FLOODED)
         if problem := outcome.problem:
             if problem.error and problem.kind == "error" and not self._contained:
                 raise problem.error
             self._fail(board, str(problem))
+        if self.steps_left < 0:
+            self._fail(board, "It used up its budget of steps for the whole tournament.")
         return outcome.result
 
     def _legal(self, board: Board, answer: object) -> Square:

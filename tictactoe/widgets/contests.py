@@ -4,6 +4,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from .._arguments import check_board
 from .._classroom.cards import Card, make_card
 from .._classroom.entries import Entry, Forfeit, gather
 from .._classroom.round_robin import round_robin
@@ -20,12 +21,13 @@ from .progress import progress_line
 from .replays import ReplayPanel
 
 
-def report_card(player: Player, seed: int = 0) -> "CardPanel":
+def report_card(player: Player, seed: int = 0, *, board: Board = Board()) -> "CardPanel":
     """A player's record on both sides, and its shortest loss. The figures are in `.card`."""
-    _check_seed(seed)
+    _check(seed, board)
     with progress_line() as progress, borrowing_chance():
         try:
-            return CardPanel(make_card(Entry(name_of(player), player).load(seed), seed, progress))
+            contestant = Entry(name_of(player), player).load(seed)
+            return CardPanel(make_card(contestant, seed, progress, board))
         except Forfeit as forfeit:
             trouble = str(forfeit)
         except NoMove as failure:
@@ -33,17 +35,20 @@ def report_card(player: Player, seed: int = 0) -> "CardPanel":
     return CardPanel(None, f"No report card for {name_of(player)}. {trouble}")
 
 
-def tournament(*entries: Any, seed: int = 0) -> Standings:
+def tournament(*entries: Any, seed: int = 0, board: Board = Board()) -> Standings:
     """A round robin. Give players, dicts of named players, or folders of .py files.
 
+    On any board but the empty 3×3 one, a pairing is several games, from seeded openings.
     Entries run as ordinary code, with your rights on this computer.
     """
-    _check_seed(seed)
+    _check(seed, board)
+    if any(isinstance(entry, Board) for entry in entries):
+        raise TypeError("A Board was given as an entry. Put board= before it.")
     gathered = gather(entries)
     if len(gathered) < 2:
         raise ValueError(f"A tournament needs at least two entries, and this has {len(gathered)}.")
     with progress_line() as progress:
-        return round_robin(gathered, seed, progress)
+        return round_robin(gathered, seed, progress, board)
 
 
 def game_viewer(standings: Standings) -> "ViewerPanel":
@@ -53,12 +58,12 @@ def game_viewer(standings: Standings) -> "ViewerPanel":
     return ViewerPanel(standings)
 
 
-def _check_seed(seed: object) -> None:
+def _check(seed: object, board: Board) -> None:
     if isinstance(seed, Board):
-        raise TypeError(
-            "A Board was given as the seed, which is a number. These games start on the empty "
-            "3×3 board; for another, use record(player, board)."
-        )
+        raise TypeError("A Board was given as the seed, which is a number. Put board= before it.")
+    check_board(board)
+    if board.is_over:
+        raise ValueError(f"The game on {board!r} is over, so there is nothing to play.")
 
 
 class CardPanel(Panel):
@@ -79,16 +84,20 @@ class CardPanel(Panel):
 class ViewerPanel(Panel):
     def __init__(self, standings: Standings) -> None:
         super().__init__()
-        self.games, names = standings.games, [each.name for each in standings.rows]
+        self.matches, names = standings.matches, [each.name for each in standings.rows]
         self.x = self.choice("As X:", names, names[0], self._show)
         self.o = self.choice("As O:", names, names[-1], self._show)
-        self.notice, self.replay = w.HTML(), ReplayPanel(self.games[names[0], names[-1]])
-        self.arrange(row(self.x, self.o), self.notice, self.replay)
+        numbers = range(1, standings.games_a_pairing + 1)
+        self.number = self.choice("Game:", numbers, 1, self._show)
+        menus = [self.x, self.o, self.number] if len(numbers) > 1 else [self.x, self.o]
+        self.notice, self.replay = w.HTML(), ReplayPanel(standings.games[names[0], names[-1]])
+        self.arrange(row(*menus), self.notice, self.replay)
         self._show()
 
     def _show(self) -> None:
         pair = self.x.value, self.o.value
-        self.notice.value = "" if pair in self.games else paragraph("Choose two different players.")
-        if pair in self.games:
-            self.replay.load(self.games[pair], "{} as X, against {} as O".format(*pair))
+        games = self.matches.get(pair)
+        self.notice.value = "" if games else paragraph("Choose two different players.")
+        if games:
+            self.replay.load(games[self.number.value - 1], "{} as X, against {} as O".format(*pair))
         self.summary = self.replay.summary
