@@ -1,10 +1,11 @@
-"""Time the solver beside easyAI and OpenSpiel, and print Markdown tables.
+"""Time the solver and the board beside easyAI and OpenSpiel, and print Markdown tables.
 
     pip install -e ".[peers]"
     python tools/benchmark_solver.py [--far]
 
 Each measurement is the CPU time of one run in a new process, so nothing is cached. Imports are
-not timed; building the board or the game is. The exit status is 1 if a target is missed.
+not timed; building the board or the game is. Random work has a new seed each time, and takes
+turns with its peer in one process. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import importlib.metadata
 import importlib.util
 import multiprocessing
 import platform
+import random
 import statistics
 import sys
 import time
@@ -19,10 +21,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
-from tictactoe import ONE, Board, solve
+from tictactoe import ONE, Board, ConnectFour, next_winning_move, solve
 from tictactoe.lines import all_lines
 from tictactoe.solver.exact import VALUES, Solver
 
@@ -34,6 +37,7 @@ SMALL, MEDIUM = (3, 3, 3), (4, 4, 4)
 PUBLISHED = {SMALL: 0, MEDIUM: 0, (5, 5, 4): 0, (6, 5, 4): 1}
 FAR = {(7, 4, 4): 0, (8, 4, 4): 0, (9, 4, 4): 1}
 FAR_SECONDS = 60
+GAMES, ENDGAMES, REFEREED = 400, 300, 500  # in one run
 PEERS = {"easyAI": "easyAI", "pyspiel": "open_spiel"}  # module: distribution
 
 
@@ -131,6 +135,88 @@ def timed(engine: Engine, size: Size) -> float:
     return seconds
 
 
+def random_games(side: int, seed: int) -> tuple[float, float]:
+    """Seconds a move, for us and for OpenSpiel, in the loop that a learner would write."""
+    import pyspiel
+
+    chance, game = random.Random(seed), pyspiel.load_game("mnk", {"m": side, "n": side, "k": 5})
+    our_time = their_time = 0.0
+    our_moves = their_moves = 0
+    for _ in range(GAMES // 10):
+        start = time.process_time()
+        for _ in range(10):
+            board = Board(rows=side, cols=side, k=5)
+            while not board.is_over:
+                board = board.play(*chance.choice(board.moves))
+            our_moves += side * side - len(board.empty_squares)
+        middle = time.process_time()
+        for _ in range(10):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                state.apply_action(chance.choice(state.legal_actions()))
+            their_moves += state.move_number()
+        our_time += middle - start
+        their_time += time.process_time() - middle
+    return our_time / our_moves, their_time / their_moves
+
+
+def endgame(chance: random.Random, game: Any, empty: int, quiet: bool) -> tuple[Board, Any]:
+    """One random position, for us and for OpenSpiel. A quiet one has no win on the spot."""
+    while True:
+        board, state = ConnectFour(), game.new_initial_state()
+        while len(board.empty_squares) > empty and not board.is_over:
+            column = chance.choice(board.moves)[1]
+            board = board.drop(column)
+            state.apply_action(column)
+        if not board.is_over and not (quiet and next_winning_move(board, board.turn)):
+            return board, state
+
+
+def endgames(quiet: bool, seed: int) -> tuple[float, float]:
+    """Seconds a position with 10 to 13 empty squares, for us and for OpenSpiel."""
+    import pyspiel
+    from open_spiel.python.algorithms.minimax import alpha_beta_search
+
+    chance, game = random.Random(seed), pyspiel.load_game("connect_four")
+    our_time = their_time = 0.0
+    for n in range(ENDGAMES):
+        board, state = endgame(chance, game, 13 - n % 4, quiet)
+        start = time.process_time()
+        value = solve(board)
+        middle = time.process_time()
+        expected = alpha_beta_search(game, state, maximizing_player_id=0)[0]
+        our_time += middle - start
+        their_time += time.process_time() - middle
+        if value != expected:
+            raise AssertionError(f"solve gave {value} on {board!r}, and OpenSpiel {expected}.")
+    return our_time / ENDGAMES, their_time / ENDGAMES
+
+
+def referee(seed: int) -> int:
+    """Hold ConnectFour to OpenSpiel's rules in random games. How many positions agreed?"""
+    import pyspiel
+
+    chance, game, positions = random.Random(seed), pyspiel.load_game("connect_four"), 0
+    for _ in range(REFEREED):
+        board, state = ConnectFour(), game.new_initial_state()
+        while True:
+            columns = sorted(j for _, j in board.moves)
+            mine = str(board).lower(), columns, board.is_over, VALUES[board.winner]
+            if mine != (
+                str(state).strip(),
+                state.legal_actions(),
+                state.is_terminal(),
+                state.returns()[0],
+            ):
+                raise AssertionError(f"OpenSpiel's rules differ from ours at {board!r}.")
+            positions += 1
+            if board.is_over:
+                break
+            board = board.drop(column := chance.choice(columns))
+            state.apply_action(column)
+    return positions
+
+
 @dataclass(frozen=True)
 class Attempt:
     value: int | None
@@ -164,6 +250,8 @@ def label(size: Size) -> str:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.0009995:
+        return f"{seconds * 1e6:.3g} µs"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
@@ -192,16 +280,39 @@ def compare(median: Callable[[Engine, Size], float]) -> bool:
     ]
     header("Work", "Ours", "Peer", "Peer's time", "Peer's time ÷ ours", "Target", "Met")
     times = {pair: median(*pair) for pair in dict.fromkeys(target[1:3] for target in targets)}
-    all_met = True
-    for work, engine, size, peer, theirs, target in targets:
-        seconds = times[engine, size]
-        ratio = theirs / seconds if seconds else float("inf")  # some clocks are coarse
-        met = target is None or ratio >= target
-        all_met &= met
-        verdict = ("none", "") if target is None else (f"≥ {target:,}", "yes" if met else "NO")
-        cells = duration(seconds), peer, duration(theirs), f"{ratio:,.1f}"
-        row(f"{work} {label(size)}", *cells, *verdict)
-    return all_met
+    verdicts = [
+        judge(f"{work} {label(size)}", times[engine, size], peer, theirs, target)
+        for work, engine, size, peer, theirs, target in targets
+    ]
+    return all(verdicts)
+
+
+def compare_at_random(pool: Any, runs: int) -> bool:
+    """Print more rows of that table, each from the run with the median ratio."""
+    search = "OpenSpiel `alpha_beta_search`"
+    verdicts = []
+    for work, trial, peer, target in [
+        ("a random move, 9×9, k=5", partial(random_games, 9), "OpenSpiel `mnk`", 1.5),
+        ("a random move, 15×15, k=5", partial(random_games, 15), "OpenSpiel `mnk`", 1.5),
+        ("solve a Connect Four endgame", partial(endgames, False), search, 10),
+        ("solve one with no win on the spot", partial(endgames, True), search, 10),
+    ]:
+        pairs = [pool.apply(trial, (random.getrandbits(32),)) for _ in range(runs)]
+        seconds, theirs = sorted(pairs, key=lambda pair: pair[1] / pair[0])[runs // 2]
+        verdicts.append(judge(work, seconds, peer, theirs, target))
+    agreed = pool.apply(referee, (random.getrandbits(32),))
+    print(
+        f"\nConnectFour follows OpenSpiel's rules at all {agreed:,} positions of {REFEREED} games."
+    )
+    return all(verdicts)
+
+
+def judge(work: str, seconds: float, peer: str, theirs: float, target: float | None) -> bool:
+    ratio = theirs / seconds if seconds else float("inf")  # some clocks are coarse
+    met = target is None or ratio >= target
+    verdict = ("none", "") if target is None else (f"≥ {target:,}", "yes" if met else "NO")
+    row(work, duration(seconds), peer, duration(theirs), f"{ratio:,.1f}", *verdict)
+    return met
 
 
 def main() -> int:
@@ -226,6 +337,7 @@ def main() -> int:
             return statistics.median(pool.apply(timed, (engine, size)) for _ in range(args.runs))
 
         all_met = compare(median)
+        all_met &= compare_at_random(pool, args.runs)
         if args.far:
             header("Board", f"Result within {FAR_SECONDS} s", "CPU time", "Nodes", "Peak memory")
             for size in FAR:

@@ -10,6 +10,7 @@ only, so any other game goes to any_game.py.
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import combinations, count
 
 from ..board import Board, has_plain_rules
@@ -48,18 +49,25 @@ class Solver:
 
     def __init__(self, board: Board) -> None:
         check_reachable(board)
-        self.shape = Shape(board)
+        self.first_board = board
         self.table: dict[int, tuple[float, float]] = {}
-        self.other_games = GameSearch(board, self.tick)
         self.clock = Clock(math.inf)
         self.nodes = 0
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape(self.first_board)
+
+    @cached_property
+    def other_games(self) -> GameSearch:
+        return GameSearch(self.first_board, self.tick)
 
     def solve(self, board: Board, seconds: float = 10, *, progress: Progress | None = None) -> int:
         """Like the function `solve`, but starting from what earlier calls found."""
         self.clock = Clock(seconds, progress)
         check_reachable(board)
-        if (board.rows, board.cols, board.k) != self.shape.size:
-            raise ValueError("This solver is for {}×{} boards with k={}.".format(*self.shape.size))
+        if board._game.size != (size := self.first_board._game.size):
+            raise ValueError("This solver is for {}×{} boards with k={}.".format(*size))
         try:
             return self._prove(board) if has_plain_rules(board) else self.other_games.solve(board)
         except OutOfTimeError:
