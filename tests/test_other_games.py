@@ -27,6 +27,7 @@ from tictactoe import (
 from tictactoe.search import alpha_beta, minimax, mirror_images
 from tictactoe.solver import Solver
 from tictactoe.solver.any_game import GameSearch
+from tictactoe.solver.endgame import Endgame
 from tictactoe.solver.perfect import PerfectPlayer, move_values
 from tictactoe.trees import children, tree_size, value_of
 
@@ -242,12 +243,25 @@ def test_known_values_with_gravity(rows, cols, k, value):
     assert solve(ConnectFour(rows=rows, cols=cols, k=k), math.inf) == value
 
 
-def test_a_full_table_stays_bounded_and_right(monkeypatch):
-    monkeypatch.setattr(GameSearch, "table_size", 50)
-    board = ConnectFour(rows=3, cols=4, k=3)
+@pytest.mark.parametrize("game", [ConnectFour, Careless])
+def test_a_full_table_stays_bounded_and_right(game, monkeypatch):
+    monkeypatch.setattr(GameSearch, "table_size", 20)
+    monkeypatch.setattr(Endgame, "table_size", 20)
+    board = game(rows=4, cols=3, k=3)
     solver = Solver(board)
-    assert solver.solve(board, math.inf) == 1
-    assert len(solver.other_games.table) <= 50 < solver.nodes
+    assert solver.solve(board, math.inf) == 0
+    tables = solver.other_games.table, solver.other_games.endgame.table
+    assert 0 < max(map(len, tables)) <= 20 < solver.nodes / 10
+
+
+def test_the_shortcut_for_connect_four_changes_no_answer():
+    chance = random.Random(3)
+    for rows, cols, k in [(1, 6, 2), (6, 1, 3), (2, 3, 1), (2, 6, 3), (5, 4, 4), (5, 5, 5)] * 8:
+        board = ConnectFour(rows=rows, cols=cols, k=k)
+        while len(board.empty_squares) > 11 and not board.is_over:
+            board = board.play(*chance.choice(board.moves))
+        quick, plain = PATIENT.decide(board), PATIENT.decide(Careless(board))
+        assert (quick.values, quick.reason) == (plain.values, plain.reason), board
 
 
 def test_games_share_no_answers():

@@ -9,6 +9,7 @@ turns with its peer in one process. The exit status is 1 if a target is missed.
 """
 
 import argparse
+import gc
 import importlib.metadata
 import importlib.util
 import multiprocessing
@@ -127,6 +128,7 @@ def openspiel(size: Size, *, prune: bool) -> Job:
 
 def timed(engine: Engine, size: Size) -> float:
     job = engine(size)
+    gc.collect()  # or the garbage of the imports is collected in the time of a short job
     start = time.process_time()
     value = job()
     seconds = time.process_time() - start

@@ -6,17 +6,14 @@ loss is the opposite. Any score in between is a guess, unless the search saw eve
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
 from math import inf
 
 from .._grid import changed_rules
 from ..board import Board
 from ..connect_four import ConnectFour
-from ..lines import all_lines
 from ..tokens import ONE, TWO, Square
+from .endgame import WIN, Endgame
 from .position import centre_first
-
-WIN = 10**15
 
 
 class GameSearch:
@@ -27,7 +24,7 @@ class GameSearch:
     def __init__(
         self, board: Board, tick: Callable[[], None], guess: Callable[[Board], int] | None = None
     ) -> None:
-        self.tick, self.guess = tick, guess
+        self.tick, self.guess, self.endgame = tick, guess, Endgame(board, tick)
         # Boards of different games are never equal, so they never share an entry.
         self.table: dict[Board, tuple[int, float, float, Square | None]] = {}
         # The higher a square's merit, the sooner it is tried. At first that favours the centre.
@@ -72,29 +69,25 @@ class GameSearch:
     def _best(self, board: Board, depth: int, alpha: float, beta: float) -> float:
         me, left = board.turn, len(board.empty_squares)
         depth = min(depth, left)
+        if depth == left and type(board) is ConnectFour:
+            return self.endgame.score(board, alpha, beta)
         searched, low, high, favourite = self.table.get(board, (0, -inf, inf, None))
         if searched != depth:
             low, high = -inf, inf
-        moves = self.moves(board)
-        if type(board) is ConnectFour:  # where a line wins, and a threat stays until it is blocked
-            if _filling_a_line(board, moves, me):
-                return WIN + left - 1
-            moves = _filling_a_line(board, moves, ONE + TWO - me) or moves
-            if depth == left and searched != depth:  # a side with no open line cannot win
-                low = -inf if _has_open_line(board, ONE + TWO - me) else 0
-                high = inf if _has_open_line(board, me) else 0
-        elif depth > 1 and searched != depth:  # look for a win on the spot before going deeper
-            for child in (after(board, move) for move in moves):
-                if child.winner == me and child.is_over:
-                    return _final_score(child, me)
         if low >= beta or low == high:
             return low
         if high <= alpha:
             return high
 
-        alpha, beta, best = max(alpha, low), min(beta, high), -inf
+        moves, children = self.moves(board), {}
+        for move in moves if depth > 1 else ():  # look for a win on the spot before going deeper
+            children[move] = child = after(board, move)
+            if child.winner == me and child.is_over:
+                return _final_score(child, me)
+        best = -inf
         for move in sorted(moves, key=favourite.__ne__) if favourite else moves:
-            score = self.score(after(board, move), me, depth - 1, max(alpha, best), beta)
+            child = children.get(move) or after(board, move)
+            score = self.score(child, me, depth - 1, max(alpha, best), beta)
             if score > best:
                 best, favourite = score, move
             if best >= beta:
@@ -117,7 +110,7 @@ class GameSearch:
 def depths(board: Board) -> list[int]:
     """How far to look in each round. Every move fills a square, so the last round sees the end."""
     left = len(board.empty_squares)
-    last_leap = 11 if isinstance(board, ConnectFour) else 8  # cheaper than more rounds would be
+    last_leap = 16 if type(board) is ConnectFour else 8  # cheaper than more rounds would be
     return [*range(2, left - last_leap, 2), left]
 
 
@@ -134,29 +127,6 @@ def after(board: Board, move: Square) -> Board:
     return child
 
 
-def _filling_a_line(board: Board, moves: list[Square], token: int) -> list[Square]:
-    """The first move that would make a line for `token`, as a list; empty if there is none."""
-    marks, placings = board._marks, board._game.placings
-    for i, j in moves:
-        bits, directions = placings[i][j][token]
-        after = marks | bits
-        for together, lines in directions:
-            if (after & together).bit_count() >= board.k and any(after & b == b for b in lines):
-                return [(i, j)]
-    return []
-
-
-def _has_open_line(board: Board, token: int) -> bool:
-    theirs = board._marks >> 1 if token == ONE else board._marks
-    return not all(map(theirs.__and__, _line_bits(*board._game.size)))
-
-
-@lru_cache(maxsize=32)
-def _line_bits(rows: int, cols: int, k: int) -> list[int]:
-    """Each line as X's bits in a board's `_marks`. O's bits are one place higher."""
-    return [sum(ONE << 2 * (i * cols + j) for i, j in line) for line in all_lines(rows, cols, k)]
-
-
 def _final_score(board: Board, token: int) -> int:
     winner = board.winner
     if not winner:
@@ -169,9 +139,10 @@ def _final_score(board: Board, token: int) -> int:
 
 def line_counter(board: Board) -> Callable[[Board], int] | None:
     """A guess for X from the lines still open to each side, if this game is won by a line."""
-    if changed_rules(board, Board) & {"winner", "winning_line", "lines"}:
+    if changed_rules(board, Board) & {"winner", "winning_line"}:
         return None
-    lines = _line_bits(*board._game.size)
+    # A board's marks are one number, in which X has a square's lower bit and O its higher.
+    lines = [sum(ONE << 2 * (i * board.cols + j) for i, j in line) for line in board.lines]
     worth = [marks**3 for marks in range(len(board.squares) + 1)]
 
     def guess(board: Board) -> int:
