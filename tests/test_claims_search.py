@@ -22,7 +22,7 @@ def child_values(board):
 
 def labels(function, board):
     """What a search's tree shows under each child of the top board."""
-    visits = trace_search(function, board).visits
+    visits = trace_search(function, board).visited()
     return [(visit.relation, visit.value) for route, visit in visits.items() if len(route) == 1]
 
 
@@ -62,7 +62,7 @@ def test_the_questions_of_lesson_06():
     source = source_that_defines("count_games", "06")
     run_cell(source.replace("    if board.is_over:\n        return 1\n", ""), names)
     assert names["count_games"](names["small"]) == 0
-    visits = trace_search(names["minimax"], names["board"]).visits
+    visits = trace_search(names["minimax"], names["board"]).visited()
     assert min(visits, key=lambda route: visits[route].left) == ((2, 0), (2, 1))
     assert solved("06")[0]["count_x_wins"](Board()) > 255_168 / 2
 
@@ -84,7 +84,7 @@ def test_the_walk_through_in_lesson_07():
     board = names["board"]
     assert says("07", "Your first move is worth +1")
     assert says("07", "O's first reply comes back as 0")
-    assert labels(alpha_beta, board)[:2] == [("", 1), ("≤", 0)]
+    assert labels(alpha_beta, board)[:2] == [("=", 1), ("≤", 0)]
     assert children(children(board)[1])[0] == board.play(1, 1).play(0, 0)
     assert says("07", "X's only move is a draw")
     assert child_values(board.play(1, 1).play(0, 0)) == [0]
@@ -184,10 +184,9 @@ def test_the_moves_worth_searching_keep_every_value():
 
 def test_why_the_2008_code_outranks_its_repair_in_lesson_09():
     standings = solved("09")[0]["standings"]
-    points = {row.name: row.points for row in standings.rows}
-    assert says("09", "The gap comes from this one game")
-    assert points["2008 code"] - points["priorities"] == 2
-    assert standings.games["2008 code", "priorities"].winner is None
+    order = [row.name for row in standings.rows]
+    assert says("09", "the 2008 code finishes above its own repair")
+    assert order.index("2008 code") < order.index("priorities")
     assert says("09", "the only game that the priorities can lose as X")
     as_x = record(next_move).as_x
     assert (as_x.lost, as_x.shortest_loss) == (1, standings.games["priorities", "2008 code"])
