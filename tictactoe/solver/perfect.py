@@ -10,8 +10,9 @@ from ..board import Board, has_plain_rules
 from ..players import Decision
 from ..tokens import MARKS, Line, Square, other
 from ..trees import legal_moves
-from .any_game import WIN, GameSearch, after, depths, line_counter
+from .any_game import GameSearch, after, depths, line_counter
 from .clock import Clock, OutOfTimeError, Progress, check_seconds
+from .endgame import WIN
 from .exact import NEVER, VALUES, Solver
 from .position import Position, check_reachable, threats
 
