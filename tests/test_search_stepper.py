@@ -172,7 +172,7 @@ def test_a_count_is_not_taken_for_a_value():
 
     trace, text = told(games, Board("XO./XO./OX."))
     assert trace.viewpoint is None
-    assert text.endswith("`games` returns 6 for this board.")
+    assert text.endswith("`games` returns 6 from this call.")
     assert "worth" not in text
 
 
@@ -182,6 +182,37 @@ def test_a_wrong_search_is_not_said_to_be_right():
 
     _, text = told(greedy, Board("XOX/OOX/.X."))
     assert "takes the lowest" not in text
+
+
+def for_o(board):
+    values = [for_o(board.play(*move)) for move in board.moves] or [0 - score(board)]
+    return min(values) if board.turn == ONE else max(values)
+
+
+def for_the_last_mover(board):
+    if board.is_over:
+        return abs(score(board))
+    return -max(for_the_last_mover(board.play(*move)) for move in board.moves)
+
+
+@pytest.mark.parametrize("search", [for_o, for_the_last_mover])
+def test_a_right_search_for_another_side_is_never_blamed(search):
+    boards = [board for board in unfinished_positions() if len(board.moves) == 3]
+    for board in random.Random(0).sample(boards, 40):
+        trace, text = told(search, board)
+        assert "though" not in text
+        assert trace.viewpoint is None or not any(visit.value for visit in trace.visits)
+
+
+def test_a_search_that_makes_its_move_on_entry_is_counted_and_not_interpreted():
+    def by_move(board, move=None):
+        after = board.play(*move) if move else board
+        values = [by_move(after, each) for each in after.moves] or [score(after)]
+        return max(values) if after.turn == ONE else min(values)
+
+    board = Board("XOX/.O./.XO")
+    assert count_visits(by_move, board) == tree_size(board)
+    assert "given a move" in trace_search(by_move, board).caveat
 
 
 def on_lists(board):

@@ -26,11 +26,11 @@ WINDOW = ("-inf", "inf")
 _ARGUMENTS: dict[str, Callable[[Board], object]] = {  # what textbooks' searches start with
     "-inf": lambda board: -inf,
     "inf": lambda board: inf,
+    "0": lambda board: 0,
+    "9": lambda board: 9,
     "board.turn == ONE": lambda board: board.turn == ONE,
     "board.turn": lambda board: board.turn,
     "1 if board.turn == ONE else -1": lambda board: sign_for(board, "mover"),
-    "0": lambda board: 0,
-    "9": lambda board: 9,
 }
 
 _CHANGES = {

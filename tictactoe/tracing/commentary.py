@@ -3,8 +3,8 @@
 from .._drawing.markup import plural
 from ..tokens import MARKS, ONE, other
 from .problems import short_repr
-from .proofs import Visit, sign_for
-from .searches import Moment, SearchTrace, is_number
+from .proofs import Visit, is_number, sign_for
+from .searches import Moment, SearchTrace
 
 _IN_WORDS = {"=": "", "≥": "at least ", "≤": "at most "}
 
@@ -48,8 +48,11 @@ def comment(trace: SearchTrace, now: int) -> str:
         return _conclusion(trace, visit)
     if trace.viewpoint and visit.low == visit.high:
         proved = show_value(visit.low * sign_for(board, trace.viewpoint))
-        return f"{returns}, though the boards below show that this one is worth {proved}."
-    return f"{returns} for this board."
+        whom = mover if trace.viewpoint == "mover" else "X"
+        return (
+            f"{returns}, though the boards below show that this one is worth {proved} for {whom}."
+        )
+    return f"{returns} from this call."
 
 
 def _wish(visit: Visit) -> str:
@@ -89,7 +92,8 @@ def _conclusion(trace: SearchTrace, visit: Visit) -> str:
         why = f"{mover} cannot do better than a win. " if has_won else ""
         return f"{why}The search is not called on {untried}. This board is worth {worth}."
     if visit.relation != "=":
-        return f"Every move is tried, and the search returns a bound: this board is worth {worth}."
+        returned = show_value(visit.value)
+        return f"Every move is tried, and it returns {returned}. This board is worth {worth}."
     if trace.viewpoint == "mover":
         return f"Every move is tried. {mover} negates each value and takes the highest: {worth}."
     return f"Every move is tried. {mover} takes the {_wish(visit)}: {worth}."

@@ -61,31 +61,41 @@ class Visit:
         return False
 
 
-def sign_for(board: Board, viewpoint: Viewpoint | None) -> int:
+def sign_for(board: Board, viewpoint: str | None) -> int:
     """What to multiply a value for X by, to get the search's own number, or the other way round."""
-    return -1 if viewpoint == "mover" and board.turn != ONE else 1
+    mover = 1 if board.turn == ONE else -1
+    return {"mover": mover, "O": -1, "last mover": -mover}.get(viewpoint or "X", 1)
 
 
-def interpret(visits: list[Visit], window_flips: bool) -> Viewpoint | None:
-    """Find whom the search's numbers are for, and give each visit its relation."""
+def interpret(visits: list[Visit], negates: bool) -> Viewpoint | None:
+    """Find whom the search's numbers are for, and give each visit its relation.
+
+    Several sides may fit a small tree. Whether the search `negates` then decides.
+    """
     done = sorted((v for v in visits if v.left < inf and v.in_search), key=lambda v: v.left)
     _prove(done)
     told = [visit for visit in done if visit.value is not UNKNOWN]
-    if not all(isinstance(v.value, Real) and v.value in (-1, 0, 1, *v.given) for v in told):
+    if not all(is_number(v.value) and v.value in (-1, 0, 1, *v.given) for v in told):
         return None
     finished = [visit for visit in told if visit.board.is_over]
-    order: list[Viewpoint] = ["mover", "X"] if window_flips else ["X", "mover"]
+    sides = ["mover", "last mover", "X", "O"] if negates else ["X", "O", "mover", "last mover"]
     misfits = {
-        viewpoint: sum(_relation(visit, viewpoint) is None for visit in told)
-        for viewpoint in order
-        if all(_relation(visit, viewpoint) == "=" for visit in finished)
+        side: sum(_relation(visit, side) is None for visit in told)
+        for side in sides
+        if all(_relation(visit, side) == "=" for visit in finished)
     }
     best = min(misfits, key=misfits.__getitem__, default=None)
-    if best is None or (misfits[best] and not finished):
+    if best not in ("X", "mover") or (misfits[best] and not finished):
+        return None
+    if best == "mover" and misfits[best] and not negates:  # too little to call it a negamax
         return None
     for visit in told:
         visit.relation = _relation(visit, best)
-    return best
+    return "X" if best == "X" else "mover"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def _prove(done: list[Visit]) -> None:
@@ -115,7 +125,7 @@ def _prove(done: list[Visit]) -> None:
         before.append(visit)
 
 
-def _relation(visit: Visit, viewpoint: Viewpoint) -> Relation | None:
+def _relation(visit: Visit, viewpoint: str) -> Relation | None:
     low, high, value = visit.low, visit.high, visit.value
     if sign_for(visit.board, viewpoint) < 0:
         low, high = -high, -low

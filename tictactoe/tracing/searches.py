@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
-from numbers import Real
 from types import CodeType, FrameType
 from typing import Any, Literal
 
 from ..board import Board
 from ..trees import Route, legal_moves
+from .functions import negates_a_result
 from .problems import Outcome
-from .proofs import UNKNOWN, Viewpoint, Visit, interpret
+from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number
 from .visits import Call, Watcher
 
 MAX_STEPS = 700_000  # enough for alpha-beta from the empty board, and not for minimax
@@ -62,6 +62,7 @@ def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
     for visit, code in recorder.codes.items():
         visit.in_search = id(code) in recorder.searches
     viewpoint, caveat = None, ""
+    negates = recorder.window_flips or any(map(negates_a_result, set(recorder.codes.values())))
     if recorder.left_the_tree:
         caveat = (
             "It also searches boards that are not one legal move further on, such as turned ones. "
@@ -73,8 +74,10 @@ def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
         )
         if recorder.recursed_without_board:
             caveat = "It searches on something other than a Board, so its visits cannot be drawn."
-    elif not (viewpoint := interpret(recorder.visits, recorder.window_flips)):
-        caveat = "What it returns is not +1, 0 and −1 for one side, so that is shown as returned."
+    elif recorder.is_given_a_move:
+        caveat = "It is given a move with the board, so a number may belong to the board after it."
+    elif not (viewpoint := interpret(recorder.visits, negates)):
+        caveat = "Its numbers are not +1, 0 and −1 for X or for the mover, so they are only shown."
     return SearchTrace(board, recorder.visits, recorder.moments, outcome, viewpoint, caveat)
 
 
@@ -188,10 +191,6 @@ def _read_window(frame: FrameType, names: tuple[str, ...]) -> Window:
     values = frame.f_locals
     window = {name: values.get(name) for name in names}
     return window if all(map(is_number, window.values())) else {}  # type: ignore[return-value]
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def has_returned(frame: FrameType) -> bool:

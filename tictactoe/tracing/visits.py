@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from .._arguments import check_board
+from .._arguments import as_square, check_board
 from ..board import Board
 from .functions import CACHED, caches_of, code_of, forget, searches_in
 from .guard import Guard, own_code
@@ -31,7 +31,7 @@ def count_visits(function: Callable[..., Any], board: Board = Board()) -> int:
     watcher = Watcher(function, board)
     if problem := watcher.run(MAX_STEPS, lines=False).problem:
         raise RuntimeError(f"The search gave no answer. {problem}")
-    if watcher.count > 1:
+    if watcher.count > 1 and not watcher.is_given_a_move:
         return watcher.count
     if watcher.recursed_without_board and not watcher.moves_made:
         raise ValueError(
@@ -60,6 +60,7 @@ class Watcher:
             raise TypeError(f"This needs a search function first, then a board; got {function!r}.")
         self.function, self.root = function, board
         self.count, self.moves_made, self.recursed_without_board = 1, 0, False
+        self.is_given_a_move = False  # which it makes only after the call has begun
         self.calls: list[Call] = []
         self._found = searches_in(function)
         self.searches = set(map(id, self._found))
@@ -109,6 +110,7 @@ class Watcher:
             elif self._is_search(frame, board):
                 is_later = _is_later(board, caller.board)
                 self.count += is_later
+                self.is_given_a_move |= _holds_a_move(frame, board)
                 if is_later or not caller.in_search:
                     call = Call(frame, board, True, True)
         self.calls.append(call)
@@ -138,6 +140,12 @@ class Watcher:
         if is_found and self.calls and _is_later(board, self.calls[-1].board):
             self.count += 1
             self.on_remembered(board)
+
+
+def _holds_a_move(frame: FrameType, board: Board) -> bool:
+    code, values = frame.f_code, frame.f_locals
+    arguments = (values[name] for name in code.co_varnames[: code.co_argcount])
+    return any(type(each) is tuple and as_square(each) in board.moves for each in arguments)
 
 
 def _is_later(board: Board, before: Board) -> bool:

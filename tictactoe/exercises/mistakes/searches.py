@@ -213,7 +213,8 @@ VALUES = [
     ),
     Mistake(
         "returns too early",
-        "it returns from inside the loop, after the first move.",
+        "it leaves its loop after the first move. Look for a `return` that is inside the loop, or "
+        "a `break` whose test is always true.",
         lambda b: b.acts_like(_minimax_with(itemgetter(0), itemgetter(0))),
     ),
     Mistake(
