@@ -270,6 +270,8 @@ class FrozenGrid:
 class IllegalMoveError(ValueError):
     """A move that the rules do not allow."""
 
+    __module__ = "tictactoe"  # where a traceback should say that it is from
+
 
 def has_plain_rules(board: FrozenGrid) -> bool:
     """Is this ordinary tic-tac-toe, of any size? Shortcuts that assume so ask first."""

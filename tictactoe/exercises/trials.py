@@ -94,13 +94,19 @@ class _Witness:
         self._code = code if code and code.co_argcount + code.co_kwonlyargcount == 1 else None
         self._boards = boards
         self._open: list[tuple[FrameType, Board]] = []
+        self._passed_over: FrameType | None = None  # nothing beneath this call is of interest
         self.results: dict[Board, list[Any]] = {}
 
     def __call__(self, frame: FrameType, event: str, result: Any) -> None:
-        if event == "call" and frame.f_code is self._code:
+        if self._passed_over:
+            if frame is self._passed_over and event == "return":
+                self._passed_over = None
+        elif event == "call" and frame.f_code is self._code:
             board = frame.f_locals[frame.f_code.co_varnames[0]]
             if isinstance(board, Board) and board in self._boards:
                 self._open.append((frame, board))
+            else:
+                self._passed_over = frame
         elif event == "return" and self._open and frame is self._open[-1][0]:
             _, board = self._open.pop()
             if has_returned(frame):
