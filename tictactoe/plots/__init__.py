@@ -5,11 +5,14 @@ from .choices import decision_ladder, fork_story, game_strip, where_rules_fire, 
 from .directions import four_runs, four_vectors, lines_through_squares
 from .forks import fork_chances
 from .ideas import forced_line, pairing, square_scores, symmetries
+from .learning import bead_story, exploring_chart, guesses_map, open_boxes, training_chart
 from .trees import game_tree, search_tree
 from .values import mistake_map, value_map
 
 __all__ = [
+    "bead_story",
     "decision_ladder",
+    "exploring_chart",
     "forced_line",
     "fork_chances",
     "fork_story",
@@ -17,14 +20,17 @@ __all__ = [
     "four_vectors",
     "game_strip",
     "game_tree",
+    "guesses_map",
     "head_to_head",
     "lines_through_squares",
     "losses_chart",
     "mistake_map",
+    "open_boxes",
     "pairing",
     "search_tree",
     "square_scores",
     "symmetries",
+    "training_chart",
     "value_map",
     "visits_chart",
     "where_rules_fire",

@@ -4,7 +4,9 @@ from .contests import game_viewer, report_card, tournament
 from .directions import direction_explorer, direction_switches
 from .editor import board_editor
 from .game import play
+from .ladder import climb, lost_games
 from .line_stepper import stepper
+from .matchboxes import teach
 from .priorities import priority_explorer
 from .replays import replay
 from .sizes import size_explorer
@@ -12,9 +14,11 @@ from .tree_stepper import search_stepper
 
 __all__ = [
     "board_editor",
+    "climb",
     "direction_explorer",
     "direction_switches",
     "game_viewer",
+    "lost_games",
     "play",
     "priority_explorer",
     "replay",
@@ -22,5 +26,6 @@ __all__ = [
     "search_stepper",
     "size_explorer",
     "stepper",
+    "teach",
     "tournament",
 ]

@@ -1,0 +1,133 @@
+"""What learning.py stands on: mirror images, checked arguments, a safe opponent, and audits."""
+
+import reprlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
+from math import fsum
+from numbers import Real
+
+from ._arguments import check_board
+from .analysis import Game, play_out
+from .board import Board
+from .players import Player
+from .search import mirror_images
+from .tokens import ONE, TWO, Square
+from .tracing.chance import borrowing_chance, reseed
+from .tracing.contestant import Contestant
+from .trees import children, legal_moves
+
+MOST_SQUARES = 16
+_KEPT = 2**15  # boards; all of 3×3 fits
+
+
+@lru_cache(_KEPT)
+def standard(board: Board) -> Board:
+    """The one board that stands for all of its mirror images."""
+    return _first_copy(min(mirror_images(board), key=str))
+
+
+@lru_cache(_KEPT)
+def _first_copy(board: Board) -> Board:
+    """A dictionary finds the very same object sooner than an equal one."""
+    return board
+
+
+@lru_cache(_KEPT)
+def shapes_after(board: Board) -> tuple[Board, ...]:
+    """The standard board after each move."""
+    return tuple(map(standard, children(board)))
+
+
+@lru_cache(_KEPT)
+def colours(board: Board) -> Mapping[Square, Square]:
+    """Each really different move, with the square that stands for it on the standard board."""
+    check_learnable(board)
+    here, there = _different_moves(board), _different_moves(standard(board))
+    return {move: there[shape] for shape, move in here.items()}
+
+
+def _different_moves(board: Board) -> dict[Board, Square]:
+    first: dict[Board, Square] = {}
+    for move, shape in zip(legal_moves(board), shapes_after(board), strict=True):
+        first.setdefault(shape, move)
+    return first
+
+
+def check_learnable(board: Board) -> None:
+    check_board(board)
+    if len(board.squares) > MOST_SQUARES:
+        raise ValueError(
+            f"This way of learning keeps an entry for each position, and a {board.rows}×"
+            f"{board.cols} board has far too many. It takes up to {MOST_SQUARES} squares."
+        )
+    if any(len(child.empty_squares) >= len(board.empty_squares) for child in children(board)):
+        raise ValueError("In this game a move may use up no square, so a game might never end.")
+
+
+def check_same_game(board: Board, start: Board) -> None:
+    check_board(board)
+    if len({(type(each), each.rows, each.cols, each.k) for each in (board, start)}) > 1:
+        raise ValueError(f"It learned on {start!r}, and knows nothing about this other game.")
+
+
+def check_rate(explore: float) -> None:
+    wanted = "explore is the share of moves that are random, from 0 to 1"
+    if not isinstance(explore, Real):
+        raise TypeError(f"{wanted}, not {reprlib.repr(explore)}.")
+    if not 0 <= explore <= 1:
+        raise ValueError(f"{wanted}, not {explore}. For one move in ten, give 0.1.")
+
+
+def counted(total: int, noun: str) -> Iterator[int]:
+    """Like `range`. In a notebook, a count that takes a while shows how far it has got."""
+    if "ipykernel" not in sys.modules:
+        yield from range(total)
+        return
+    from .widgets.progress import progress_line  # late, so that learning needs no Jupyter
+
+    # A long count shows at once, so that a lesson's saved outputs do not depend on the clock.
+    with progress_line(after=0 if total >= 1000 else 3) as progress:
+        for n in range(total):
+            progress(f"{noun} {n + 1:,} of {total:,}… To stop, interrupt the kernel.")
+            yield n
+
+
+def against(learner: Player, opponent: Player, board: Board, luck: float) -> Game:
+    """One game with the learner first. The opponent is guarded, and `luck` seeds its chance."""
+    check_learnable(board)
+    reply = Contestant(opponent).move
+    with borrowing_chance():
+        reseed(str(luck))
+        x, o = (learner, reply) if board.turn == ONE else (reply, learner)
+        return play_out(x, o, board)
+
+
+def chance_of_losing(beads: Callable[[Board], Mapping[Square, int]], worst: bool = False) -> float:
+    """For X drawing these beads on 3×3: against random play, or against its worst opponent."""
+
+    @cache
+    def risk(board: Board) -> float:
+        if board.is_over:
+            return float(board.winner == TWO)
+        if board.turn == ONE:
+            box = beads(board)
+            shares = [n * risk(standard(board.play(*move))) for move, n in box.items() if n]
+            return fsum(shares) / sum(box.values())
+        risks = [risk(child) for child in shapes_after(board)]
+        return max(risks) if worst else fsum(risks) / len(risks)
+
+    return risk(Board())
+
+
+def count_losses(player: Player) -> int:
+    """`record(player).lost` for a steady player of ours, but quick enough to ask often."""
+
+    @cache
+    def losses(board: Board, token: int) -> int:
+        if board.is_over:
+            return int(board.winner not in (None, token))
+        moves = [player(board)] if board.turn == token else board.moves
+        return sum(losses(board.play(*move), token) for move in moves)
+
+    return losses(Board(), ONE) + losses(Board(), TWO)

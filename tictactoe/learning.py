@@ -1,0 +1,154 @@
+"""Two players that start out knowing nothing, and learn from the games that they play."""
+
+import random
+from typing import Self
+
+from ._arguments import check_board, check_count
+from ._training import (
+    against,
+    check_learnable,
+    check_rate,
+    check_same_game,
+    colours,
+    counted,
+    shapes_after,
+    standard,
+)
+from .analysis import Game
+from .board import Board
+from .players import Decision, Player, random_move
+from .search import score
+from .tokens import ONE, Square
+
+Box = dict[Square, int]  # how many beads each move has
+STEP = 0.5  # how far a guess moves towards its target
+
+
+def reward(end: Board, token: int = ONE) -> int:
+    """The beads that each move of a finished game earns: 3 for a win, 1 for a draw, or -1."""
+    if end.winner is None:
+        return 1
+    return 3 if end.winner == token else -1
+
+
+class Matchboxes:
+    """Donald Michie's MENACE. It draws a bead to move, and mirror images share a box."""
+
+    name = "MENACE"
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.boxes: dict[Board, Box] = {}  # those that it has learned with, by standard board
+        self.dice = random.Random(seed)
+
+    def box(self, board: Board) -> Box:
+        """The standard board's box. One that is new, or has run empty, is filled afresh."""
+        box = self.boxes.get(standard(board), {})
+        if any(box.values()):
+            return box
+        return dict.fromkeys(colours(board).values(), max(1, len(board.empty_squares) // 2))
+
+    def beads(self, board: Board) -> Box:
+        """The same box, turned to match this board."""
+        box = self.box(board)
+        return {move: box[colour] for move, colour in colours(board).items()}
+
+    def __call__(self, board: Board) -> Square | None:
+        check_board(board)
+        if board.is_over:
+            return None
+        beads = self.beads(board)
+        return self.dice.choices(list(beads), weights=list(beads.values()))[0]
+
+    def decide(self, board: Board) -> Decision:
+        move, beads = self(board), self.beads(board)
+        if move is None:
+            return Decision(None, "The game is over.")
+        share = f"{beads[move]:,} of the {sum(beads.values()):,}"
+        return Decision(move, f"It drew a bead. That square had {share} in this board's box.")
+
+    def play(self, opponent: Player, board: Board = Board()) -> Game:
+        """One game, in which it moves first. It learns nothing yet."""
+        return against(self, opponent, board, luck=self.dice.random())
+
+    def drawn(self, game: Game) -> list[tuple[Box, Square]]:
+        """Each box that it opened in a game, with the bead that came out."""
+        drawn = []
+        for board, move in zip(game.boards, game.moves, strict=False):
+            if board.turn == game.start.turn and len(board.moves) > 1:
+                box = self.boxes[standard(board)] = self.box(board)
+                drawn.append((box, colours(board)[move]))
+        return drawn
+
+    def learn(self, game: Game) -> None:
+        change = reward(game.boards[-1], game.start.turn)
+        for box, move in self.drawn(game):
+            box[move] = max(0, box[move] + change)
+
+    def train(self, games: int, opponent: Player = random_move, board: Board = Board()) -> Self:
+        """Play, and learn from each game. If it is interrupted, it keeps what it has learned."""
+        for _ in counted(check_count("games", games, least=0), "Game"):
+            self.learn(self.play(opponent, board))
+        return self
+
+
+class SelfTaught:
+    """A table of guesses at each board's value for X. It plays the move with the best guess."""
+
+    name = "the self-taught player"
+
+    def __init__(self, seed: int | None = 0, board: Board = Board()) -> None:
+        check_learnable(board)
+        self.table: dict[Board, float] = {}  # by standard board
+        self.start, self.dice = board, random.Random(seed)
+
+    def guesses(self, board: Board) -> list[float]:
+        """One for each of `board.moves`. A finished game needs no guess, and a new board gets 0."""
+        return [
+            score(child) if child.is_over else self.table.get(child, 0)
+            for child in shapes_after(board)
+        ]
+
+    def __call__(self, board: Board) -> Square | None:
+        return self.decide(board).move
+
+    def decide(self, board: Board) -> Decision:
+        check_same_game(board, self.start)
+        if board.is_over:
+            return Decision(None, "The game is over.")
+        guesses = self.guesses(board)
+        best = max(guesses) if board.turn == ONE else min(guesses)
+        reason = f"Its table guesses {best:+.2f} for X after that move, and rates no move better."
+        scores = dict(zip(board.moves, guesses, strict=True))
+        return Decision(board.moves[guesses.index(best)], reason, scores=scores)
+
+    def practise(self, explore: float) -> None:
+        """One game against itself. It learns from the best move, whichever it then plays."""
+        board = self.start
+        while not board.is_over:
+            guesses, key = self.guesses(board), standard(board)
+            best = max(guesses) if board.turn == ONE else min(guesses)
+            old = self.table.get(key, 0)
+            self.table[key] = old + STEP * (best - old)
+            if self.dice.random() < explore:
+                i, j = self.dice.choice(board.moves)
+            else:
+                i, j = board.moves[guesses.index(best)]
+            board = board.play(i, j)
+
+    def train(self, games: int, explore: float = 0.5) -> Self:
+        """Practise some more. If it is interrupted, it keeps what it has learned."""
+        check_rate(explore)
+        for _ in counted(check_count("games", games, least=0), "Game"):
+            self.practise(explore)
+        return self
+
+
+def learn_by_self_play(
+    games: int = 20_000, explore: float = 0.5, seed: int | None = 0, *, board: Board = Board()
+) -> SelfTaught:
+    """A player trained on games against itself, in which a share `explore` of moves are random.
+
+    >>> learn_by_self_play(games=200, board=Board("XO./.O./.X."))(Board("XO./.O./.X."))
+    (2, 0)
+    """
+    return SelfTaught(seed, board).train(games, explore)

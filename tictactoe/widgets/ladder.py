@@ -1,0 +1,87 @@
+"""Take a Connect Four player up the ladder, and replay its losses."""
+
+import ipywidgets as w
+
+from .._arguments import check_count
+from .._classroom.ladder import MOST_GAMES, RUNGS, Rung, play_rung, rungs_cleared
+from .._drawing.markup import note, paragraph
+from .._drawing.palette import ORANGE
+from ..players import Player
+from ..plots.ladder import climb_chart
+from ..tokens import MARKS, ONE, TWO
+from ..tracing.chance import borrowing_chance
+from ..tracing.contestant import Contestant, NoMove
+from .panel import Panel
+from .progress import progress_line
+from .replays import ReplayPanel
+
+
+def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
+    """Play `games` against each rung in turn, until the player is clearly the weaker."""
+    check_count("games", games, least=2)
+    check_count("seed", seed, least=0)
+    if games % 2 or games > MOST_GAMES:
+        raise ValueError(
+            f"games must be even and at most {MOST_GAMES}, not {games}: each of the "
+            f"{MOST_GAMES // 2} openings can be played once from each side."
+        )
+    contestant, trouble = Contestant(player, seed=seed), ""
+    rungs: list[Rung] = []
+    with progress_line() as progress, borrowing_chance():
+        for name in RUNGS:
+            progress(f"Against {name}…")
+            try:
+                rungs.append(play_rung(contestant, name, games, seed, progress))
+            except NoMove as failure:
+                trouble = (
+                    f"It gave no move against {name}, which ends the climb. {failure.complaint}"
+                )
+            except KeyboardInterrupt:
+                trouble = f"The match against {name} was interrupted."
+            if trouble or rungs[-1].verdict == "weaker":
+                break
+    return ClimbPanel(contestant.name, rungs, trouble)
+
+
+class ClimbPanel(Panel):
+    """The results are in `rungs`, from the bottom up, and `cleared` counts them."""
+
+    def __init__(self, name: str, rungs: list[Rung], trouble: str) -> None:
+        super().__init__()
+        self.rungs, self.cleared, self.trouble = rungs, rungs_cleared(rungs), trouble
+        chart = climb_chart(name, rungs)
+        self.summary = f"{chart.alt} {trouble}".strip()
+        warning = note(paragraph(trouble), ORANGE) if trouble else ""
+        self.arrange(w.HTML(warning + chart._repr_html_()))
+
+
+def lost_games(result: ClimbPanel) -> "LossesPanel":
+    """Choose any game that was lost on a climb, and replay it."""
+    if not isinstance(result, ClimbPanel):
+        raise TypeError("lost_games needs the result of a climb: lost_games(climb(my_player)).")
+    return LossesPanel(result.rungs)
+
+
+class LossesPanel(Panel):
+    def __init__(self, rungs: list[Rung]) -> None:
+        super().__init__()
+        self.losses = {
+            f"{rung.opponent}, loss {n}: {len(game.moves)} moves": game
+            for rung in rungs
+            for n, game in enumerate(rung.losses, start=1)
+        }
+        if not self.losses:
+            self.summary = "That climb has no lost game to show."
+            self.arrange(w.HTML(paragraph(self.summary)))
+            return
+        first = next(iter(self.losses))
+        self.menu = self.choice("Lost to:", list(self.losses), first, self._show)
+        self.replay = ReplayPanel(self.losses[first], span=280)
+        self.arrange(self.menu, self.replay)
+        self._show()
+
+    def _show(self) -> None:
+        game = self.losses[self.menu.value]
+        side = MARKS[ONE if game.winner == TWO else TWO]
+        self.replay.load(game, f"Your player had {side}. The first two moves were random.")
+        self.summary = self.replay.summary
