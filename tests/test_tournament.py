@@ -1,14 +1,20 @@
 """Report cards, and tournaments among files as students save them."""
 
 import base64
+import json
 import random
+import subprocess
+import sys
+import zipfile
 from collections import Counter
 from itertools import count
 from xml.etree import ElementTree
 
 import numpy as np
+import psutil
 import pytest
 
+from tests.lessons import cells, lesson, with_model_answer
 from tictactoe import (
     ONE,
     Board,
@@ -20,7 +26,8 @@ from tictactoe import (
     random_move,
     unbeatable_move,
 )
-from tictactoe._classroom import entries
+from tictactoe._classroom import loading, processes, round_robin
+from tictactoe._classroom.entries import gather
 from tictactoe._classroom.matches import openings
 from tictactoe.analysis import Game, play_game, record
 from tictactoe.plots import head_to_head
@@ -33,7 +40,7 @@ FIRST = "# café\ndef my_player(board):\n    return board.moves[0]\n"
 
 @pytest.fixture(autouse=True)
 def _quick_to_give_up(monkeypatch):
-    monkeypatch.setattr(entries, "LOAD_STEPS", 200_000)
+    monkeypatch.setattr(loading, "LOAD_STEPS", 200_000)
 
 
 def test_the_card_of_a_steady_player_is_exact():
@@ -155,6 +162,8 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
         "random.py": b"import random\ndef choose(board, token): return random.choice(board.moves)",
         "guarded.py": f"{FIRST}if __name__ == '__main__':\n    input()".encode(),
         "finds itself.py": f"{FIRST}print(__file__)".encode(),
+        "__Sam.py": FIRST.encode(),
+        "declared.py": f"# coding: cp1251\n# привет\n{FIRST[7:]}".encode("cp1251"),
         "._crlf.py": b"\x00\x05",
         "unzipped/entry.py": FIRST.encode(),
         "lesson.ipynb": b"{}",
@@ -163,9 +172,10 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     standings = tournament(tmp_path)
-    assert standings.forfeits == {"lesson.ipynb": "It is not a .py file."}
+    assert standings.forfeits == {"lesson": "It is damaged, or is not a Jupyter notebook."}
     names = {"with a bom", "crlf", "équipe bleue", "notepad", "chatty", "random", "guarded"}
-    assert {row.name for row in standings.rows} == names | {"finds itself", "unzipped/entry"}
+    names |= {"__Sam", "declared"}
+    assert {row.name for row in standings.rows} == names | {"finds itself", "unzipped"}
     assert capsys.readouterr().out == ""
 
 
@@ -179,6 +189,8 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
         ("while True: pass", "While loading: It ran too long"),
         ("name = input()", "waited for typing"),
         ("import sys\nsys.exit()", "called exit"),
+        ("import os\nos._exit(0)", "ended its own process"),
+        ("import time\ndef my_player(board): time.sleep(999)", "may sleep for 10 seconds"),
         ("def my_player(): return 0, 0", "must take a board"),
         ("def my_player(board): return 1 / 0", "(line 1: def my_player(board): return 1 / 0)"),
         ("def my_player(board): return 1, 1", "already taken"),
@@ -336,3 +348,83 @@ def test_a_player_that_sets_its_memory_up_on_its_first_move_plays_normally():
         return next(move for move in plan if move in board.moves)
 
     assert "remembers" in report_card(planner).card.method
+
+
+def notebook(*sources):
+    return json.dumps({"cells": [{"cell_type": "code", "source": text} for text in sources]})
+
+
+def test_a_notebook_or_a_zip_is_an_entry(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "LOAD_STEPS", 20_000_000)
+    solved = notebook(*map(with_model_answer, cells(lesson("09"), "code")))
+    (tmp_path / "Ann - 09-tournament.ipynb").write_text(solved)
+    (tmp_path / "Cy.ipynb").write_text(notebook(FIRST, "def my_player(board)\n    pass"))
+    with zipfile.ZipFile(tmp_path / "Bo.zip", "w") as archive:
+        archive.writestr("work/mine.ipynb", notebook("%time 1", "1 / 0", "oops(", FIRST))
+    standings = tournament(tmp_path)
+    assert [(row.name, row.card.record.lost > 0) for row in standings.rows] == [
+        ("Ann", False),
+        ("Bo", True),
+    ]
+    assert "SyntaxError" in standings.forfeits["Cy"]
+
+
+def test_an_entry_changes_the_package_only_for_itself(tmp_path):
+    use = "from tictactoe import unbeatable_move as my_player\n"
+    (tmp_path / "a.py").write_text(use + "vars(my_player)['rules'] = my_player.rules[-1:]")
+    (tmp_path / "b.py").write_text(use)
+    losses = {row.name: row.card.record.lost for row in tournament(tmp_path, unbeatable_move).rows}
+    assert losses.pop("a") > 0
+    assert list(losses.values()) == [0, 0]
+
+
+def test_files_play_as_functions_do_even_if_their_processes_are_restarted(tmp_path, monkeypatch):
+    monkeypatch.setattr(round_robin, "GROUP", 1)
+    board, functions = ConnectFour(rows=3, cols=4, k=3), {}
+    for name, source in sorted(REMEMBERING.items()):
+        (tmp_path / f"{name}.py").write_text(source)
+        exec(source, names := {})
+        functions[name] = names["my_player"]
+    standings = tournament(tmp_path, board=board)
+    assert len(standings.rows) == 3
+    assert standings == tournament(functions, board=board)
+
+
+def test_an_entry_that_blocks_forfeits(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes, "PATIENCE", 1)
+    (tmp_path / "stuck.py").write_text("import threading\nthreading.Event().wait()")
+    assert "stopped answering" in tournament(tmp_path, next_move).forfeits["stuck"]
+
+
+def test_an_entry_has_a_budget_for_all_its_moves(tmp_path, monkeypatch):
+    monkeypatch.setattr(round_robin, "ENTRY_STEPS", 100)
+    monkeypatch.setattr(round_robin, "SQUARE_STEPS", 0)
+    (tmp_path / "file.py").write_text(FIRST, encoding="utf-8")
+    forfeits = tournament(tmp_path, leftmost).forfeits
+    assert ["whole tournament" in reason for reason in forfeits.values()] == [True, True]
+
+
+def test_an_interrupt_leaves_no_process_behind(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.py").write_text("import threading\nthreading.Event().wait()")
+    before, started = set(psutil.Process().children()), set()
+
+    def interrupt(text):
+        started.update(set(psutil.Process().children()) - before)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        round_robin.round_robin(gather([tmp_path], tmp_path), 0, interrupt, Board())
+    assert started
+    assert not any(process.is_running() for process in started)
+
+
+def test_a_script_needs_no_main_guard_where_processes_are_spawned(tmp_path):
+    (tmp_path / "entry.py").write_text(FIRST, encoding="utf-8")
+    (tmp_path / "run.py").write_text(
+        f"import multiprocessing, sys\nsys.path[:0] = {sys.path}\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "from tictactoe.widgets import tournament\n"
+        "print(len(tournament('entry.py', 'entry.py').games))"
+    )
+    assert subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path).strip() == b"2"

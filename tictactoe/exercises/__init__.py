@@ -6,10 +6,11 @@ from ..widgets.progress import progress_line
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
 from .help import Help, model_answer, next_hint, tally
+from .own import exercise
 from .quiz import QuestionPanel
 from .report import Report
 
-__all__ = ["check", "hint", "passed_so_far", "question", "solution"]
+__all__ = ["check", "exercise", "hint", "passed_so_far", "question", "solution"]
 
 _latest: dict[str, Report] = {}
 
@@ -21,9 +22,9 @@ def check(name: str, function: Any) -> Report:
     >>> check("is_win", is_win).passed
     True
     """
-    exercise = look_up(name, exercises())
+    asked = look_up(name, exercises())
     with progress_line(after=1.5) as progress:
-        _latest[name] = run_check(exercise, function, progress)
+        _latest[name] = run_check(asked, function, progress)
     return _latest[name]
 
 

@@ -3,7 +3,7 @@
 import difflib
 import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TypeVar
 
@@ -11,6 +11,8 @@ from . import lessons
 from .definitions import Exercise, Question
 
 Entry = TypeVar("Entry", Exercise, Question)
+
+_added: dict[str, tuple[Exercise, str]] = {}  # each with the place that defines it
 
 
 @cache
@@ -20,11 +22,33 @@ def _definitions() -> list[object]:
 
 
 def exercises() -> dict[str, Exercise]:
-    return {each.name: each for each in _definitions() if isinstance(each, Exercise)}
+    built_in = _by_name(each for each in _definitions() if isinstance(each, Exercise))
+    return built_in | {name: exercise for name, (exercise, _) in _added.items()}
 
 
 def questions() -> dict[str, Question]:
-    return {each.name: each for each in _definitions() if isinstance(each, Question)}
+    return _by_name(each for each in _definitions() if isinstance(each, Question))
+
+
+def add(exercise: Exercise, place: str) -> None:
+    """List a teacher's exercise. Running the same `place` again replaces it."""
+    name = exercise.name
+    earlier = _added[name][1] if name in _added else "the course"
+    if name in exercises() and earlier != place:
+        raise ValueError(f"Two exercises are called {name!r}: in {earlier}, and in {place}.")
+    _added[name] = exercise, place
+
+
+def added() -> list[str]:
+    return list(_added)
+
+
+def _by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
+    found: dict[str, Entry] = {}
+    for entry in entries:
+        if found.setdefault(entry.name, entry) is not entry:  # one module may import another's
+            raise ValueError(f"Two definitions in lessons/ are called {entry.name!r}.")
+    return found
 
 
 def look_up(name: str, entries: Mapping[str, Entry]) -> Entry:

@@ -117,6 +117,10 @@ class Contestant:
             return random.Random(f"{self._seed} {luck} {board.grid}").choice(answers.moves)
         return self._note(board, luck)
 
+    def known_moves(self) -> dict[object, Square]:
+        """A steady player's answers so far, by grid."""
+        return {board.grid: answers.moves[0] for board, answers in self._answers.items()}
+
     def fresh_move(self, board: Board, luck: str = "") -> Square:
         """Its move, asked for anew."""
         self._in_a_game = True

@@ -1,12 +1,15 @@
 """Report cards, tournaments, and replays of their games."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as w
 
 from .._arguments import check_board
 from .._classroom.cards import Card, make_card
-from .._classroom.entries import Entry, Forfeit, gather
+from .._classroom.entries import gather
+from .._classroom.loading import Forfeit, contestant_for
 from .._classroom.round_robin import round_robin
 from .._classroom.standings import Standings
 from .._drawing.markup import note, paragraph
@@ -26,17 +29,15 @@ def report_card(player: Player, seed: int = 0, *, board: Board = Board()) -> "Ca
     _check(seed, board)
     with progress_line() as progress, borrowing_chance():
         try:
-            contestant = Entry(name_of(player), player).load(seed)
+            contestant = contestant_for(player, name_of(player), seed)
             return CardPanel(make_card(contestant, seed, progress, board))
-        except Forfeit as forfeit:
-            trouble = str(forfeit)
-        except NoMove as failure:
+        except (Forfeit, NoMove) as failure:
             trouble = failure.complaint
     return CardPanel(None, f"No report card for {name_of(player)}. {trouble}")
 
 
 def tournament(*entries: Any, seed: int = 0, board: Board = Board()) -> Standings:
-    """A round robin. Give players, dicts of named players, or folders of .py files.
+    """A round robin. Give players, dicts of named players, or folders of hand-ins.
 
     On any board but the empty 3×3 one, a pairing is several games, from seeded openings.
     Entries run as ordinary code, with your rights on this computer.
@@ -44,11 +45,11 @@ def tournament(*entries: Any, seed: int = 0, board: Board = Board()) -> Standing
     _check(seed, board)
     if any(isinstance(entry, Board) for entry in entries):
         raise TypeError("A Board was given as an entry. Put board= before it.")
-    gathered = gather(entries)
-    if len(gathered) < 2:
-        raise ValueError(f"A tournament needs at least two entries, and this has {len(gathered)}.")
-    with progress_line() as progress:
-        return round_robin(gathered, seed, progress, board)
+    with TemporaryDirectory() as scratch, progress_line() as progress:
+        found = gather(entries, Path(scratch))
+        if len(found) < 2:
+            raise ValueError(f"A tournament needs at least two entries, and this has {len(found)}.")
+        return round_robin(found, seed, progress, board)
 
 
 def game_viewer(standings: Standings) -> "ViewerPanel":

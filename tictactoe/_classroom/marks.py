@@ -1,0 +1,89 @@
+"""Students' verdicts, as a spreadsheet and as a summary of the class."""
+
+import csv
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TextIO
+
+from .._drawing.markup import plural
+
+BEST_FIRST = ("passed", "borrowed", "failed", "error", "not attempted")
+FIXED_COLUMNS = ("student", "passed", "out_of", "notes")
+SHOWN = 5  # lines in each list of the summary
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: str  # one of BEST_FIRST
+    mistake: str = ""
+    note: str = ""
+
+
+@dataclass
+class Marks:
+    student: str
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    marked: bool = False  # whether any notebook ran
+
+    def status(self, exercise: str) -> str:
+        missing = Verdict("not attempted" if self.marked else "error")
+        return self.verdicts.get(exercise, missing).status
+
+    def add(self, file: str, verdicts: dict[str, Verdict]) -> None:
+        if repeated := [name for name in verdicts if name in self.verdicts]:
+            self.notes.append(f"{file} repeats {', '.join(repeated)}: the better verdict counts.")
+        for name, new in verdicts.items():
+            old = self.verdicts.get(name, new)
+            self.verdicts[name] = min(old, new, key=lambda each: BEST_FIRST.index(each.status))
+        self.marked = True
+
+
+def exercises_in(everybody: Sequence[Marks]) -> list[str]:
+    """Every exercise that anybody has, so that deleting one gains nothing."""
+    fullest_first = sorted(everybody, key=lambda marks: -len(marks.verdicts))
+    return list(dict.fromkeys(name for marks in fullest_first for name in marks.verdicts))
+
+
+def write_csv(
+    file: TextIO, everybody: Sequence[Marks], names: Sequence[str], delimiter: str
+) -> None:
+    writer = csv.writer(file, delimiter=delimiter)
+    writer.writerow(["student", "passed", "out_of", *names, "notes"])
+    for marks in everybody:
+        statuses = [marks.status(name) for name in names]
+        notes = [f"{n}: {v.note}" for n, v in marks.verdicts.items() if v.note and n in names]
+        if marks.marked and (absent := [name for name in names if name not in marks.verdicts]):
+            notes.append(f"Not in the hand-in: {', '.join(absent)}.")
+        student, note = _as_text(marks.student), _as_text(" ".join([*marks.notes, *notes]))
+        writer.writerow([student, statuses.count("passed"), len(names), *statuses, note])
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def summary(everybody: Sequence[Marks], names: Sequence[str]) -> str:
+    marked = [marks for marks in everybody if marks.marked]
+    lines = [f"Marked {len(marked)} of {plural(len(everybody), 'hand-in')}."]
+    if unmarked := [marks for marks in everybody if not marks.marked]:
+        lines += ["", "Not marked:", *(f"  {m.student}: {' '.join(m.notes)}" for m in unmarked)]
+    counts = {name: Counter(marks.status(name) for marks in marked) for name in names}
+    hard = [name for name in names if counts[name]["passed"] < len(marked)]
+    if hard:
+        lines += ["", "Hardest exercises:"]
+    for name in sorted(hard, key=lambda name: counts[name]["passed"])[:SHOWN]:
+        rest = ", ".join(f"{counts[name][s]} {s}" for s in BEST_FIRST[1:] if counts[name][s])
+        lines.append(f"  {name}: {counts[name]['passed']} of {len(marked)} passed; {rest}")
+    mistakes = Counter(
+        f"{verdict.mistake} (in {name})"
+        for marks in marked
+        for name, verdict in marks.verdicts.items()
+        if verdict.mistake and name in names
+    )
+    if mistakes:
+        lines += ["", "Commonest mistakes:"]
+    lines += [f"  {what}: {plural(n, 'student')}" for what, n in mistakes.most_common(SHOWN)]
+    return "\n".join(lines)

@@ -1,0 +1,133 @@
+"""Give each file entry a new Python of its own, so that it can spoil only its own games.
+
+Not multiprocessing: where that spawns, it runs the caller's whole script again in each process.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any, NoReturn
+
+from ..board import Board
+from ..tokens import Square
+from ..tracing.contestant import SMALL_GAME
+from . import loading
+from .cards import Card
+from .hand_ins import File
+from .loading import Forfeit
+from .reading import Unreadable, read_cells, read_text
+
+PATIENCE = 30  # seconds in which an entry neither answers nor works
+
+
+class FileEntry:
+    """Its process may be stopped between games. It starts again when an answer is not known."""
+
+    def __init__(self, name: str, file: File, seed: int, steps: float) -> None:
+        self.name, self._file, self._seed, self._steps_left = name, file, seed, steps
+        self._process: subprocess.Popen[bytes] | None = None
+        self._known: dict[object, Square] = {}  # by grid
+        self._remembers = self._repeats = self._in_a_game = False
+
+    def begin_card(self, board: Board) -> None:
+        """Set it to work, and do not wait."""
+        self._tell("card", board)
+
+    def finish_card(self, board: Board) -> Card:
+        answer: tuple[Card, dict[object, Square], float, bool] = self._answer()
+        card, self._known, self._steps_left, self._remembers = answer
+        is_small = len(board.squares) <= SMALL_GAME
+        self._repeats = is_small and not self._remembers and not card.ignores_seed
+        return card
+
+    def game_move(self, board: Board, luck: str = "") -> Square:
+        move = self._known.get(board.grid)
+        if move is None:
+            self._in_a_game = True
+            self._tell("move", board, luck)
+            move, self._steps_left = self._answer()
+        if move not in board.moves:
+            self._forfeit(f"On {board!r}: It made an illegal move.")
+        if self._repeats:
+            self._known[board.grid] = move
+        return move
+
+    def end_game(self) -> None:
+        if self._in_a_game and self._process:
+            self._tell("end_game")
+        self._in_a_game = False
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            with suppress(OSError):
+                self._questions.close()
+            self._process.wait()
+            self._process = None
+
+    def _start(self) -> None:
+        code = self._code()
+        home = str(Path(__file__).parents[2])
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": home, "PYTHONHASHSEED": "0"},
+        )
+        self._questions: Any = self._process.stdin
+        self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self._unanswered = 0
+        Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
+        self._tell("load", self.name, self._seed, str(self._file.path), code, loading.LOAD_STEPS)
+        self._tell("resume", self._steps_left, self._remembers)
+
+    def _code(self) -> str | list[str]:
+        if not self._file.kind:
+            self._forfeit(self._file.refusal or "It is not a .py file or a notebook.")
+        try:
+            return (read_text if self._file.kind == "py" else read_cells)(self._file.path)
+        except Unreadable as why:
+            self._forfeit(str(why))
+
+    def _tell(self, *question: object) -> None:
+        if self._process is None:
+            self._start()
+        self._unanswered += 1
+        with suppress(OSError):  # if it has died, `_answer` says so
+            self._questions.write(pickle.dumps(question))
+            self._questions.flush()
+
+    def _answer(self) -> Any:
+        """To the last question."""
+        silent, value = 0, None
+        while self._unanswered:
+            try:
+                kind, value = self._messages.get(timeout=1)
+            except Empty:
+                silent += 1
+                if silent >= PATIENCE:
+                    self._forfeit("It stopped answering, so it was ended.")
+                continue
+            if kind == "forfeit":
+                self._forfeit(value)
+            silent = 0
+            self._unanswered -= kind == "answer"
+        return value
+
+    def _forfeit(self, complaint: str) -> NoReturn:
+        self.stop()
+        raise Forfeit(self.name, complaint) from None
+
+
+def _listen(answers: Any, messages: SimpleQueue[tuple[str, Any]]) -> None:
+    with answers, suppress(Exception):
+        while True:
+            if (message := pickle.load(answers))[0] != "idle":
+                messages.put(message)
+    messages.put(("forfeit", "It crashed, or ended its own process."))

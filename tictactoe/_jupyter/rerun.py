@@ -1,0 +1,173 @@
+"""Rerun one notebook in a fresh kernel, and gather the verdicts of the checks that ran."""
+
+import asyncio
+import json
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL
+from typing import Any
+
+import psutil
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+from nbformat.v4 import new_code_cell, new_notebook
+
+from .._classroom.marks import Verdict
+from ..exercises.catalogue import added, exercises
+from .server import ThisPythonOnly
+
+# A cell's seconds are the processor's, so a busy computer changes no verdict.
+CHECK_SECONDS = 300  # more for a cell that is inside a check, which has its own budget of steps
+IDLE_SECONDS, GRACE_SECONDS = 30, 5  # of waiting without work; for answering an interrupt
+MAX_MEMORY = 2_000_000_000  # bytes
+MAX_RESTARTS = 3
+TICK = 0.25  # seconds
+
+_CHECK = re.compile(r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["']""", re.MULTILINE)
+_RECORDING = "__import__('importlib').import_module('tictactoe.exercises.recording')"
+_VERDICTS = {
+    "running": Verdict("error", note="its check did not finish."),
+    "stopped": Verdict("error", note="its check did not finish."),
+    "unproved": Verdict("failed", note="not proved, as it uses chance or a memory."),
+    "error": Verdict("error", note="the checker failed, so mark this one by hand."),
+}
+
+
+class Rerun:
+    """Afterwards, the result is in `verdicts` and `notes`."""
+
+    def __init__(
+        self, cells: Sequence[str], folder: Path, own: Sequence[Path], seconds: float
+    ) -> None:
+        self._cells = [*cells, *(f"{_RECORDING}.check_by_name({name!r})" for name in added())]
+        self._students_cells = len(cells)
+        self._folder, self._own, self._seconds = folder, own, seconds
+        self._log = folder / ".checks"
+        self._troubles: dict[int, str] = {}  # by cell
+        self._fatal: set[int] = set()
+
+    async def run(self) -> None:
+        while not await self._run_in_a_new_kernel() and len(self._fatal) <= MAX_RESTARTS:
+            pass
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        verdicts, known = dict[str, Verdict](), exercises()
+        gave_up_at = max(self._fatal) if len(self._fatal) > MAX_RESTARTS else len(self._cells)
+        for n, cell in enumerate(self._cells):
+            for name in filter(known.__contains__, _CHECK.findall(cell)):
+                if n in self._troubles or n > gave_up_at:
+                    verdicts[name] = Verdict("error")
+                elif n < self._students_cells:
+                    verdicts.setdefault(name, Verdict("not attempted"))
+        for check in self._checks():
+            ordinary = Verdict(check["status"], check.get("mistake", ""))
+            verdicts[check["name"]] = _VERDICTS.get(check["status"], ordinary)
+        return verdicts
+
+    @property
+    def notes(self) -> list[str]:
+        troubles = sorted(each for each in self._troubles.items() if each[0] < self._students_cells)
+        notes = [f"Code cell {n + 1} {trouble}." for n, trouble in troubles[:3]]
+        if troubles[3:]:
+            notes.append(f"Later cells that did not finish: {len(troubles) - 3}.")
+        if len(self._fatal) > MAX_RESTARTS:
+            notes.append(f"The cells after {max(self._fatal) + 1} were not run.")
+        return notes
+
+    def _checks(self) -> list[dict[str, str]]:
+        *lines, _unfinished = self._log.read_text(encoding="utf-8").split("\n")
+        return [json.loads(line) for line in lines]
+
+    async def _run_in_a_new_kernel(self) -> bool:
+        """False if a cell ended the kernel. The next run leaves that cell out."""
+        self._log.write_text("")
+        manager = AsyncKernelManager(kernel_spec_manager=ThisPythonOnly())
+        client = NotebookClient(new_notebook(), km=manager, allow_errors=True, startup_timeout=300)
+        client.extra_arguments = ["--HistoryManager.enabled=False"]
+        env = os.environ | {
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "PYTHONHASHSEED": "0",
+            "IPYTHONDIR": str(self._folder / ".ipython"),  # none of the teacher's start-up files
+        }
+        try:
+            await client.async_start_new_kernel(
+                cwd=self._folder, env=env, stdout=DEVNULL, stderr=DEVNULL
+            )
+            await client.async_start_new_kernel_client()
+            own = [str(file) for file in self._own]
+            if trouble := await _execute(client, f"{_RECORDING}.start({str(self._log)!r}, {own})"):
+                raise RuntimeError(f"the kernel's first step {trouble}")
+            for n in sorted(set(range(len(self._cells))) - self._fatal):
+                if not await self._run_cell(client, manager, n):
+                    self._fatal.add(n)
+                    return False
+            return True
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+            if manager.has_kernel:
+                await manager.shutdown_kernel(now=True)
+
+    async def _run_cell(self, client: NotebookClient, manager: AsyncKernelManager, n: int) -> bool:
+        self._troubles.pop(n, None)
+        watching = asyncio.create_task(self._watch(manager, n))
+        try:
+            if trouble := await _execute(client, self._cells[n]):
+                self._troubles.setdefault(n, trouble)
+        except DeadKernelError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
+            self._troubles.setdefault(n, "ended the kernel")
+            return False
+        finally:
+            watching.cancel()
+        return True
+
+    async def _watch(self, manager: Any, n: int) -> None:
+        """Interrupt a cell that runs away, and kill the kernel if that does not end it."""
+        with suppress(psutil.Error):
+            kernel = psutil.Process(manager.provisioner.pid)
+            # On Windows, the process that was started only starts the real Python.
+            family = [kernel, *kernel.children()] if os.name == "nt" else [kernel]
+            before = last_busy = _work(family)
+            idle, left, left_for_checks = 0.0, self._seconds, float(CHECK_SECONDS)
+            while True:
+                await asyncio.sleep(TICK)
+                now = _work(family)
+                if self._is_checking():
+                    left_for_checks -= now - before
+                else:
+                    left -= now - before
+                idle, last_busy = (0, now) if now > last_busy + 0.2 else (idle + TICK, last_busy)
+                before = now
+                if sum(each.memory_info().rss for each in family) > MAX_MEMORY:
+                    self._troubles[n] = "used too much memory"
+                    break
+                if idle > IDLE_SECONDS or min(left, left_for_checks) < 0:
+                    if n in self._troubles:
+                        break
+                    self._troubles[n] = "ran too long, and was stopped"
+                    await manager.interrupt_kernel()
+                    idle, left, left_for_checks = 0, GRACE_SECONDS, GRACE_SECONDS
+            for each in family:
+                each.kill()
+
+    def _is_checking(self) -> bool:
+        return any(check["status"] == "running" for check in self._checks()[-1:])
+
+
+def _work(processes: Sequence[Any]) -> float:
+    return float(sum(sum(each.cpu_times()[:2]) for each in processes))
+
+
+async def _execute(client: NotebookClient, source: str) -> str:
+    """Run one cell, and say what went wrong."""
+    client.nb.cells = [cell := new_code_cell(source)]
+    await client.async_execute_cell(cell, 0)
+    errors = [output.ename for output in cell.outputs if output.output_type == "error"]
+    return f"raised {errors[0]}" if errors else ""
