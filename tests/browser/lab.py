@@ -24,6 +24,8 @@ from urllib.parse import quote
 import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from tictactoe._jupyter import server
+
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
 NOT_LOOPBACK = re.compile(r"^(?!http://127\.0\.0\.1:)")
@@ -93,6 +95,15 @@ class Notebook:
         self._select(cell)
         self.command("notebook:run-cell")
         self._settle()
+
+    def go_to_cell(self, index: int) -> None:
+        self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")
+
+    def present(self) -> None:
+        """Start the slide show, on its first slide."""
+        self.go_to_cell(0)
+        self.command("deck:start")
+        self.page.locator(".jp-Cell.jp-deck-mod-onscreen").first.wait_for()
 
     def errors(self) -> list[str]:
         """The text of each traceback, stderr output and broken widget on the page."""
@@ -200,6 +211,8 @@ class Lab:
     ) -> Notebook:
         """Go to an address that leads to a notebook. "/" leads where a learner lands."""
         self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
+        # The last test's slide show must not start again.
+        shutil.rmtree(self.folder / server.SETTINGS / server.DECK_SETTINGS, ignore_errors=True)
         width, height = viewport
         context = self.browser.new_context(viewport={"width": width, "height": height})
         context.set_default_timeout(60_000)
@@ -219,7 +232,7 @@ class Lab:
         return [sys.executable, "-m", "tictactoe._jupyter.server", str(self.folder)]
 
     def _set(self, plugin: str, values: dict[str, object]) -> None:
-        path = self.home / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path = self.folder / server.SETTINGS / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
 

@@ -3,6 +3,7 @@
 The settings are handed to this one server. The user's Jupyter settings stay as they are.
 """
 
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ from traitlets.config import Config
 
 FIRST_LESSON = "00-play.ipynb"
 NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
+SETTINGS = Path(".course", "settings")  # in the folder of lessons
+DECK_SETTINGS = "jupyterlab-slideshow"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -55,8 +58,24 @@ def course_config(folder: str = "") -> Config:
     config.LabApp.default_url = f"/lab/tree/{folder}{FIRST_LESSON}"
     config.FileContentsManager.pre_save_hook = "tictactoe._jupyter.server.before_save"
     config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
-    config.ServerApp.tornado_settings.update({"page_config_hook": without_news})
+    config.LabApp.custom_css = True
+    config.ServerApp.tornado_settings.update(
+        {"page_config_hook": without_news, "static_custom_path": [str(Path(__file__).parent)]}
+    )
     return config
+
+
+def borrow_settings(theirs: Path, ours: Path) -> None:
+    """Bring our copy of the user's JupyterLab settings up to date, with the slide show off.
+
+    JupyterLab saves to the copy, so a theme chosen here lasts, and changes nothing elsewhere.
+    """
+    for original in theirs.glob("**/*.jupyterlab-settings"):
+        copy = ours / original.relative_to(theirs)
+        if not copy.exists() or copy.stat().st_mtime < original.stat().st_mtime:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, copy)
+    shutil.rmtree(ours / DECK_SETTINGS, ignore_errors=True)
 
 
 def serve(folder: Path, options: Sequence[str] = ()) -> None:
@@ -64,8 +83,12 @@ def serve(folder: Path, options: Sequence[str] = ()) -> None:
     config = course_config()
     config.ServerApp.root_dir = str(folder.resolve())
     try:
-        from jupyterlab.labapp import LabApp  # slow to import, and only needed here
+        # These are slow to import, and only needed here.
+        from jupyterlab.commands import get_user_settings_dir
+        from jupyterlab.labapp import LabApp
 
+        config.LabApp.user_settings_dir = str(folder.resolve() / SETTINGS)
+        borrow_settings(Path(get_user_settings_dir()), folder / SETTINGS)
         # Remember no tabs between starts: restored ones race the first lesson for the front.
         with tempfile.TemporaryDirectory() as workspaces:
             config.LabApp.workspaces_dir = workspaces

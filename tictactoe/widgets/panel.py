@@ -10,6 +10,7 @@ from .._drawing.markup import beside, escape, note, paragraph
 from .._drawing.palette import GRID, INK, ORANGE, YELLOW_TINT
 from ..tracing.problems import describe_error
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
 .ttt td, .ttt th {{ border-bottom: 1px solid var(--jp-border-color2); }}
@@ -28,7 +29,7 @@ _STYLE = f"""<style>
   font: bold 15px sans-serif; color: {INK}; background: {YELLOW_TINT}; padding: 6px 12px;
 }}
 .ttt .jupyter-widgets-disconnected::before {{ content: none !important; }}
-[data-jp-deck-mode] .ttt-code {{ font-size: 16px !important; }}
+[data-jp-deck-mode] .ttt-code > [style*="{YELLOW_TINT}"] {{ scroll-snap-align: center; }}
 /* On a slide, this invisible strip would swallow the clicks on a board's first column. */
 [data-jp-deck-mode] .jp-OutputArea:has(.ttt) .jp-OutputArea-promptOverlay {{ display: none; }}
 </style>"""
@@ -95,8 +96,11 @@ class Panel(w.VBox):  # type: ignore[misc]
         return reminder + still(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        live = super()._repr_mimebundle_(**kwargs)
-        return {**live, "text/plain": repr(self), "text/html": self._repr_html_()}
+        live = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {WIDGET_VIEW: live, "text/plain": repr(self), "text/html": self._repr_html_()}
+
+    # ipywidgets 7, which Colab has, displays by this method, and would leave out the still picture.
+    _ipython_display_ = None
 
 
 def _in_words(error: BaseException) -> str:
@@ -128,7 +132,8 @@ def row(*parts: w.Widget) -> w.HBox:
 
 def column(*parts: w.Widget, least: int = 300) -> w.VBox:
     """Widgets one above another, in what is left of a row if that is at least `least` pixels."""
-    return w.VBox(parts, layout={"flex": f"1 1 {least}px", "min_width": "0"})
+    layout = {"flex": f"1 1 {least}px", "min_width": "0"}
+    return w.VBox(parts, layout=layout).add_class("ttt-column")
 
 
 def still(widget: w.Widget) -> str:

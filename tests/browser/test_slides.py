@@ -1,0 +1,112 @@
+"""Every lesson in real JupyterLab: as saved, after Run All, and as slides.
+
+Opening and running a lesson is slow, so one test a lesson looks at all three.
+"""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.lessons import LESSONS, cells, number_of
+
+SCREENS = [(1280, 720), (1920, 1080)]
+BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]
+    .filter(image => !image.alt || (image.complete && !image.naturalWidth)).length"""
+# Turn to a slide, and say by how many pixels it is too tall and too wide.
+EXCESS = """async index => {
+    const notebook = jupyterapp.shell.currentWidget.content;
+    notebook.activeCellIndex = index;
+    do await new Promise(requestAnimationFrame);
+    while (!notebook.activeCell.hasClass("jp-deck-mod-onscreen"));
+    const cells = [...notebook.node.querySelectorAll(".jp-Cell.jp-deck-mod-onscreen")];
+    const parts = cells.flatMap(cell => [...cell.querySelectorAll(
+        ".jp-RenderedMarkdown, .cm-scroller, .jp-OutputArea-output, .widget-box, pre")]);
+    const hidden = size => Math.max(0, ...parts
+        .filter(part => getComputedStyle(part).overflow !== "visible")
+        .map(part => (part["scroll" + size] - part["client" + size]) * part.currentCSSZoom)
+        .filter(pixels => pixels > 4));  // less is rounding, or a control's margin
+    const top = cells[0].getBoundingClientRect().top;
+    const bottom = cells.at(-1).getBoundingClientRect().bottom;
+    return [Math.max(0, bottom - top - innerHeight) + hidden("Height"), hidden("Width")]
+        .map(Math.round);
+}"""
+FONT_SIZE = "node => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom"
+
+
+def resize(notebook, width, height):
+    notebook.page.set_viewport_size({"width": width, "height": height})
+    notebook.page.wait_for_function(
+        "width => Math.abs(jupyterapp.shell.currentWidget.node.offsetWidth - width) < 100",
+        arg=width,
+    )
+
+
+def clipped(notebook, sources):
+    """A line on each slide that does not fit. `sources` has each slide's first cell, by index."""
+    lines = []
+    for width, height in SCREENS:
+        resize(notebook, width, height)
+        for index, source in sources.items():
+            tall, wide = notebook.page.evaluate(EXCESS, index)
+            if tall or wide:
+                excess = f"{tall} px too tall, {wide} px too wide at {width}×{height}"
+                lines.append(f"cell {index}: {excess}: {source[:40]!r}")
+    return lines
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=number_of)
+def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
+    with lab.open(path.name, viewport=SCREENS[0]) as lesson:
+        page = lesson.page
+        expect(page.locator(".jp-OutputArea-output img").first).to_be_visible()
+        assert page.evaluate(BROKEN_PICTURES) == 0
+        assert lesson.errors() == []
+
+        lesson.run_all()
+        assert lesson.errors() == []
+        assert page.evaluate(BROKEN_PICTURES) == 0
+        expect(page.locator(".ttt").first).to_be_attached()
+        expect(page.get_by_text("A still picture: run")).to_have_count(0)
+        expect(page.get_by_text("Not right yet")).to_have_count(0)
+
+        lesson.present()
+        firsts = {
+            index: cell.source
+            for index, cell in enumerate(cells(path))
+            if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
+        }
+        if lines := clipped(lesson, firsts):
+            pytest.fail("\n".join([f"Clipped slides in {path.name}:", *lines]), pytrace=False)
+
+
+def test_a_slide_is_large_takes_clicks_and_leaves_the_users_settings_alone(lab):
+    with lab.open(LESSONS[0].name, viewport=SCREENS[0]) as lesson:
+        lesson.run_all()
+        with lesson.page.expect_response(lambda response: response.status == 204):
+            lesson.present()
+        page = lesson.page
+        for width, height in SCREENS:
+            resize(lesson, width, height)
+            least = {".jp-RenderedMarkdown p": 24, ".cm-line": 20, ".ttt div[style*=font-size]": 24}
+            for selector, size in least.items():
+                shown = page.locator(f".jp-Cell {selector}").first.evaluate(FONT_SIZE)
+                assert round(shown, 1) >= size * height / 720, selector
+
+        game = next(n for n, cell in enumerate(cells(LESSONS[0])) if cell.cell_type == "code")
+        lesson.go_to_cell(game)
+        slide = page.locator(".jp-deck-mod-onscreen")
+        slide.get_by_label("Opponent:").select_option("a second person")
+        for column, mark in enumerate("XOX"):
+            square = slide.get_by_role("button", name=f"row 0, column {column}:")
+            square.click(position={"x": 4, "y": 30})
+            expect(square).to_have_accessible_name(f"row 0, column {column}: {mark}")
+    assert list(lab.folder.glob(".course/settings/jupyterlab-slideshow/*"))
+    assert not list(lab.home.glob("JUPYTERLAB_SETTINGS_DIR/**/*slideshow*"))
+
+
+def test_on_a_tablet_a_board_is_whole_and_a_figure_is_readable(lab):
+    code = "from tictactoe import ConnectFour, plots, widgets\nplots.four_vectors()"
+    with lab.scratch(code, "widgets.play(None, board=ConnectFour())", viewport=(768, 1024)) as tab:
+        tab.run_all()
+        figure = tab.cell("four_vectors").locator(".jp-OutputArea-output img")
+        assert figure.evaluate("image => image.width / image.naturalWidth") > 0.75
+        expect(tab.cell("play").locator(".ttt img").first).to_be_in_viewport(ratio=1)
