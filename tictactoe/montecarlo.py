@@ -82,7 +82,8 @@ def grow(root: Node, dice: Random) -> None:
     path = select(root)
     if path[-1].untried:
         path.append(expand(path[-1], dice))
-    back_up(path, playout(path[-1].board, dice))
+    _, result = random_game(path[-1].board, dice)
+    back_up(path, result)
 
 
 def most_visited(root: Node) -> Node:
@@ -108,7 +109,8 @@ class MonteCarloPlayer:
         root, clock = Node(board), Clock(inf, progress)
         for _ in range(self.simulations):
             grow(root, self.dice)
-            clock.tick()
+            if progress:
+                clock.tick()
         best = most_visited(root)
         reason = (
             f"It gave this move {best.visits:,} of its {root.visits:,} random games. "

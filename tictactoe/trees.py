@@ -1,5 +1,6 @@
 """Facts about game trees."""
 
+from fractions import Fraction
 from functools import lru_cache
 
 from .board import Board
@@ -39,3 +40,11 @@ def value_of(board: Board) -> int:
         return score(board)
     values = [value_of(child) for child in children(board)]
     return max(values) if board.turn == ONE else min(values)
+
+
+@lru_cache(maxsize=2**15)
+def average_of(board: Board) -> Fraction:
+    """The exact average score for X, if both sides play at random from here."""
+    if board.is_over:
+        return Fraction(score(board))
+    return Fraction(sum(average_of(child) for child in children(board)), len(board.moves))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Literal
 
+from .._arguments import check_count
 from .._drawing.markup import plural
 from ..analysis import Game
 from ..connect_four import ConnectFour
@@ -57,12 +58,17 @@ class Rung:
         low, high = self.interval
         return "stronger" if low > 0.5 else "weaker" if high < 0.5 else "too close to call"
 
+    def __repr__(self) -> str:
+        return f"won {self.won}, drew {self.drawn}, lost {self.lost}"
+
 
 class _Opponent(Contestant):
     """A rung's player. It counts the games, so that a long match shows its progress."""
 
-    def __init__(self, name: str, seed: int, progress: Callable[[str], None]) -> None:
-        super().__init__(RUNGS[name], name, seed=seed)
+    def __init__(
+        self, player: Player, name: str, seed: int, progress: Callable[[str], None]
+    ) -> None:
+        super().__init__(player, name, seed=seed)
         self._progress, self._finished = progress, 0
 
     def end_game(self) -> None:
@@ -71,11 +77,28 @@ class _Opponent(Contestant):
         self._progress(f"Against {self.name}: {plural(self._finished, 'game')} played…")
 
 
-def play_rung(
-    player: Contestant, name: str, games: int, seed: int, progress: Callable[[str], None]
+def check_games(games: int, seed: int) -> None:
+    check_count("games", games, least=2)
+    check_count("seed", seed, least=0)
+    if games % 2 or games > MOST_GAMES:
+        raise ValueError(
+            f"games must be even and at most {MOST_GAMES}, not {games}: each of the "
+            f"{MOST_GAMES // 2} openings can be played once from each side."
+        )
+
+
+def play_against(
+    player: Contestant,
+    opponent: Player,
+    name: str,
+    games: int,
+    seed: int,
+    progress: Callable[[str], None],
 ) -> Rung:
     """Raises NoMove if the player breaks a rule."""
-    record = match(player, _Opponent(name, seed, progress), ConnectFour(), seed, games // 2)
+    record = match(
+        player, _Opponent(opponent, name, seed, progress), ConnectFour(), seed, games // 2
+    )
     x, o = record.as_x, record.as_o
     losses = sorted(x.losses + o.losses, key=lambda game: len(game.moves))
     return Rung(name, x.won + o.won, x.drawn + o.drawn, record.lost, tuple(losses))

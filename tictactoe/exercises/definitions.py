@@ -88,6 +88,7 @@ class Complaint:
     text: str
     board: Board | None = None
     game: Game | None = None  # one to replay
+    mistake: Mistake | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +136,7 @@ class ValueExercise(Exercise):
 
     judge: Callable[[Any], Complaint | None]
     praise: str  # shown on a pass
+    sample: Callable[[], list[Case]] = list  # if the thing is a function, calls that show a loan
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,11 +27,14 @@ def check_value(exercise: ValueExercise, answer: Any, progress: Progress) -> Rep
     if isinstance(exercise, PlayerExercise):
         return _check_player(exercise, answer, progress)
     try:
-        return _report(exercise, exercise.judge(answer))
+        report = _report(exercise, exercise.judge(answer))
     except (TypeError, ValueError) as error:
         if not _is_refusal_of(answer, error):
             raise
         return _report(exercise, Complaint(str(error)))
+    if report.passed and callable(answer):
+        return report.noting(find_loan(exercise, answer, exercise.sample()))
+    return report
 
 
 def _is_refusal_of(answer: Any, error: Exception) -> bool:
@@ -45,7 +48,14 @@ def _is_refusal_of(answer: Any, error: Exception) -> bool:
 def _report(exercise: ValueExercise, complaint: Complaint | None) -> Report:
     if complaint is None:
         return Report(exercise, "passed", (exercise.praise,))
-    return Report(exercise, "failed", (complaint.text,), complaint.board, game=complaint.game)
+    return Report(
+        exercise,
+        "failed",
+        (complaint.text,),
+        complaint.board,
+        complaint.mistake,
+        game=complaint.game,
+    )
 
 
 def _check_player(exercise: PlayerExercise, player: Any, progress: Progress) -> Report:

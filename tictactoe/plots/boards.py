@@ -119,7 +119,8 @@ def paint(
     for start, end in overlay.arrows:
         look: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 20, "color": INK, "lw": 2.5}
         axes.add_artist(FancyArrowPatch(start[::-1], end[::-1], transform=place, zorder=8, **look))
-    size = min(22, cell * 0.5, cell * 1.25 / max([1, *map(len, overlay.labels.values())]))
+    words = "\n".join(overlay.labels.values()).splitlines()
+    size = min(22, cell * 0.5, cell * 1.25 / max([1, *map(len, words)]))
     for (i, j), label in overlay.labels.items():
         if board.get(i, j) == EMPTY:
             look = {"size": size, "color": INK, "ha": "center", "va": "center", "zorder": 9}

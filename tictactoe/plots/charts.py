@@ -63,7 +63,7 @@ def _span(counts: Mapping[str, int]) -> str:
 
 
 def _bars(
-    title: str, counts: Mapping[str, int], notes: Sequence[str], colour: str, least: int = 0
+    title: str, counts: Mapping[str, float], notes: Sequence[str], colour: str, least: int = 0
 ) -> tuple[Picture, Axes]:
     """Bars from the top down, each with its label on the left and its note at its end."""
     alt = "; ".join(f"{label}: {count:,}" for label, count in counts.items())
@@ -71,7 +71,8 @@ def _bars(
     picture.set_layout_engine("tight", pad=1.4)
     axes, places = picture.add_subplot(facecolor="none"), range(len(counts))
     bars = axes.barh(places, [max(n, least) for n in counts.values()], 0.68, color=colour)
-    axes.bar_label(bars, notes, padding=8, size=15, color=INK)
+    if notes:
+        axes.bar_label(bars, notes, padding=8, size=15, color=INK)
     axes.tick_params(length=0, pad=8, labelsize=13, labelcolor=MUTED)
     labels = [_shortened(str(label), 40) for label in counts]
     axes.set_yticks(places, labels, size=15, color=INK, parse_math=False)

@@ -26,7 +26,7 @@ _OUTCOMES = {1: "X wins", 0: "it is a draw", -1: "O wins"}
 
 
 @dataclass(frozen=True)
-class _Look:
+class Look:
     """How to draw one board of a tree."""
 
     label: str = ""
@@ -44,12 +44,12 @@ def game_tree(board: Board, values: bool = True) -> Picture:
     spots = lay_out(board, _columns(board, WIDTH))
     boards = {spot.route: spot.board for spot in spots}
 
-    def look(spot: Spot) -> _Look:
+    def look(spot: Spot) -> Look:
         if not (values or spot.board.is_over):
-            return _Look()
+            return Look()
         value = value_of(spot.board)
         best = values and value == value_of(boards[spot.route[:-1]])
-        return _Look(show_value(value), VALUE_TINTS[value], chosen=best)
+        return Look(show_value(value), VALUE_TINTS[value], chosen=best)
 
     title = f"The tree from here has {plural(tree_size(board), 'board')}"
     if values:
@@ -82,12 +82,12 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
         entered = {m: ever[*route, m].entered for m in legal_moves(board) if (*route, m) in ever}
         return sorted(legal_moves(board), key=lambda move: entered.get(move, inf))
 
-    def look(spot: Spot) -> _Look:
+    def look(spot: Spot) -> Look:
         route, visit = spot.route, so_far.get(spot.route)
         if visit is None:
             above = [so_far[route[:n]] for n in range(len(route)) if route[:n] in so_far]
             is_passed_over = bool(above) and route not in ever and above[-1].left <= now
-            return _Look(alpha=0.3, skipped=is_passed_over and trace.has_tree)
+            return Look(alpha=0.3, skipped=is_passed_over and trace.has_tree)
         on_path, current = focus is not None and route == focus[: len(route)], route == focus
         label, tint, is_bound = "", PAPER, visit.relation in ("≥", "≤")
         if visit.left <= now and visit.value is not UNKNOWN:
@@ -95,7 +95,7 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
             label = f"{visit.relation}{label}" if is_bound else label if len(label) < 8 else "…"
             if visit.relation == "=":
                 tint = VALUE_TINTS[visit.value * sign_for(visit.board, trace.viewpoint)]
-        return _Look(label, tint, is_bound and bool(label), chosen=on_path, current=current)
+        return Look(label, tint, is_bound and bool(label), chosen=on_path, current=current)
 
     spots = lay_out(trace.root, _columns(trace.root, width), focus or (), in_search_order)
     looks = {spot.route: look(spot) for spot in spots}
@@ -116,7 +116,7 @@ def _columns(board: Board, width: int) -> int:
 def _draw(
     title: str,
     spots: list[Spot],
-    looks: dict[Route, _Look],
+    looks: dict[Route, Look],
     key: str,
     viewpoint: Viewpoint | None,
     width: int,
@@ -145,8 +145,10 @@ def _draw(
     }
     for spot in spots:
         if spot.level:
-            _branch(picture, centres[spot.route[:-1]], centres[spot.route], size, looks[spot.route])
-        _node(picture, spot, centres[spot.route], size, looks[spot.route])
+            draw_branch(
+                picture, centres[spot.route[:-1]], centres[spot.route], size, looks[spot.route]
+            )
+        draw_node(picture, spot, centres[spot.route], size, looks[spot.route])
     for level, turn in {s.level: s.board.turn for s in spots if not s.board.is_over}.items():
         wish = "highest" if turn == ONE else "lowest"
         words = f"{MARKS[turn]} picks\n{wish}" if viewpoint == "X" else f"{MARKS[turn]} to\nmove"
@@ -155,7 +157,7 @@ def _draw(
     return picture
 
 
-def _branch(picture: Sheet, parent: Point, child: Point, size: float, look: _Look) -> None:
+def draw_branch(picture: Sheet, parent: Point, child: Point, size: float, look: Look) -> None:
     ends = [(parent[0], parent[1] + size / 2 + 20), (child[0], child[1] - size / 2)]
     colour, width = (INK, 2.5) if look.chosen else (GRID, 1.2)
     picture.stroke(
@@ -163,7 +165,7 @@ def _branch(picture: Sheet, parent: Point, child: Point, size: float, look: _Loo
     )
 
 
-def _node(picture: Sheet, spot: Spot, centre: Point, size: float, look: _Look) -> None:
+def draw_node(picture: Sheet, spot: Spot, centre: Point, size: float, look: Look) -> None:
     (x, y), half = centre, size / 2
     tints = {spot.route[-1]: YELLOW_TINT} if spot.route and look.alpha == 1 else {}
     draw_board(picture, spot.board, centre, size, Overlay(tints), look.alpha)

@@ -7,8 +7,10 @@ from .game import play
 from .ladder import climb, lost_games
 from .line_stepper import stepper
 from .matchboxes import teach
+from .matches import match
 from .priorities import priority_explorer
 from .replays import replay
+from .simulations import mcts_stepper
 from .sizes import size_explorer
 from .tree_stepper import search_stepper
 
@@ -19,6 +21,8 @@ __all__ = [
     "direction_switches",
     "game_viewer",
     "lost_games",
+    "match",
+    "mcts_stepper",
     "play",
     "priority_explorer",
     "replay",

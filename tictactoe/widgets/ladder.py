@@ -2,8 +2,7 @@
 
 import ipywidgets as w
 
-from .._arguments import check_count
-from .._classroom.ladder import MOST_GAMES, RUNGS, Rung, play_rung, rungs_cleared
+from .._classroom.ladder import RUNGS, Rung, check_games, play_against, rungs_cleared
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
 from ..players import Player
@@ -18,20 +17,14 @@ from .replays import ReplayPanel
 
 def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
     """Play `games` against each rung in turn, until the player is clearly the weaker."""
-    check_count("games", games, least=2)
-    check_count("seed", seed, least=0)
-    if games % 2 or games > MOST_GAMES:
-        raise ValueError(
-            f"games must be even and at most {MOST_GAMES}, not {games}: each of the "
-            f"{MOST_GAMES // 2} openings can be played once from each side."
-        )
+    check_games(games, seed)
     contestant, trouble = Contestant(player, seed=seed), ""
     rungs: list[Rung] = []
     with progress_line() as progress, borrowing_chance():
-        for name in RUNGS:
+        for name, opponent in RUNGS.items():
             progress(f"Against {name}…")
             try:
-                rungs.append(play_rung(contestant, name, games, seed, progress))
+                rungs.append(play_against(contestant, opponent, name, games, seed, progress))
             except NoMove as failure:
                 trouble = (
                     f"It gave no move against {name}, which ends the climb. {failure.complaint}"

@@ -6,6 +6,7 @@ from ..board import Board, has_plain_rules
 from ..forks import unbeatable_move
 from ..players import Decision, Player, name_of, random_move
 from ..plots.choices import ladder_of
+from ..plots.guesses import labelled_moves, signed
 from ..plots.picture import Picture
 from ..plots.values import value_map
 from ..priorities import FIRST_EMPTY, next_move, original_next_move
@@ -23,6 +24,12 @@ def figure_of(player: Player | None, board: Board, decision: Decision) -> Pictur
     """How a player came to its decision, if it tells."""
     if isinstance(player, RulePlayer):
         return ladder_of(player, board, decision)
+    if decision.scores and decision.move:
+        labels = {move: signed(value) for move, value in decision.scores.items()}
+        return labelled_moves("Each move's score for X", board, labels, decision.move)
+    if decision.visits and decision.move:
+        labels = {move: str(count) for move, count in decision.visits.items()}
+        return labelled_moves("Random games given to each move", board, labels, decision.move)
     return value_map(board, decision.values) if decision.values else None
 
 

@@ -1,0 +1,66 @@
+"""Judge one phase of Monte Carlo tree search, on real trees that are grown afresh for each call."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from .._arguments import accepts
+from ..board import Board
+from ..montecarlo import Node, grow
+from ..tracing.guard import run_guarded
+from .definitions import Case, Complaint, Mistake
+
+_BOARDS = [Board("XOX/OOX/..."), Board("XOX/O.X/..."), Board("XO./.X./..O"), Board("OX./.X./...")]
+_SIZES = (0, 1, 3, 5, 8, 13, 21, 40)  # simulations
+
+
+@dataclass(frozen=True)
+class Phase:
+    """`arguments` picks a call out of a tree, or None. `effect` puts into words what a call did."""
+
+    model: Callable[..., Any]
+    parameters: Sequence[str]
+    arguments: Callable[[Node], Case | None]
+    setting: Callable[..., str]
+    effect: Callable[..., str]  # of the result and then the arguments
+    mistakes: Sequence[tuple[str, str, Callable[..., Any]]] = ()  # name, advice and an example
+
+    def cases(self) -> list[Case]:
+        return [case for _, case in self._trees()]
+
+    def judge(self, answer: Any) -> Complaint | None:
+        if not callable(answer) or not accepts(answer, len(self.parameters)):
+            return Complaint(f"`check` needs a function of `({', '.join(self.parameters)})`.")
+        got = self._effects(answer)
+        trials = zip(self._trees(), got, self._effects(self.model), strict=False)
+        for (board, case), effect, right in trials:
+            if effect != right:
+                text = f"In a tree grown from this board, {self.setting(*case)}. "
+                text += f"Yours: {effect}. Expected: {right}."
+                return Complaint(text, board, mistake=self._diagnose(got))
+        return None
+
+    def _diagnose(self, got: list[str]) -> Mistake | None:
+        for name, advice, example in self.mistakes:
+            if got == self._effects(example):
+                return Mistake(name, advice, bool)
+        return None
+
+    def _effects(self, function: Callable[..., Any]) -> list[str]:
+        effects: list[str] = []
+        for case in self.cases():
+            outcome = run_guarded(function, *case)
+            if outcome.problem:
+                return [*effects, f"no answer. {outcome.problem}"]
+            effects.append(self.effect(outcome.result, *case))
+        return effects
+
+    def _trees(self) -> Iterator[tuple[Board, Case]]:
+        for size in _SIZES:
+            for board in _BOARDS:
+                root, dice = Node(board), Random(size)
+                for _ in range(size):
+                    grow(root, dice)
+                if case := self.arguments(root):
+                    yield board, case

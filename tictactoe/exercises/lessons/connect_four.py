@@ -1,0 +1,324 @@
+"""Lesson 10."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from numbers import Real
+from random import Random
+from typing import Any
+
+from ...board import Board
+from ...connect_four import ConnectFour
+from ...lines import DI, DJ, direction_of
+from ...lookahead import WIN, look_ahead, open_lines
+from ...search import score
+from ...tokens import ONE, TWO, Line
+from ...trees import children, value_of
+from ..definitions import Case, FunctionExercise, Mistake, Question
+
+Judge = Callable[[Board], float]
+
+
+def _like(name: str, advice: str, *models: Callable[..., Any]) -> Mistake:
+    return Mistake(name, advice, lambda behaviour: behaviour.acts_like(*models))
+
+
+@cache
+def _played(start: Board, games: int) -> list[Board]:
+    """The boards of some random games, those with the fewest marks first."""
+    dice, boards = Random(0), [start]
+    for _ in range(games):
+        board = start
+        while not board.is_over:
+            boards.append(board := board.play(*dice.choice(board.moves)))
+    return sorted(dict.fromkeys(boards), key=lambda board: -len(board.empty_squares))
+
+
+def _searches() -> list[Case]:
+    """Late boards of a small game, on which a search that ignores its depth still ends."""
+    late = [b for b in _played(ConnectFour(rows=3, cols=4, k=3), 24) if len(b.empty_squares) <= 6]
+    return [(board, depth) for depth in range(4) for board in late]
+
+
+def _cut_off(board: Board, depth: int, end: Judge = score, guess: Judge = lambda _: 0) -> float:
+    if board.is_over or depth <= 0:
+        return end(board) if board.is_over else guess(board)
+    values = [_cut_off(child, depth - 1, end, guess) for child in children(board)]
+    return max(values) if board.turn == ONE else min(values)
+
+
+def _why_limited(board: Board, depth: int) -> str:
+    if board.is_over:
+        return "The game is over, so it has its real score, whatever the depth."
+    winner = {1: "X can", -1: "O can", 0: "Neither player can"}[round(_cut_off(board, depth))]
+    return f"{winner} force a win within that many moves."
+
+
+BIGGER_GAME = Question(
+    name="bigger_game",
+    text="We are about to give alpha-beta the empty Connect Four board, and stop it after 10,000 "
+    "boards. How many of X's seven first moves will it have valued by then?",
+    choices={
+        "All seven, roughly": "Alpha-beta is never rough. It follows its first move to the end of "
+        "the game, in every way that matters, before it looks at the second.",
+        "One or two": "That would be so on 3×3. But in lesson 08, each extra empty square "
+        "multiplied the work, and here there are 42.",
+        "Not even one": "To value one move it has to settle a whole game of 41 squares. Read on, "
+        "to see how far it gets.",
+    },
+    right=2,
+)
+
+DEPTH_LIMIT = FunctionExercise(
+    name="depth_limit",
+    parameters=("board", "depth"),
+    cases=_searches,
+    right=lambda board, depth: [_cut_off(board, depth)],
+    why=_why_limited,
+    originals=[look_ahead],
+    mistakes=[
+        _like(
+            "depth never falls",
+            "it searches to the end of the game. Each child has to get `depth - 1`, in a call to "
+            "your new function.",
+            lambda board, depth: value_of(board) if depth else score(board),
+            lambda board, depth: value_of(board),
+        ),
+        _like(
+            "depth before the end",
+            "it misses a win on the last move that it looks at. Ask whether the game is over "
+            "first, and about the depth second.",
+            lambda board, depth: _cut_off(board, depth - 1) if depth else 0,
+        ),
+        _like(
+            "one move too deep",
+            "it looks one move too far. At depth 0 it should try no move at all.",
+            lambda board, depth: _cut_off(board, depth + 1),
+        ),
+    ],
+    hints=[
+        "There are now two base cases: the game is over, or the depth has run out.",
+        "After the test for the end of the game, add `if depth == 0:` and return 0.",
+        "The call in the loop is `limited(board.play(i, j), depth - 1, alpha, beta)`.",
+    ],
+    answer="""
+        def limited(board, depth, alpha=-inf, beta=inf):
+            if board.is_over:
+                return score(board)
+            if depth == 0:
+                return 0
+            best = -inf if board.turn == ONE else inf
+            for i, j in board.moves:
+                value = limited(board.play(i, j), depth - 1, alpha, beta)
+                if board.turn == ONE:
+                    best = max(best, value)
+                    alpha = max(alpha, value)
+                else:
+                    best = min(best, value)
+                    beta = min(beta, value)
+                if alpha >= beta:
+                    break
+            return best
+    """,
+    reasoning="Each call has its own `depth`, one less than its caller's, so every branch stops "
+    "after the same number of moves.",
+)
+
+
+def _counts(board: Board, line: Line) -> tuple[int, int]:
+    tokens = [board.get(i, j) for i, j in line]
+    return tokens.count(ONE), tokens.count(TWO)
+
+
+def _worth(board: Board, line: Line) -> int:
+    xs, os = _counts(board, line)
+    return 0 if xs and os else xs * xs - os * os
+
+
+def _squares_less_squares(board: Board, line: Line) -> int:
+    xs, os = _counts(board, line)
+    return xs * xs - os * os
+
+
+def _unfinished() -> list[Board]:
+    return [board for board in _played(ConnectFour(), 4) if not board.is_over]
+
+
+_WRONG_SIDE = "the sign is for the wrong side. Whoever is to move, X's lines add and O's subtract."
+
+LINE_WORTH = FunctionExercise(
+    name="line_worth",
+    parameters=("board", "line"),
+    cases=lambda: [(board, line) for board in _unfinished()[::6] for line in board.lines],
+    right=lambda board, line: [_worth(board, line)],
+    why=lambda board, line: "X has {} of its squares, and O has {}.".format(*_counts(board, line)),
+    mistakes=[
+        _like(
+            "wrong side",
+            _WRONG_SIDE,
+            lambda board, line: -_worth(board, line),
+            lambda board, line: abs(_worth(board, line)),
+            lambda board, line: _worth(board, line) * (1 if board.turn == ONE else -1),
+        ),
+        _like(
+            "blocked lines count",
+            "it counts a line that holds both marks. Nobody can win there, so it is worth 0.",
+            _squares_less_squares,
+        ),
+    ],
+    hints=[
+        "Loop over the line with `for i, j in line:`, and keep two counts.",
+        "If O has no mark in the line, it is worth X's count times itself.",
+        "If X has none, it is worth minus O's count times itself. Otherwise it is worth 0.",
+    ],
+    answer="""
+        def line_worth(board, line):
+            tokens = [board.get(i, j) for i, j in line]
+            xs, os = tokens.count(ONE), tokens.count(TWO)
+            if os == 0:
+                return xs * xs
+            if xs == 0:
+                return -os * os
+            return 0
+    """,
+    reasoning="An empty line needs no test of its own: 0 times 0 is 0.",
+)
+
+
+def _total(board: Board, lines: Iterable[Line]) -> int:
+    return sum(_worth(board, line) for line in lines)
+
+
+def _off_the_edge(board: Board, fits: Callable[[int, int], bool]) -> int:
+    walks = [
+        tuple((i + DI[d] * n, j + DJ[d] * n) for n in range(board.k))
+        for i, j in board.squares
+        for d in range(4)
+    ]
+    return _total(board, [walk for walk in walks if fits(*walk[-1])])
+
+
+def _without(d: int, board: Board) -> int:
+    return _total(board, [line for line in board.lines if direction_of(line) != d])
+
+
+def _why_total(board: Board) -> str:
+    worths = [_worth(board, line) for line in board.lines]
+    for_x, for_o = sum(max(w, 0) for w in worths), -sum(min(w, 0) for w in worths)
+    return f"X's open lines add up to {for_x}, and O's take away {for_o}."
+
+
+OPEN_LINES = FunctionExercise(
+    name="open_lines",
+    parameters=("board",),
+    cases=lambda: [(board,) for board in _unfinished()],
+    right=lambda board: [open_lines(board)],
+    why=_why_total,
+    originals=[open_lines],
+    mistakes=[
+        _like(
+            "off the edge",
+            "it counts lines that run off the board, where `board.get` reads EMPTY. Keep a line "
+            "only if its last square is in `board.squares`.",
+            lambda board: _off_the_edge(board, lambda i, j: True),
+            lambda board: _off_the_edge(board, lambda i, j: i < board.rows and j < board.cols),
+        ),
+        _like(
+            "a direction is missing",
+            "it leaves out one of the four directions.",
+            *(partial(_without, d) for d in range(4)),
+        ),
+        _like(
+            "wrong side",
+            _WRONG_SIDE,
+            lambda board: -open_lines(board),
+            lambda board: open_lines(board) * (1 if board.turn == ONE else -1),
+        ),
+    ],
+    hints=[
+        "As in the win check: loop over every square, and over `d` in `range(4)`.",
+        "`line_from(board, i, j, d)` gives the line, and `line[-1]` is its last square.",
+        "If `line[-1] in board.squares`, add `line_worth(board, line)` to a total.",
+    ],
+    answer="""
+        def my_open_lines(board):
+            total = 0
+            for i, j in board.squares:
+                for d in range(4):
+                    line = line_from(board, i, j, d)
+                    if line[-1] in board.squares:
+                        total += line_worth(board, line)
+            return total
+    """,
+    reasoning="Four directions find each line exactly once, from one of its ends. Eight would "
+    "count every line twice.",
+)
+
+
+def _any_large_win(answer: Any) -> Any:
+    """No guess reaches 1,000, so any win from there up will do."""
+    if isinstance(answer, Real) and abs(float(answer)) >= 1000:
+        return WIN if float(answer) > 0 else -WIN
+    return answer
+
+
+def _guessing(board: Board, depth: int, win: int = WIN, sign: int = 1) -> float:
+    return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
+
+
+def _why_guessed(board: Board, depth: int) -> str:
+    if abs(_guessing(board, depth)) == WIN:
+        return "That is a sure win, which has to outweigh any guess: 1,000 or more will do."
+    return "That is the guess that best play leads to."
+
+
+_GUESSING = """
+        def guessing(board, depth):
+            if board.is_over:
+                return {}score(board)
+            if depth == 0:
+                return open_lines(board)
+            values = [guessing(board.play(i, j), depth - 1) for i, j in board.moves]
+            return max(values) if board.turn == ONE else min(values)
+    """
+
+WIN_OUTWEIGHS = FunctionExercise(
+    name="win_outweighs",
+    parameters=("board", "depth"),
+    cases=lambda: sorted(_searches(), key=lambda case: (case[0].is_over, case[1] != 1)),
+    right=lambda board, depth: [_guessing(board, depth)],
+    why=_why_guessed,
+    tidy=_any_large_win,
+    originals=[look_ahead],
+    starter=_GUESSING.format(""),
+    mistakes=[
+        _like(
+            "a guess can outweigh a win",
+            "a won game is worth so little that a good guess, on the full board, could beat it.",
+            *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+        ),
+        _like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
+    ],
+    hints=[
+        "What does a won game return? And what might `open_lines` return for an unfinished one?",
+        "Only the first base case has to change. A draw must stay 0, and O's win negative.",
+        "Multiply the score by a number that no guess can reach.",
+    ],
+    answer=_GUESSING.format("1_000_000 * "),
+    reasoning="Facts and guesses go into the same `max`, so they need one scale, on which the "
+    "best guess is still below a win.",
+)
+
+DEEPER = Question(
+    name="deeper_is_better",
+    text="Soon we will count the look-ahead player's mistakes on 3×3, at each depth from 1 to 6. "
+    "Must each extra move of depth leave it with no more mistakes than before?",
+    choices={
+        "Yes: it sees all that it saw before, and more": "It sees more wins and losses. But it "
+        "makes its guesses on other boards, and those may fool it where the old ones did not.",
+        "No: until it sees the end, a deeper guess is still a guess": "Deeper is usually better, "
+        "but nothing guarantees it. Look out for the exception.",
+        "No: depth makes no difference once there is an evaluation": "An evaluation is only "
+        "a guess. A search that reaches a win or a loss knows better.",
+    },
+    right=1,
+)
