@@ -1,9 +1,12 @@
 import itertools
 from types import SimpleNamespace
 
+import matplotlib
 import pytest
 
 from tictactoe.solver import clock
+
+matplotlib.rcdefaults()  # tests measure figures, whatever the user's matplotlibrc says
 
 
 @pytest.fixture

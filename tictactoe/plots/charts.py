@@ -15,12 +15,13 @@ from ..players import Player
 from ..solver.exact import VALUES
 from ..tokens import MARKS, ONE, TWO
 from .boards import square_grid
-from .picture import Picture
+from .picture import Picture, default_style
 
 MAX_PLAYERS = 32
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+@default_style
 def losses_chart(players: Mapping[str, Player]) -> Picture:
     """How many of its possible games each player loses. The keys label the bars."""
     records = {label: record(player) for label, player in players.items()}
@@ -38,6 +39,7 @@ def losses_chart(players: Mapping[str, Player]) -> Picture:
     return picture
 
 
+@default_style
 def visits_chart(counts: Mapping[str, int], title: str = "") -> Picture:
     """How many boards some searches visit, on a scale where each line is ten times the last."""
     usual_title = f"Boards visited go {_span(counts)}"
@@ -82,6 +84,7 @@ def _bars(
     return picture, axes
 
 
+@default_style
 def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
     """Which empty boards X wins. The keys are (rows, cols, k); sizes left out stay blank."""
     ks = sorted({k for _, _, k in values})
@@ -103,6 +106,7 @@ def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
     return picture
 
 
+@default_style
 def head_to_head(standings: Standings) -> Picture:
     """The winner of every game: the row's player had X, and the column's had O."""
     names = [row.name for row in standings.rows[:MAX_PLAYERS]]

@@ -22,11 +22,12 @@ from ..tracing.functions import code_of
 from ..tracing.steps import board_argument
 from ..wincheck import is_win, next_winning_move
 from .boards import Panel, board_and_table, heat, strike, strip
-from .picture import Picture
+from .picture import Picture, default_style
 
 _TRIALS_SHOWN = 23
 
 
+@default_style
 def winning_move_search(board: Board, token: int) -> Picture:
     """Each board that `next_winning_move` really tries, in order."""
     trials: list[Board | None] = []
@@ -68,12 +69,14 @@ def decision_overlay(move: Square | None, squares: tuple[Square, ...]) -> Overla
     return Overlay(dict.fromkeys(squares, YELLOW_TINT), outlines=[move] if move else [])
 
 
+@default_style
 def decision_ladder(player: RulePlayer, board: Board) -> Picture:
     """The rules from first to last, down to the one that decides on this board."""
     check_board(board)
     return ladder_of(player, board, Contestant(player).decide(board))
 
 
+@default_style
 def ladder_of(player: RulePlayer, board: Board, decision: Decision) -> Picture:
     place = len(decision.passed)  # of the rule that fires, if one does
     title = "The game is over" if board.is_over else f"{MARKS[board.turn]} to move"
@@ -88,6 +91,7 @@ def ladder_of(player: RulePlayer, board: Board, decision: Decision) -> Picture:
     return board_and_table(title, alt, board, overlay, rungs, decision.reason)
 
 
+@default_style
 def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> Picture:
     """A game move by move. Pass a side's RulePlayer to name the rule behind each of its moves."""
     boards, panels = game.boards, []
@@ -107,6 +111,7 @@ def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> 
     return strip(title, f"{alt}.", panels, 7 if len(panels) <= 7 else 5, largest=132)
 
 
+@default_style
 def fork_story(board: Board) -> Picture:
     """The side to move forks, one threat is blocked, and the other one wins."""
     token, move = board.turn, fork(board, board.turn)
@@ -137,6 +142,7 @@ def fork_story(board: Board) -> Picture:
     return picture
 
 
+@default_style
 def where_rules_fire(*players: RulePlayer) -> Picture:
     """How often each rule picks each square, over every unfinished position: a row a player."""
     boards = unfinished_positions()

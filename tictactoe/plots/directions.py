@@ -10,9 +10,10 @@ from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ
 from ..tokens import EMPTY, MARKS
 from .boards import strike, strip
-from .picture import Picture
+from .picture import Picture, default_style
 
 
+@default_style
 def four_vectors() -> Picture:
     """One step from the centre in each direction, with the DI and DJ that make it."""
     alt = "; ".join(f"{DIRECTION_NAMES[d]} is DI {DI[d]}, DJ {DJ[d]}" for d in range(4))
@@ -30,6 +31,7 @@ def four_vectors() -> Picture:
     return strip("Each direction is a change of row and a change of column", f"{alt}.", panels)
 
 
+@default_style
 def four_runs(board: Board, i: int, j: int) -> Picture:
     """The run of marks that starts on (i, j), in each direction."""
     token = board.get(i, j)
@@ -47,6 +49,7 @@ def four_runs(board: Board, i: int, j: int) -> Picture:
     return strip(title, f"{describe(board)} The four runs have lengths {lengths}.", panels)
 
 
+@default_style
 def lines_through_squares(board: Board = Board()) -> Picture:
     """The lines through the centre, a corner and an edge, and the count for every square."""
     counts = Counter(square for line in board.lines for square in line)

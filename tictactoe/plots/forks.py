@@ -6,9 +6,10 @@ from ..board import Board
 from ..forks import fork_squares, winning_squares
 from ..tokens import MARKS, other
 from .boards import Panel, strip
-from .picture import Picture
+from .picture import Picture, default_style
 
 
+@default_style
 def fork_chances(board: Board, *more: Board) -> Picture:
     """For the side to move on each board: its fork squares, and whether it is free to play one."""
     panels = [_panel(each) for each in (board, *more)]

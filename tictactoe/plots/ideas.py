@@ -11,9 +11,10 @@ from ..search import mirror_images
 from ..tokens import MARKS, Square, other
 from ..trees import legal_moves
 from .boards import heat, strip
-from .picture import Picture
+from .picture import Picture, default_style
 
 
+@default_style
 def symmetries(board: Board) -> Picture:
     """The different boards that are this one, turned or flipped."""
     images = list(dict.fromkeys(mirror_images(board)))
@@ -23,6 +24,7 @@ def symmetries(board: Board) -> Picture:
     return strip(title, describe(board), [(image, Overlay(), "") for image in images], 4, 120)
 
 
+@default_style
 def forced_line(board: Board, moves: Sequence[Square]) -> Picture:
     """A run of moves, marking those in which the player had no choice but to block."""
     title = "No move here answers a threat"
@@ -40,6 +42,7 @@ def forced_line(board: Board, moves: Sequence[Square]) -> Picture:
     return strip(title, f"{alt}.", panels, per_row=6)
 
 
+@default_style
 def square_scores(board: Board, scores: Mapping[Square, int]) -> Picture:
     """A score on each empty square, with the best legal move outlined."""
     playable = [square for square in scores if square in legal_moves(board)]
@@ -51,6 +54,7 @@ def square_scores(board: Board, scores: Mapping[Square, int]) -> Picture:
     return strip(title, describe(board), [(board, overlay, "")], largest=260)
 
 
+@default_style
 def pairing(board: Board, pairs: Mapping[str, Sequence[Square]]) -> Picture:
     """Squares in lettered pairs, and two examples of a line that holds a whole pair."""
     labels = {square: letter for letter, pair in pairs.items() for square in pair}

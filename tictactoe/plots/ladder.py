@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from .._classroom.ladder import RUNGS, Rung, rungs_cleared
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
-from .picture import Picture
+from .picture import Picture, default_style
 
 _COLOURS = {"stronger": BLUE, "weaker": ORANGE, "too close to call": MUTED}
 
 
+@default_style
 def climb_chart(name: str, rungs: Sequence[Rung]) -> Picture:
     """Each rung's share of the points, with its interval. `rungs` start at the bottom."""
     title = f"Rungs cleared by {name}: {rungs_cleared(rungs)} of {len(RUNGS)}"

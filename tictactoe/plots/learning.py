@@ -18,7 +18,7 @@ from ..players import Player
 from ..tokens import MARKS, Square
 from ..trees import value_of
 from .boards import Panel, heat, strip
-from .picture import Picture
+from .picture import Picture, default_style
 from .values import value_overlay
 
 Curves = Mapping[str, Sequence[Sequence[float]]]  # for each label, one line for each seed
@@ -41,6 +41,7 @@ def _in_words(panels: Sequence[Panel]) -> str:
     )
 
 
+@default_style
 def open_boxes(machine: Matchboxes, board: Board, *more: Board) -> Picture:
     """The beads in the box for each of these boards."""
     panels = []
@@ -54,6 +55,7 @@ def open_boxes(machine: Matchboxes, board: Board, *more: Board) -> Picture:
     return strip("The more beads a square has, the likelier it is", _in_words(panels), panels, 4)
 
 
+@default_style
 def bead_story(machine: Matchboxes, game: Game) -> Picture:
     """The boxes used in a game, before and after learning from it. The machine is not changed."""
     taught, change = deepcopy(machine), reward(game.boards[-1], game.start.turn)
@@ -74,6 +76,7 @@ def bead_story(machine: Matchboxes, game: Game) -> Picture:
     return strip(title, _in_words(before + after), before + after, len(before), largest=130)
 
 
+@default_style
 def training_chart(opponents: Mapping[str, Player], games: int = 1000, seeds: int = 3) -> Picture:
     """MENACE's exact chance of losing, as it trains against each opponent. Keys label the lines."""
     if not isinstance(opponents, Mapping):
@@ -109,6 +112,7 @@ def training_chart(opponents: Mapping[str, Player], games: int = 1000, seeds: in
     return picture
 
 
+@default_style
 def exploring_chart(rates: Sequence[float], games: int = 4000, seeds: int = 3) -> Picture:
     """The games that a self-taught player can still lose, at each rate of exploring."""
     stops = _stops(len(rates), games, seeds)
@@ -171,6 +175,7 @@ def _draw_curves(axes: Axes, stops: Sequence[int], curves: Curves) -> None:
     axes.spines[["left", "bottom"]].set_color(GRID)
 
 
+@default_style
 def guesses_map(learner: SelfTaught, board: Board) -> Picture:
     """A self-taught player's guess after each move, beside the exact value."""
     move = learner(board)

@@ -2,11 +2,13 @@
 
 import io
 import re
+import threading
 import warnings
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
-import matplotlib
+import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec
 
@@ -14,6 +16,20 @@ from .._drawing.palette import INK, PAPER
 from .._drawing.svg import image
 
 WIDTH = 840  # fits a notebook in a 1280-pixel window, beside the file browser
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+_restyling = threading.RLock()  # the settings are global, and a callback may be on another thread
+
+
+def default_style(draw: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Set a user's matplotlibrc aside while `draw` runs. Their own figures still follow it."""
+
+    @wraps(draw)
+    def restyled(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with _restyling, matplotlib.style.context("default"):
+            return draw(*args, **kwargs)
+
+    return restyled
 
 
 class Picture(Figure):
@@ -43,11 +59,12 @@ class Picture(Figure):
         corner = {"x": 16 / self.bbox.width, "y": 12 / self.bbox.height, "ha": "left"}
         self.supxlabel(text, size=14, color=colour, parse_math=False, **corner)
 
+    @default_style
     def _repr_html_(self) -> str:
         # Not PNG: JupyterLab gives an image/png output no alt text, and nbval never compares one.
         buffer = io.StringIO()
         fonts = "none" if self.browser_fonts else "path"
-        settings = matplotlib.rc_context({"svg.fonttype": fonts, "savefig.bbox": "standard"})
+        settings = matplotlib.rc_context({"svg.fonttype": fonts})
         with settings, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from font")
             self.savefig(buffer, format="svg", facecolor=PAPER)

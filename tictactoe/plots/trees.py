@@ -18,7 +18,7 @@ from ..tracing.proofs import UNKNOWN, Viewpoint, sign_for
 from ..tracing.searches import SearchTrace, trace_search
 from ..trees import Route, legal_moves, tree_size, value_of
 from .boards import Point
-from .picture import WIDTH, Picture
+from .picture import WIDTH, Picture, default_style
 from .sheet import Sheet, draw_board
 
 _LEFT = 84  # room for the names of the levels
@@ -38,6 +38,7 @@ class Look:
     current: bool = False
 
 
+@default_style
 def game_tree(board: Board, values: bool = True) -> Picture:
     """Every way that the game can go on. Without `values`, only finished games are scored."""
     check_drawable(board)
@@ -60,6 +61,7 @@ def game_tree(board: Board, values: bool = True) -> Picture:
     return _draw(title, spots, looks, key, "X", WIDTH)
 
 
+@default_style
 def search_tree(function: Callable[..., Any], board: Board) -> Picture:
     """What `function(board)` really visited, with the rest of the tree greyed."""
     check_drawable(board)
@@ -72,6 +74,7 @@ def search_tree(function: Callable[..., Any], board: Board) -> Picture:
     return search_moment(trace, len(trace.moments), title)
 
 
+@default_style
 def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) -> Picture:
     """A recorded search as it stood at one moment; past the last one, as it ended."""
     is_past_the_end = now >= len(trace.moments)

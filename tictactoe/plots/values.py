@@ -15,7 +15,7 @@ from ..tokens import MARKS, ONE, Square
 from ..tracing.contestant import Contestant
 from ..trees import value_of
 from .boards import board_and_table, heat, strip
-from .picture import Picture
+from .picture import Picture, default_style
 
 
 def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
@@ -23,6 +23,7 @@ def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
     return Overlay(tints, {square: VALUE_TEXTS[value] for square, value in values.items()})
 
 
+@default_style
 def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -> Picture:
     """The value for X after each move. They are solved for, unless given."""
     check_reachable(board)
@@ -44,6 +45,7 @@ def value_map(board: Board, values: Mapping[Square, int | None] | None = None) -
     return board_and_table(title, alt, board, value_overlay(values), key, note)
 
 
+@default_style
 def mistake_map(player: Player) -> Picture:
     """Where a player's move worsens the value of a 3×3 position, with the earliest examples."""
     contestant, boards = Contestant(player), unfinished_positions()
