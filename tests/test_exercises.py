@@ -32,7 +32,7 @@ from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution, trials
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
 from tictactoe.exercises.mistakes.general import GENERAL
-from tictactoe.exercises.report import ReportPanel
+from tictactoe.exercises.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax, score
 from tictactoe.tracing import guard
 from tictactoe.trees import value_of

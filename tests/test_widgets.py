@@ -11,7 +11,7 @@ from tictactoe import ONE, TWO, Board, ConnectFour, RulePlayer, next_move, perfe
 from tictactoe._drawing.palette import YELLOW_TINT
 from tictactoe.analysis import record
 from tictactoe.exercises import check
-from tictactoe.exercises.report import ReportPanel
+from tictactoe.exercises.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax
 from tictactoe.solver.perfect import PerfectPlayer
 from tictactoe.tracing import contestant

@@ -1,14 +1,15 @@
 """Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..widgets.progress import progress_line
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
 from .help import Help, model_answer, next_hint, tally
 from .own import exercise
-from .quiz import QuestionPanel
 from .report import Report
+
+if TYPE_CHECKING:
+    from .quiz import QuestionPanel
 
 __all__ = ["check", "exercise", "hint", "passed_so_far", "question", "solution"]
 
@@ -23,8 +24,13 @@ def check(name: str, function: Any) -> Report:
     True
     """
     asked = look_up(name, exercises())
-    with progress_line(after=1.5) as progress:
-        _latest[name] = run_check(asked, function, progress)
+    try:
+        from ..widgets.progress import progress_line
+    except ModuleNotFoundError:  # as under Pyodide, with no ipywidgets or matplotlib
+        _latest[name] = run_check(asked, function, lambda _: None)
+    else:
+        with progress_line(after=1.5) as progress:
+            _latest[name] = run_check(asked, function, progress)
     return _latest[name]
 
 
@@ -45,6 +51,8 @@ def passed_so_far(*names: str) -> Help:
     return tally({name: name in _latest and _latest[name].passed for name in names})
 
 
-def question(name: str) -> QuestionPanel:
+def question(name: str) -> "QuestionPanel":
     """A multiple-choice question."""
+    from .quiz import QuestionPanel
+
     return QuestionPanel(look_up(name, questions()))

@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
-
-import ipywidgets as w
+from typing import TYPE_CHECKING, Any, Literal
 
 from .._drawing.markup import beside, note, paragraph
 from .._drawing.palette import GREEN, GRID, ORANGE
 from .._drawing.svg import Overlay, board_image
 from ..analysis import Game
 from ..board import Board
-from ..widgets.line_stepper import StepperPanel
-from ..widgets.panel import Panel, put_in, row
-from ..widgets.replays import ReplayPanel
-from ..widgets.tree_stepper import TreePanel
 from .borrowing import Loan
-from .definitions import Case, Exercise, Mistake, SearchExercise
-from .help import model_answer, next_hint
+from .definitions import Case, Exercise, Mistake
+
+if TYPE_CHECKING:  # widgets are imported late, so that checking needs only the standard library
+    from ..widgets.line_stepper import StepperPanel
 
 _HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
@@ -55,8 +51,10 @@ class Report:
             return self
         return replace(self, lines=(*self.lines, loan.remark), borrowed=loan.is_whole)
 
-    def step(self) -> StepperPanel:
+    def step(self) -> "StepperPanel":
         """The stepper, on the learner's own function and the board on which it failed."""
+        from ..widgets.line_stepper import StepperPanel
+
         if self.function is None:
             raise ValueError("There is nothing to step through: no function failed on a board.")
         board, *more = self.case
@@ -84,49 +82,8 @@ class Report:
         return note(words, colour)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        try:
+            from .report_panel import ReportPanel
+        except ModuleNotFoundError:
+            return {"text/plain": repr(self), "text/html": self._html()}
         return ReportPanel(self)._repr_mimebundle_(**kwargs)
-
-
-class ReportPanel(Panel):
-    def __init__(self, report: Report) -> None:
-        super().__init__()
-        self.report, self.summary = report, repr(report)
-        self.help, self.stepper = w.HTML(), w.VBox()
-        buttons = []
-        if report.function:
-            buttons.append(self.button("Step through my code", self.step))
-            if isinstance(report.exercise, SearchExercise) and report.exercise.draws_tree:
-                buttons.append(self.button("Draw my search", self.draw))
-        if report.game:
-            buttons.append(self.button("Replay that game", self.replay))
-        if report.expose:
-            buttons.append(self.button("Show where it fails", self.expose))
-        if not report.passed:
-            buttons.append(self.button("Hint", self.hint))
-        buttons.append(self.button("Show the solution", self.solve))
-        self.arrange(w.HTML(report._html()), row(*buttons), self.help, self.stepper)
-
-    def step(self) -> None:
-        put_in(self.stepper, self.report.step())
-
-    def expose(self) -> None:
-        if self.report.expose:
-            self.help.value = paragraph("Checking…")
-            put_in(self, ReportPanel(self.report.expose()))
-
-    def replay(self) -> None:
-        if self.report.game:
-            put_in(self.stepper, ReplayPanel(self.report.game, span=240))
-
-    def draw(self) -> None:
-        if self.report.function and self.report.board:
-            put_in(self.stepper, TreePanel(self.report.function, self.report.board))
-
-    def hint(self) -> None:
-        self.help.value = next_hint(self.report.exercise).html
-
-    def solve(self) -> None:
-        self.help.value = model_answer(self.report.exercise).html
-
-    def _repr_html_(self) -> str:
-        return self.report._html()

@@ -14,7 +14,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
 .ttt td, .ttt th {{ border-bottom: 1px solid var(--jp-border-color2); }}
-.ttt .ttt-squares button {{ box-shadow: none !important; border-radius: 0; }}
+.ttt .ttt-squares button {{ box-shadow: none !important; border-radius: 0; color: transparent; }}
 .ttt .ttt-squares button:hover {{ background-color: #0001 !important; }}
 .ttt .ttt-squares button:focus-visible {{
   outline: 3px dashed {INK} !important; outline-offset: -6px;

@@ -52,7 +52,8 @@ class PriorityPanel(Panel):
         if 0 <= to < len(self.rungs):
             self._rules.insert(to, self._rules.pop(place))
             self._kept.insert(to, self._kept.pop(place))
-            self.rungs[to].arrows[by].focus()
+            if hasattr(w.Button, "focus"):  # ipywidgets 7 cannot move the focus
+                self.rungs[to].arrows[by].focus()
             self._rebuild()
 
     def toggle(self, place: int) -> None:

@@ -6,6 +6,8 @@ import ipywidgets as w
 
 from .panel import Panel, row
 
+_PLAYING = "playing" if hasattr(w.Play, "playing") else "_playing"  # as ipywidgets 7 calls it
+
 
 class Transport:
     """Calls `show` whenever `position` changes. Put `bar` in the panel."""
@@ -23,7 +25,7 @@ class Transport:
         self._clock = w.Play(interval=pace, max=0, layout={"display": "none"})
         panel.links.append(w.jslink((self._clock, "value"), (self.slider, "value")))
         self._autoplay = panel.button("Autoplay", self._toggle)
-        self._clock.observe(self._relabel, "playing")
+        self._clock.observe(self._relabel, _PLAYING)
         self.bar = row(
             panel.button("Start", lambda: self.go_to(0)),
             panel.button("Back", lambda: self.go_to(self.position - 1)),
@@ -47,7 +49,7 @@ class Transport:
 
     def go_to(self, position: int) -> None:
         # The ends clamp rather than disable a button, which would drop the keyboard's focus.
-        self._clock.playing = False
+        setattr(self._clock, _PLAYING, False)
         self.slider.value = max(0, min(position, self.slider.max))
 
     def peek(self, position: int, look: Callable[[], str]) -> str:
@@ -67,7 +69,7 @@ class Transport:
     def _toggle(self) -> None:
         if self.position == self.slider.max:
             self.go_to(0)
-        self._clock.playing = not self._clock.playing
+        setattr(self._clock, _PLAYING, not getattr(self._clock, _PLAYING))
 
     def _relabel(self, _: object) -> None:
-        self._autoplay.description = "Pause" if self._clock.playing else "Autoplay"
+        self._autoplay.description = "Pause" if getattr(self._clock, _PLAYING) else "Autoplay"

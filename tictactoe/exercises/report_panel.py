@@ -1,0 +1,56 @@
+"""A report with its buttons."""
+
+import ipywidgets as w
+
+from .._drawing.markup import paragraph
+from ..widgets.panel import Panel, put_in, row
+from ..widgets.replays import ReplayPanel
+from ..widgets.tree_stepper import TreePanel
+from .definitions import SearchExercise
+from .help import model_answer, next_hint
+from .report import Report
+
+
+class ReportPanel(Panel):
+    def __init__(self, report: Report) -> None:
+        super().__init__()
+        self.report, self.summary = report, repr(report)
+        self.help, self.stepper = w.HTML(), w.VBox()
+        buttons = []
+        if report.function:
+            buttons.append(self.button("Step through my code", self.step))
+            if isinstance(report.exercise, SearchExercise) and report.exercise.draws_tree:
+                buttons.append(self.button("Draw my search", self.draw))
+        if report.game:
+            buttons.append(self.button("Replay that game", self.replay))
+        if report.expose:
+            buttons.append(self.button("Show where it fails", self.expose))
+        if not report.passed:
+            buttons.append(self.button("Hint", self.hint))
+        buttons.append(self.button("Show the solution", self.solve))
+        self.arrange(w.HTML(report._html()), row(*buttons), self.help, self.stepper)
+
+    def step(self) -> None:
+        put_in(self.stepper, self.report.step())
+
+    def expose(self) -> None:
+        if self.report.expose:
+            self.help.value = paragraph("Checking…")
+            put_in(self, ReportPanel(self.report.expose()))
+
+    def replay(self) -> None:
+        if self.report.game:
+            put_in(self.stepper, ReplayPanel(self.report.game, span=240))
+
+    def draw(self) -> None:
+        if self.report.function and self.report.board:
+            put_in(self.stepper, TreePanel(self.report.function, self.report.board))
+
+    def hint(self) -> None:
+        self.help.value = next_hint(self.report.exercise).html
+
+    def solve(self) -> None:
+        self.help.value = model_answer(self.report.exercise).html
+
+    def _repr_html_(self) -> str:
+        return self.report._html()
