@@ -1,7 +1,9 @@
-"""Set the course up in .venv, then open it or test it.
+"""Set the course up in .venv, then open it, test it, mark it or print it.
 
     python start.py [JupyterLab's options]
     python start.py test [pytest's options]
+    python start.py mark FOLDER [--out marks.csv]
+    python start.py handouts [FOLDER]
 
 Keep to syntax that Python 2.7 can parse, so that any Python gets as far as the version check.
 """
@@ -15,10 +17,8 @@ import sys
 OLDEST = (3, 11)
 WINDOWS = os.name == "nt"
 ROOT = os.path.dirname(os.path.realpath(__file__))
-VENV = os.path.join(ROOT, ".venv")
-SCRIPTS = os.path.join(VENV, "Scripts" if WINDOWS else "bin")
-PYTHON = os.path.join(SCRIPTS, "python.exe" if WINDOWS else "python")
-RECEIPT = os.path.join(VENV, "installed.txt")  # holds UNFINISHED or a fingerprint
+LONGEST_ROOT = 60  # Windows allows a path 260 characters, and JupyterLab's files need the rest
+LESSONS, TESTS = "requirements-lessons.txt", "requirements.txt"
 UNFINISHED = b"unfinished"
 
 
@@ -30,17 +30,31 @@ def read(path):
         return file.read()
 
 
+def place_for_venv(root, windows):
+    # type: (str, bool) -> str
+    beside = os.path.join(root, ".venv")
+    at_home = os.path.join(os.path.expanduser("~"), ".tictactoe-venv")
+    if not windows or read(os.path.join(beside, "installed.txt")) not in (b"", UNFINISHED):
+        return beside
+    return at_home if len(root) > LONGEST_ROOT or os.path.exists(at_home) else beside
+
+
+VENV = place_for_venv(ROOT, WINDOWS)
+SCRIPTS = os.path.join(VENV, "Scripts" if WINDOWS else "bin")
+PYTHON = os.path.join(SCRIPTS, "python.exe" if WINDOWS else "python")
+RECEIPT = os.path.join(VENV, "installed.txt")  # holds UNFINISHED or a fingerprint
+
+
 def write_receipt(content):
     # type: (bytes) -> None
     with open(RECEIPT, "wb") as file:
         file.write(content)
 
 
-def fingerprint():
-    # type: () -> bytes
-    """Changes when the requirements do, or when the folder moves and the install loses it."""
-    wanted = os.fsencode(ROOT) + read("requirements.txt") + read("pyproject.toml")
-    return hashlib.sha256(wanted).hexdigest().encode()
+def fingerprint(requirements):
+    # type: (str) -> bytes
+    wanted = [read(name) for name in sorted({LESSONS, requirements, "pyproject.toml"})]
+    return hashlib.sha256(b"".join(wanted)).hexdigest().encode()
 
 
 def venv_works():
@@ -58,14 +72,26 @@ def step(command, advice):
         sys.exit(result.returncode)
 
 
-def set_up():
-    # type: () -> None
+def set_up(requirements):
+    # type: (str) -> None
+    receipt = read(RECEIPT)
     # Mend an install that was cut short by starting over: pip trusts a half-written package.
-    reusable = read(RECEIPT) != UNFINISHED and venv_works()
-    if reusable and read(RECEIPT) == fingerprint():
+    reusable = receipt != UNFINISHED and venv_works()
+    if reusable and receipt in (fingerprint(requirements), fingerprint(TESTS)):
         return
     print("Installing the course into %s. This needs the internet, once." % VENV)
     sys.stdout.flush()
+    install = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-r", requirements]
+    advice = "The install failed. Read pip's message above, and check your internet connection."
+    if reusable and receipt:
+        # Rehearse first, so that having no network cannot spoil an install that works.
+        try:
+            step(install + ["--dry-run", "--quiet"], advice)
+        except SystemExit:
+            if requirements == TESTS:
+                raise
+            sys.stderr.write("For now, going on with what was installed before.\n")
+            return
     if not reusable:
         step(
             [sys.executable, "-m", "venv", "--clear", VENV],
@@ -73,17 +99,16 @@ def set_up():
             "Ubuntu, that python3-venv is installed.",
         )
     write_receipt(UNFINISHED)
-    step(
-        [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-r", "requirements.txt"],
-        "The install failed. Read pip's message above, and check your internet connection.",
-    )
-    write_receipt(fingerprint())
+    step(install, advice)
+    write_receipt(fingerprint(requirements))
 
 
 def hand_over(arguments):
     # type: (list[str]) -> None
     """Let the venv's Python take over, with Ctrl-C and the exit code."""
     os.environ["PATH"] = SCRIPTS + os.pathsep + os.environ.get("PATH", os.defpath)
+    # The install's own note of where the package is fails after a move, or on Windows at an accent.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [ROOT, os.environ.get("PYTHONPATH")]))
     if WINDOWS:  # its exec returns to the prompt while the program still runs
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([PYTHON] + arguments))
@@ -95,18 +120,23 @@ def main(arguments):
     version = sys.version_info[:2]
     if version < OLDEST:
         sys.exit("This course needs Python %d.%d or newer, but this is %d.%d." % (OLDEST + version))
+    command = arguments[0] if arguments else ""
+    called_from = os.getcwd()
     os.chdir(ROOT)
     try:
-        set_up()
+        set_up(TESTS if command == "test" else LESSONS)
     except KeyboardInterrupt:
         sys.stderr.write("\nStopped. Run start.py again to finish the install.\n")
         sys.exit(130)
     except OSError as error:
         sys.exit("Could not set up .venv: %s" % error)
-    if arguments[:1] == ["test"]:
-        hand_over(["-m", "pytest"] + arguments[1:])
+    if command == "test":
+        hand_over(["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4"] + arguments[1:])
+    elif command in ("mark", "handouts"):
+        os.chdir(called_from)  # their paths are the user's, and -P keeps files there unimported
+        hand_over(["-P", "-m", "tictactoe._jupyter." + command] + arguments[1:])
     else:
-        hand_over(["-m", "tictactoe._jupyter.server", "notebooks"] + arguments)
+        hand_over(["-m", "tictactoe._jupyter.launcher"] + arguments)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,20 @@
 """The tictactoe-lessons command, up to the start of JupyterLab, and the server's save hook."""
 
 import errno
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
 
-from tictactoe._jupyter import launcher, server
+from tictactoe._jupyter import copies, handouts, launcher, server
 
 LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
 
@@ -38,6 +44,103 @@ def test_other_options_go_to_jupyter(served):
     assert served == [(Path.cwd() / "year 9" / "my lessons", ["--no-browser", "--port=9999"])]
 
 
+def test_an_options_value_may_follow_a_space(served):
+    launcher.main(["--port", "9999", "--no-browser", "mine", "--ServerApp.port_retries", "0"])
+    options = ["--port=9999", "--no-browser", "--ServerApp.port_retries=0"]
+    assert served == [(Path.cwd() / "mine", options)]
+
+
+@pytest.mark.parametrize("inside", ["mine", "mine/entries"])
+def test_run_inside_a_copy_it_opens_that_copy(inside, tmp_path, served, monkeypatch):
+    shutil.copytree(LESSONS, "mine", ignore=shutil.ignore_patterns(".*"))
+    Path("mine/entries").mkdir()
+    monkeypatch.chdir(inside)
+    launcher.main([])
+    assert served == [(tmp_path / "mine", [])]
+
+
+def edit(path, kind, text):
+    notebook = json.loads(path.read_bytes())
+    next(cell for cell in notebook["cells"] if cell["cell_type"] == kind)["source"] = text
+    path.write_text(json.dumps(notebook))
+
+
+@pytest.fixture
+def originals(tmp_path, monkeypatch):
+    """Lessons that a test may change, in place of the course's."""
+    folder = tmp_path / "notebooks"
+    shutil.copytree(LESSONS, folder, ignore=shutil.ignore_patterns(".*"))
+    monkeypatch.setattr(copies, "LESSON_FOLDERS", [folder])
+    return folder
+
+
+@pytest.mark.parametrize(("recorded", "changed"), [(True, "code"), (False, "markdown")])
+def test_an_upgrade_adds_lessons_and_names_the_newer_ones(originals, recorded, changed, capsys):
+    launcher.main(["mine"])
+    if not recorded:  # as the first release left it
+        shutil.rmtree("mine/.course")
+    edit(Path("mine/01-the-board.ipynb"), "code", "my answer")
+    before = contents(Path("mine"))
+    edit(originals / "00-play.ipynb", changed, "better")
+    (originals / "99-new.ipynb").write_text("{}")
+    capsys.readouterr()
+    launcher.main(["mine"])
+    assert contents(Path("mine")) == before | {"99-new.ipynb": b"{}"}
+    output = capsys.readouterr().out
+    assert re.findall(r"(\S+), which has a newer version", output) == ["00-play.ipynb"]
+    assert "rename your copy" in output
+
+    Path("mine/00-play.ipynb").rename("mine/00-old.ipynb")
+    launcher.main(["mine"])
+    launcher.main(["mine"])
+    assert "newer" not in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_work_saved_among_a_clones_lessons_is_found_and_kept(originals, served, capsys):
+    git = ["git", "-c", "user.name=a", "-c", "user.email=a@b", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        subprocess.run(git + command, check=True, capture_output=True)
+    edit(originals / "01-the-board.ipynb", "code", "my answer")
+    (originals / "entries").mkdir()
+    (originals / "entries/Zoë.py").write_text("mine")
+    saved, work = contents(originals), originals.with_name("work")
+    launcher.open_clone(["--port", "9999"])
+    assert served == [(work, ["--port=9999"])]
+    assert contents(work) == contents(originals) == saved
+    assert (work / "entries/Zoë.py").read_text() == "mine"
+    assert "work/01-the-board.ipynb holds them too" in capsys.readouterr().out
+
+    subprocess.run([*git, "restore", "notebooks"], check=True)
+    launcher.open_clone([])
+    assert contents(work) == saved
+    assert "newer" not in capsys.readouterr().out
+
+
+def test_a_learners_own_tictactoe_py_is_named_as_the_cause(tmp_path, capsys):
+    Path("tictactoe.py").write_text("print('my game')")
+    launcher.main(["."])
+    assert "Rename your tictactoe.py" in capsys.readouterr().out
+    cell = nbformat.v4.new_code_cell("from tictactoe.widgets import play")
+    kernels = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=server.ThisPythonOnly())
+    client = NotebookClient(nbformat.v4.new_notebook(cells=[cell]), km=kernels, allow_errors=True)
+    (error,) = client.execute(cwd=tmp_path, cleanup_kc=True).cells[0].outputs
+    assert "tictactoe.py has the name of the course's package" in error.evalue
+
+
+def test_handouts_have_every_picture_and_link_to_each_other():
+    handouts.main([])
+    for lesson in copies.find_lessons():
+        page = Path("handouts", f"{lesson.stem}.html").read_text(encoding="utf-8")
+        pictures = re.findall(r"base64,([\w+/=]+)", lesson.read_text(encoding="utf-8"))
+        assert pictures
+        assert all(picture in page for picture in pictures)
+        assert "No description has been provided" not in page
+        assert 'src="http' not in page
+        for link in re.findall(r'<a [^>]*href="(?!http)([^"#]+)', page):
+            assert Path("handouts", link).is_file(), link
+
+
 def test_a_learners_file_is_kept_and_named(tmp_path, served, capsys):
     mine = tmp_path / "00-play.ipynb"
     mine.write_text("my answers")
@@ -49,9 +152,7 @@ def test_a_learners_file_is_kept_and_named(tmp_path, served, capsys):
     assert not served
 
 
-@pytest.mark.parametrize(
-    "arguments", [["--port", "9999"], ["one", "two"], ["--no-launch", "--port=9999"]]
-)
+@pytest.mark.parametrize("arguments", [["one", "two"], ["--no-launch", "--port=9999"]])
 def test_an_unclear_command_line_copies_nothing(arguments, tmp_path):
     with pytest.raises(SystemExit, match="2"):
         launcher.main(arguments)
@@ -73,7 +174,7 @@ def test_an_unwritable_folder_is_a_clear_error_even_with_nothing_to_copy(monkeyp
         raise PermissionError(errno.EACCES, "Permission denied")
 
     with monkeypatch.context() as patch:
-        patch.setattr(launcher.tempfile, "TemporaryFile", refuse)
+        patch.setattr(copies.tempfile, "TemporaryFile", refuse)
         with pytest.raises(SystemExit, match=r"Cannot write the lessons to .*: Permission denied"):
             launcher.main(["."])
     assert not served

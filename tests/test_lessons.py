@@ -2,13 +2,11 @@
 
 import ast
 import re
-import subprocess
-import sys
 from itertools import pairwise
 
 import pytest
 
-from tests.lessons import LESSONS, ROOT, cells, exercise_in, number_of, solved
+from tests.lessons import LESSONS, cells, exercise_in, number_of, solved
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.help import source_of
 
@@ -50,19 +48,6 @@ def test_every_saved_picture_has_alt_text(path):
     assert images
     assert all(re.search(r'alt="[^"]{12,}"', image) for image in images)
     assert not [kind for data in saved for kind in data if kind.startswith("image/")]
-
-
-def test_the_handouts_command_shows_every_picture_with_no_kernel(tmp_path):
-    command = "jupyter nbconvert --to html --output-dir handouts notebooks/*.ipynb"
-    assert command in (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-    options = ["--to", "html", "--output-dir", tmp_path, *LESSONS]
-    subprocess.run([sys.executable, "-m", "nbconvert", *options], check=True, capture_output=True)
-    for path in LESSONS:
-        handout = (tmp_path / f"{path.stem}.html").read_text(encoding="utf-8")
-        pictures = re.findall(r"base64,([\w+/=]+)", path.read_text(encoding="utf-8"))
-        assert pictures
-        assert all(picture in handout for picture in pictures)
-        assert "No description has been provided" not in handout
 
 
 @each_lesson

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 START = Path(__file__).resolve().parents[1] / "start.py"
+COMMANDS = ["launcher", "mark", "handouts"]
 INSTALLING = "Installing the course"
 STAND_IN = """
 import json, sys, needed
@@ -26,10 +28,11 @@ class Checkout:
         self.root = root
         self.venv = root / ".venv"
         (root / "tictactoe/_jupyter").mkdir(parents=True)
-        for name in ["pytest.py", "tictactoe/_jupyter/server.py"]:
-            (root / name).write_text(STAND_IN)
+        for name in ["pytest", *(f"tictactoe/_jupyter/{name}" for name in COMMANDS)]:
+            (root / f"{name}.py").write_text(STAND_IN)
         (root / "tictactoe" / "__init__.py").touch()
         shutil.copy(START, root)
+        (root / "requirements.txt").write_text("-r requirements-lessons.txt\n")
         self.require("1")
 
     def require(self, version):
@@ -42,7 +45,7 @@ class Checkout:
             )
             wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
             wheel.writestr(f"{info}/RECORD", "")
-        (self.root / "requirements.txt").write_text(f"./{name}\n")
+        (self.root / "requirements-lessons.txt").write_text(f"./{name}\n")
 
     def launch(self, *arguments, **options):
         return subprocess.Popen(
@@ -85,8 +88,7 @@ def test_a_second_start_installs_nothing_and_opens_the_lessons(checkout):
     result = checkout.start("--port=9999")
     assert INSTALLING not in result.stdout
     assert report(result) == [
-        "tictactoe._jupyter.server",
-        "notebooks",
+        "tictactoe._jupyter.launcher",
         "--port=9999",
         str(checkout.venv),
         "1",
@@ -95,7 +97,8 @@ def test_a_second_start_installs_nothing_and_opens_the_lessons(checkout):
 
 def test_pytest_gets_the_arguments_and_sets_the_exit_code(checkout):
     result = checkout.start("test", "-k", "a or b", "--fail")
-    assert report(result)[:4] == ["pytest", "-k", "a or b", "--fail"]
+    assert report(result)[:2] == ["pytest", "--numprocesses=auto"]
+    assert report(result)[-5:-2] == ["-k", "a or b", "--fail"]
     assert result.returncode == 5
 
 
@@ -114,9 +117,32 @@ def test_a_half_made_venv_is_finished(checkout):
     assert report(checkout.start())[-1] == "1"
 
 
-def test_a_failed_install_names_the_cause_and_starts_nothing(checkout):
-    (checkout.root / "requirements.txt").write_text("./missing-1-py3-none-any.whl")
-    result = checkout.start()
+@pytest.mark.parametrize("command", ["mark", "handouts"])
+def test_a_teachers_command_gets_its_arguments(checkout, command):
+    assert report(checkout.start(command, "a b"))[:2] == [f"tictactoe._jupyter.{command}", "a b"]
+
+
+def test_a_moved_folder_starts_offline_even_if_it_wants_an_upgrade(checkout, monkeypatch):
+    home, moved = checkout.root, checkout.root.with_name("möved again")
+    monkeypatch.setattr(checkout, "root", home.rename(moved))
+    try:
+        assert INSTALLING not in checkout.start().stdout
+        (moved / "requirements-lessons.txt").write_text("needed==99")
+        result = checkout.start()
+        assert "going on with what was installed" in result.stderr
+        assert report(result)[-2:] == [str(moved / ".venv"), "1"]
+    finally:
+        moved.rename(home)
+
+
+def test_only_the_tests_need_their_tools_and_a_failed_install_names_the_cause(checkout):
+    requirements = checkout.root / "requirements.txt"
+    wanted = requirements.read_text()
+    checkout.require("3")
+    requirements.write_text(wanted + "./missing-1-py3-none-any.whl")
+    learner, result = checkout.start(), checkout.start("test")
+    requirements.write_text(wanted)
+    assert report(learner)[-1] == "3"
     assert result.returncode == 1
     assert "missing-1-py3-none-any.whl" in result.stderr
     assert "The install failed" in result.stderr
@@ -125,8 +151,9 @@ def test_a_failed_install_names_the_cause_and_starts_nothing(checkout):
 
 @pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C as a POSIX terminal does")
 def test_ctrl_c_is_clean_and_the_next_start_finishes_the_install(checkout):
-    requirements = checkout.root / "requirements.txt"
+    requirements = checkout.root / "requirements-lessons.txt"
     wanted = requirements.read_text()
+    (checkout.venv / "installed.txt").unlink()  # as in a first install
     pipe = checkout.root / "pipe.txt"
     os.mkfifo(pipe)
     requirements.write_text("-r pipe.txt")
@@ -141,6 +168,15 @@ def test_ctrl_c_is_clean_and_the_next_start_finishes_the_install(checkout):
     requirements.write_text(wanted)
     next(checkout.venv.rglob("needed.py")).unlink()  # as if pip had got halfway through it
     assert report(checkout.start())[-1] == "1"
+
+
+def test_a_deep_folder_on_windows_gets_a_venv_with_a_short_path(tmp_path, monkeypatch):
+    monkeypatch.setattr(os.path, "expanduser", lambda _: str(tmp_path))
+    place = runpy.run_path(str(START))["place_for_venv"]
+    deep = "OneDrive - A School " * 4
+    assert Path(place(deep, windows=True)) == tmp_path / ".tictactoe-venv"
+    assert Path(place(deep, windows=False)) == Path(deep, ".venv")
+    assert Path(place("course", windows=True)) == Path("course", ".venv")
 
 
 def test_an_old_python_gets_one_sentence(tmp_path):

@@ -49,8 +49,10 @@ def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, mon
 
     command = shutil.which("tictactoe-lessons", path=scripts)
     subprocess.run([command, "my lessons", "--no-launch"], check=True)
-    copied = {path.name for path in Path("my lessons").iterdir()}
+    copied = {path.name for path in Path("my lessons").glob("*.ipynb")}
     assert copied == {path.name for path in LESSONS.glob("*.ipynb")}
+    subprocess.run([shutil.which("tictactoe-handouts", path=scripts)], check=True)
+    assert len(list(Path("handouts").glob("*.html"))) == len(copied)
 
     with InstalledLab(tmp_path / "my lessons", command) as lab, lab.visit("/") as lesson:
         lesson.run_all()

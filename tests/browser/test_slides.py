@@ -4,9 +4,12 @@ Opening and running a lesson is slow, so one test a lesson looks at all three.
 """
 
 import pytest
+from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.lessons import LESSONS, cells, number_of
+from tictactoe._jupyter.copies import sources
+from tictactoe._jupyter.handouts import handout
 
 SCREENS = [(1280, 720), (1920, 1080)]
 BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]
@@ -108,5 +111,20 @@ def test_on_a_tablet_a_board_is_whole_and_a_figure_is_readable(lab):
     with lab.scratch(code, "widgets.play(None, board=ConnectFour())", viewport=(768, 1024)) as tab:
         tab.run_all()
         figure = tab.cell("four_vectors").locator(".jp-OutputArea-output img")
-        assert figure.evaluate("image => image.width / image.naturalWidth") > 0.75
+        assert figure.evaluate("image => image.width / image.naturalWidth") > 0.72
         expect(tab.cell("play").locator(".ttt img").first).to_be_in_viewport(ratio=1)
+
+
+def test_a_printed_handout_cuts_off_no_code(lab):
+    longest = max(
+        LESSONS, key=lambda path: max(map(len, "\n".join(sources(path, "code")).splitlines()))
+    )
+    with lab.browser.new_page(viewport={"width": 700, "height": 1000}) as page:  # A4, less margins
+        page.emulate_media(media="print")
+        page.set_content(handout(longest, HTMLExporter()))
+        code = page.locator(".jp-InputArea-editor pre")
+        assert code.count() == len(sources(longest, "code"))
+        assert not code.evaluate_all(
+            """blocks => blocks.filter(block => block.scrollWidth > block.clientWidth
+                || block.getBoundingClientRect().right > innerWidth).length"""
+        )

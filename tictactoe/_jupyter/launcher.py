@@ -1,52 +1,35 @@
-"""The `tictactoe-lessons` command: copy the lessons to a folder, and open the first one."""
+"""The `tictactoe-lessons` command: copy the lessons to a folder, and open the first one.
+
+Run as a module, as start.py does, it does the same for the folder `work` in a clone.
+"""
 
 import argparse
 import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from tictactoe._jupyter.server import FIRST_LESSON, serve
+from tictactoe._jupyter import copies
+from tictactoe._jupyter.server import serve
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the lessons inside the package. In a checkout they are beside it.
-LESSON_FOLDERS = (PACKAGE / "notebooks", PACKAGE.parent / "notebooks")
-
-
-def find_lessons() -> list[Path]:
-    for folder in LESSON_FOLDERS:
-        if (folder / FIRST_LESSON).is_file():
-            return sorted(folder.glob("[0-9][0-9]*-*.ipynb"))
-    sys.exit("This installation has no lessons in it. Install the course again.")
+DEFAULT_FOLDER = "tictactoe-lessons"
 
 
-def copy_if_missing(lesson: Path, target: Path) -> bool:
-    """Copy a lesson unless its name is taken, and say whether it was copied."""
-    content = lesson.read_bytes()
-    try:
-        file = target.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        target.unlink()  # or half a lesson would be kept next time, as the learner's own
-        raise
-    return True
+def join_values(arguments: Sequence[str]) -> list[str]:
+    """Turn `--port 9999` into `--port=9999`, so that 9999 is not taken for a folder."""
+    from jupyter_server.serverapp import aliases, flags  # these two are slow to import
+    from jupyterlab.labapp import LabApp
 
-
-def copy_lessons(folder: Path) -> None:
-    """Give a folder the lessons that it lacks, and say what was copied and what was kept."""
-    lessons = find_lessons()
-    if folder.exists() and not folder.is_dir():
-        raise NotADirectoryError("it is a file")
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()  # even with nothing to copy, a learner must save
-    print(f"The lessons are in {folder}")
-    for lesson in lessons:
-        copied = copy_if_missing(lesson, folder / lesson.name)
-        print(f"  copied {lesson.name}" if copied else f"  kept your {lesson.name}", flush=True)
+    takes_a_value = {*aliases, *LabApp.aliases} - {*flags, *LabApp.flags}
+    joined: list[str] = []
+    for word in arguments:
+        last = joined[-1] if joined else ""
+        waiting = last.startswith("--") and "=" not in last
+        if waiting and (last[2:] in takes_a_value or "." in last) and not word.startswith("-"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def parse(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
@@ -54,34 +37,65 @@ def parse(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         prog="tictactoe-lessons",
         description="Copy the lessons to a folder and open the first. No file is overwritten.",
-        epilog="Other options go to JupyterLab. Write their values with =, as in --port=9999.",
+        epilog="Other options, such as --port 9999, go to JupyterLab.",
         allow_abbrev=False,
     )
     parser.add_argument(
         "folder",
         metavar="FOLDER",
         nargs="?",
-        default="tictactoe-lessons",
-        help="where your copy goes (default: %(default)s)",
+        help=f"where your copy goes (default: the copy that you are in, or {DEFAULT_FOLDER})",
     )
     parser.add_argument("--no-launch", action="store_true", help="copy, but do not open")
-    ours, options = parser.parse_known_args(arguments)
+    ours, options = parser.parse_known_args(join_values(arguments))
     if options and ours.no_launch:
         parser.error(f"unrecognized arguments: {' '.join(options)}")
-    # Without this, "--port 9999" would make a folder named 9999.
-    before = arguments[: arguments.index(ours.folder)] if ours.folder in arguments else []
-    if any(word in options for word in before) or any(word[:1] != "-" for word in options):
-        parser.error("give one FOLDER, first, and write JupyterLab's options like --port=9999")
+    if any(not word.startswith("-") for word in options):
+        parser.error("give one FOLDER, in quotes if its name has a space")
     return ours, options
+
+
+def default_folder() -> Path:
+    here = Path.cwd()
+    folder = next(filter(copies.is_a_copy, [here, *here.parents]), here / DEFAULT_FOLDER)
+    if copies.is_a_copy(nested := folder / DEFAULT_FOLDER):
+        print(f"There is another copy of the lessons in {nested}. Name that folder to open it.")
+    return folder
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        sys.exit(f"Cannot write the lessons to {folder}: {cause}. Choose another folder.")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     ours, options = parse(sys.argv[1:] if arguments is None else arguments)
-    folder = Path(ours.folder).expanduser().absolute()
-    try:
-        copy_lessons(folder)
-    except OSError as error:
-        cause = error.strerror or error
-        sys.exit(f"Cannot write the lessons to {folder}: {cause}. Choose another folder.")
+    folder = Path(ours.folder).expanduser().absolute() if ours.folder else default_folder()
+    with writing_to(folder):
+        copies.copy_lessons(folder)
     if not ours.no_launch:
         serve(folder, options)
+
+
+def open_clone(arguments: Sequence[str]) -> None:
+    """Git ignores `work`, so what a learner saves there meets neither a pull nor the tests."""
+    originals = copies.find_lessons()[0].parent
+    work = originals.with_name("work")
+    with writing_to(work):
+        if not (work / copies.VERSIONS).exists():
+            copies.bring_along(originals, work)
+        copies.copy_lessons(work)
+    copies.explain_edits(originals, work)
+    options = [  # a lesson given by name opens as the learner's copy
+        str(work / Path(word).name) if Path(word).absolute().parent == originals else word
+        for word in join_values(arguments)
+    ]
+    serve(work, options)
+
+
+if __name__ == "__main__":
+    open_clone(sys.argv[1:])

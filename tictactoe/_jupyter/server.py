@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from traitlets.config import Config
 
 FIRST_LESSON = "00-play.ipynb"
@@ -25,6 +25,13 @@ class ThisPythonOnly(KernelSpecManager):
 
     def _kernel_dirs_default(self) -> list[str]:
         return []  # finding no registered kernel, Jupyter falls back on the running Python
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        spec = super().get_kernel_spec(kernel_name)
+        script = str(Path(__file__).with_name("name_clash.py"))
+        code = f"__import__('runpy').run_path({script!a}, run_name='__main__') and None"
+        spec.argv = [*spec.argv, f"--IPKernelApp.code_to_run={code}"]
+        return spec
 
 
 def drop_widget_views(notebook: dict[str, Any]) -> None:
