@@ -1,4 +1,4 @@
-"""Each known mistake, written in two different ways or more: (exercise, mistake) -> functions."""
+"""Each known mistake, mostly in two different styles: (exercise, mistake) -> functions."""
 
 from functools import cache
 from math import inf
@@ -581,3 +581,12 @@ def move_and_value(board):
 
 
 wrong("minimax", "pair")(lambda board: (alpha_beta(board), board.moves[:1]))
+
+
+@wrong("minimax", "looks one move ahead")
+def scores_the_children(board):
+    values = [score(child) for child in children(board)] or [score(board)]
+    return max(values) if board.turn == ONE else min(values)
+
+
+wrong("next_move", "board for a square")(lambda board, token: board.play(*next_move(board, token)))

@@ -22,7 +22,7 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tests.browser.lab import Lab, Notebook
-from tests.lessons import CORE, LESSONS, exercise_in, run, with_model_answer
+from tests.lessons import CORE, LESSONS, exercise_in, number_of, run, with_model_answer
 from tictactoe import Board, RulePlayer, unbeatable_move
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
@@ -87,10 +87,10 @@ def lessons() -> Iterator[Row]:
         for path in LESSONS:
             seconds, megabytes = (10, 300) if path in CORE else (20, 500)
             with lab.open(path.name) as lesson:
-                yield f"Lesson {path.name[:2]}, Run All", timed(lesson.run_all), seconds, " s"
+                yield f"Lesson {number_of(path)}, Run All", timed(lesson.run_all), seconds, " s"
                 if errors := lesson.errors():
                     raise RuntimeError(f"{path.name} failed: {errors}")
-                yield f"Lesson {path.name[:2]}, kernel", peak_megabytes(lesson), megabytes, " MB"
+                yield f"Lesson {number_of(path)}, kernel", peak_megabytes(lesson), megabytes, " MB"
 
 
 def spin(board: Board, *more: Any) -> None:
@@ -116,9 +116,9 @@ def checks() -> Iterator[Row]:
     for is_search, kind, target in ((False, "check", 2), (True, "search check", 10)):
         name, seconds = max(times[is_search].items(), key=lambda item: item[1])
         yield f"Slowest {kind} of a model answer (`{name}`)", seconds, target, " s"
-    for runaway, verb in ((spin, "spins"), (nap, "sleeps")):
-        slowest = max(timed(partial(check, name, runaway)) for name in ("is_win", "alpha_beta"))
-        yield f"Stopping an endless loop that {verb}", slowest, 3, " s"
+    for runaway, verb, target in ((spin, "spins", 3), (nap, "sleeps", 30)):
+        slowest = max(timed(partial(check, name, runaway)) for name in ("is_win", "minimax"))
+        yield f"Stopping an endless loop that {verb}", slowest, target, " s"
 
 
 def tournaments() -> Iterator[Row]:

@@ -146,7 +146,7 @@ def _where(problem: Problem) -> str:
 
 def _as_typed(answer: Any) -> str:
     """A collection of squares is shown as the list that the lessons ask for."""
-    is_collection = isinstance(answer, tuple) and as_square(answer) is None
+    is_collection = isinstance(answer, tuple) and all(map(as_square, answer))
     return short_repr(list(answer) if is_collection else answer)
 
 

@@ -118,7 +118,7 @@ ERRORS = [
     ),
     _error(
         "square as one argument",
-        "a method is given a square as one pair. Pass the row and the column apart, as in "
+        "a square is passed as one pair. Pass the row and the column apart, as in "
         "`board.get(i, j)`.",
         _square_as_one_argument,
     ),

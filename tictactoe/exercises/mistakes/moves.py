@@ -1,6 +1,7 @@
 """Mistakes in a function that chooses a square."""
 
 from ..._arguments import as_square
+from ...board import Board
 from ...priorities import block, safe_square
 from ...tokens import EMPTY, other
 from ...wincheck import next_winning_move
@@ -51,6 +52,12 @@ def _skips_the_centre(behaviour: Behaviour) -> bool:
 
 
 ANY_MOVE = [
+    Mistake(
+        "board for a square",
+        "it makes the move and returns the new board. Return the square, as `(row, column)`.",
+        lambda behaviour: isinstance(behaviour.wrong[0].got, Board),
+        needs_every_case=False,
+    ),
     Mistake("row and column swapped", "it gives `(column, row)`. The row comes first.", _swaps),
     Mistake(
         "taken square",

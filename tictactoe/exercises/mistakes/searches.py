@@ -39,6 +39,16 @@ def _from_zero(pick: Pick) -> Pick:
     return lambda values: pick([0, *values])
 
 
+def _recurses(behaviour: Behaviour) -> bool:
+    return trace_search(behaviour.function, _NEVER_ASKED).has_tree
+
+
+def _starts_at_zero(behaviour: Behaviour) -> bool:
+    """Starting both sides at 0 gives the same answers as looking only one move ahead."""
+    picks = [(_from_zero(max), _from_zero(min)), (_from_zero(max), min), (max, _from_zero(min))]
+    return behaviour.acts_like(*(_minimax_with(*pair) for pair in picks)) and _recurses(behaviour)
+
+
 def _own_turns(marks: Side, picks: Side, first: int | None = None) -> Callable[[Board], int]:
     """A minimax that keeps its own account of whose mark to place, and of who picks."""
 
@@ -159,7 +169,7 @@ def _caches_a_bound(behaviour: Behaviour) -> bool:
         return False
     if any(trial.got not in (-1, 0, 1) for trial in behaviour.wrong):
         return False
-    if not trace_search(behaviour.function, _NEVER_ASKED).has_tree:
+    if not _recurses(behaviour):
         return False  # it makes its moves out of our sight, so not searching proves nothing
     visits = trace_search(behaviour.function, behaviour.wrong[0].board).visits
     return any(
@@ -221,11 +231,12 @@ VALUES = [
         "best starts at 0",
         "the best value so far starts at 0, which hides a position where every move loses. "
         "Start it at the worst: `-inf` for X and `inf` for O.",
-        lambda b: b.acts_like(
-            _minimax_with(_from_zero(max), _from_zero(min)),
-            _minimax_with(_from_zero(max), min),
-            _minimax_with(max, _from_zero(min)),
-        ),
+        _starts_at_zero,
+    ),
+    Mistake(
+        "looks one move ahead",
+        "it looks only one move ahead. To value each of the next boards, it has to call itself.",
+        lambda b: b.acts_like(_minimax_with(_from_zero(max), _from_zero(min))) and not _recurses(b),
     ),
     Mistake(
         "same side twice",
