@@ -1,5 +1,6 @@
 """Marking a class, and a teacher's own exercises."""
 
+import asyncio
 import csv
 import io
 import re
@@ -7,12 +8,14 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 
 import nbformat
+import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.lessons import ROOT
 from tictactoe import Board
 from tictactoe._classroom.marks import Marks, Verdict
+from tictactoe._jupyter import rerun
 from tictactoe._jupyter.mark import main
 from tictactoe.exercises import catalogue, check, exercise, solution
 from tictactoe.exercises.recording import load_exercises
@@ -177,3 +180,18 @@ def test_two_of_the_courses_exercises_cannot_share_a_name(monkeypatch):
     monkeypatch.setattr(catalogue, "_definitions", lambda: [first, type(first)(**vars(first))])
     with pytest.raises(ValueError, match="Two definitions"):
         catalogue.exercises()
+
+
+def test_an_interrupt_leaves_no_kernel_behind(tmp_path):
+    async def interrupt():
+        cells = ["open('began', 'w').close()\nwhile True: pass"]
+        task = asyncio.create_task(rerun.Rerun(cells, tmp_path, [], 60).run())
+        while not (tmp_path / "began").exists() and not task.done():
+            await asyncio.sleep(0.05)
+        task.cancel()
+        await task
+
+    before = set(psutil.Process().children())
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(interrupt())
+    assert set(psutil.Process().children()) <= before

@@ -400,8 +400,9 @@ def test_an_entry_has_a_budget_for_all_its_moves(tmp_path, monkeypatch):
     monkeypatch.setattr(round_robin, "ENTRY_STEPS", 100)
     monkeypatch.setattr(round_robin, "SQUARE_STEPS", 0)
     (tmp_path / "file.py").write_text(FIRST, encoding="utf-8")
+    (tmp_path / "ours.py").write_text("from tictactoe import perfect_move as my_player")
     forfeits = tournament(tmp_path, leftmost).forfeits
-    assert ["whole tournament" in reason for reason in forfeits.values()] == [True, True]
+    assert ["whole tournament" in reason for reason in forfeits.values()] == [True] * 3
 
 
 def test_an_interrupt_leaves_no_process_behind(tmp_path):

@@ -7,6 +7,7 @@ import threading
 import time
 from typing import Any
 
+from ..rules import RulePlayer
 from ..tracing.chance import reseed
 from ..tracing.contestant import NoMove
 from .cards import make_card
@@ -40,6 +41,8 @@ class Worker:
         reseed(f"{seed} {name}")
         self._seed = seed
         self._contestant = contestant_for(load_player(name, *program), name, seed)
+        if not isinstance(self._contestant.player, RulePlayer):
+            self._contestant.count_steps()
 
     def resume(self, steps_left: float, remembers: bool) -> None:
         self._contestant.steps_left, self._contestant.remembers = steps_left, remembers

@@ -120,8 +120,6 @@ class Rerun:
             if trouble := await _execute(client, self._cells[n]):
                 self._troubles.setdefault(n, trouble)
         except DeadKernelError:
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
             self._troubles.setdefault(n, "ended the kernel")
             return False
         finally:
@@ -168,6 +166,11 @@ def _work(processes: Sequence[Any]) -> float:
 async def _execute(client: NotebookClient, source: str) -> str:
     """Run one cell, and say what went wrong."""
     client.nb.cells = [cell := new_code_cell(source)]
-    await client.async_execute_cell(cell, 0)
+    try:
+        await client.async_execute_cell(cell, 0)
+    except DeadKernelError:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
+        raise
     errors = [output.ename for output in cell.outputs if output.output_type == "error"]
     return f"raised {errors[0]}" if errors else ""

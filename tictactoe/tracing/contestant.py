@@ -117,6 +117,10 @@ class Contestant:
             return random.Random(f"{self._seed} {luck} {board.grid}").choice(answers.moves)
         return self._note(board, luck)
 
+    def count_steps(self) -> None:
+        """Guard it even if it is the course's own, as its settings may ask for hours of work."""
+        self._guard = self._guard or Guard()
+
     def known_moves(self) -> dict[object, Square]:
         """A steady player's answers so far, by grid."""
         return {board.grid: answers.moves[0] for board, answers in self._answers.items()}
