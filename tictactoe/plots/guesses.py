@@ -19,7 +19,7 @@ from ..tracing.guard import own_code, run_guarded
 from ..tracing.steps import board_argument
 from .boards import show_board, strip
 from .charts import _bars
-from .picture import Picture
+from .picture import Picture, default_style
 from .sheet import Sheet, draw_board
 
 _STEPS_A_VISIT = 2_000  # far more than a search needs
@@ -30,6 +30,7 @@ class _OutOfVisitsError(Exception):
     pass
 
 
+@default_style
 def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Picture:
     """Run a recursive search for so many visits, and show the boards that it has yet to answer."""
     check_count("visits", visits)
@@ -65,6 +66,7 @@ def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Pictu
     return strip(title, describe(board), [(board, Overlay(), "")], largest=200)
 
 
+@default_style
 def line_worths(board: Board, worths: Mapping[Line, int]) -> Picture:
     """The same board once for each line, with what the line is worth to X."""
     panels = [
@@ -83,6 +85,7 @@ def signed(number: float) -> str:
     return f"{round(number, 2):+g}".replace("-", "−") if number else "0"
 
 
+@default_style
 def column_scores(
     board: Board, depths: Sequence[int], evaluate: Evaluation = open_lines
 ) -> Picture:
@@ -121,6 +124,7 @@ def column_scores(
     return picture
 
 
+@default_style
 def labelled_moves(title: str, board: Board, labels: Mapping[Square, str], move: Square) -> Picture:
     """A number on each move that a player weighed, with its choice outlined."""
     alt = ", ".join(f"{square}: {label}" for square, label in labels.items())
@@ -130,6 +134,7 @@ def labelled_moves(title: str, board: Board, labels: Mapping[Square, str], move:
     return picture
 
 
+@default_style
 def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -> Picture:
     """Each player's mistakes. A list holds one count for each seed, and each is drawn as a dot."""
     runs = {label: [n] if isinstance(n, int) else list(n) for label, n in counts.items()}
@@ -148,6 +153,7 @@ def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -
     return picture
 
 
+@default_style
 def match_chart(matches: Mapping[str, Rung], title: str = "") -> Picture:
     """Each match's share of the points, and where a much longer match would probably end."""
     if not matches:

@@ -17,7 +17,7 @@ from ..tracing.simulations import Stage
 from ..trees import Route, average_of, board_at
 from .boards import show_board
 from .guesses import signed
-from .picture import WIDTH, Picture
+from .picture import WIDTH, Picture, default_style
 from .sheet import Sheet, draw_board
 from .trees import Look, draw_branch, draw_node
 
@@ -25,6 +25,7 @@ _COLOURS = (BLUE, ORANGE, GREEN, INK)
 _ASIDE = 150  # pixels at the right of a tree, for the end of the random game
 
 
+@default_style
 def settling(board: Board, moves: list[Square], games: int = 2000, seed: int = 0) -> Picture:
     """The average score after each of up to four moves, as random games are added."""
     check_drawable(board)
@@ -64,6 +65,7 @@ def settling(board: Board, moves: list[Square], games: int = 2000, seed: int = 0
     return picture
 
 
+@default_style
 def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
     """The tree after one phase. Each board stands where it will at the end, so that none moves."""
     columns = _columns(last.tree)

@@ -32,6 +32,7 @@ class WalkPanel(Panel):
     def __init__(self, board: Board) -> None:
         super().__init__()
         self.view = BoardView(board, self.safely(self.click), margin=_MARGIN, span=430)
+        self.view.add_class("ttt-large")
         self.board, self.start, self.working = board, (board.rows - 1, 0), w.HTML()
         self.direction = self.choice("Direction d:", _DIRECTIONS, 0, self._show)
         self.step = self.choice("step:", range(_LONGEST_STEP + 1), 1, self._show)
