@@ -6,10 +6,9 @@ from math import comb
 import pytest
 
 from tests.lessons import ROOT, says, solved
-from tictactoe import ONE, TWO, ConnectFour
+from tictactoe import ONE, TWO, ConnectFour, next_move
 from tictactoe._classroom.ladder import MOST_GAMES, RUNGS, Rung, rungs_cleared
 from tictactoe._classroom.matches import openings
-from tictactoe.lookahead import lookahead_player
 from tictactoe.widgets import climb, lost_games
 
 
@@ -44,10 +43,10 @@ def test_a_climb_follows_its_seed_and_leaves_the_shared_dice_alone():
 
 
 def test_a_player_ties_with_its_own_rung(monkeypatch):
-    monkeypatch.setattr("tictactoe.widgets.ladder.RUNGS", list(RUNGS)[:3])
-    result = climb(lookahead_player(2))
-    assert result.cleared == 2
-    assert result.rungs[2].share == 0.5
+    monkeypatch.setattr("tictactoe.widgets.ladder.RUNGS", dict(list(RUNGS.items())[:2]))
+    result = climb(next_move)
+    assert result.cleared == 1
+    assert result.rungs[1].share == 0.5
 
 
 def test_every_loss_can_be_replayed_with_the_players_side_named():

@@ -148,9 +148,14 @@ def test_a_machine_that_starts_as_o_is_rewarded_for_os_wins():
 
 
 def test_both_explain_their_moves_in_a_game():
-    assert "4 of the 12" in play(Matchboxes(0), you=TWO).status.value
-    game = play(learn_by_self_play(50), you=TWO)
-    assert "Its table guesses" in game.status.value
+    for player, reason, figure in [
+        (Matchboxes(0), "4 of the 12", "The beads in this"),
+        (learn_by_self_play(50), "Its table guesses", "score for X"),
+    ]:
+        game = play(player, you=TWO)
+        game.show_choice.value = True
+        assert reason in game.status.value
+        assert figure in game.figure.value
 
 
 def test_the_teaching_widget_learns_once_from_each_finished_game():

@@ -87,7 +87,7 @@ def counted(total: int, noun: str) -> Iterator[int]:
     from .widgets.progress import progress_line  # late, so that learning needs no Jupyter
 
     # A long count shows at once, so that a lesson's saved outputs do not depend on the clock.
-    with progress_line(after=0 if total >= 1000 else 3) as progress:
+    with progress_line(after=0 if total >= 300 else 3) as progress:
         for n in range(total):
             progress(f"{noun} {n + 1:,} of {total:,}… To stop, interrupt the kernel.")
             yield n

@@ -90,6 +90,9 @@ class Matchboxes:
             self.learn(self.play(opponent, board))
         return self
 
+    def __repr__(self) -> str:
+        return f"<MENACE, with {len(self.boxes):,} of its boxes opened>"
+
 
 class SelfTaught:
     """A table of guesses at each board's value for X. It plays the move with the best guess."""
@@ -117,7 +120,7 @@ class SelfTaught:
             return Decision(None, "The game is over.")
         guesses = self.guesses(board)
         best = max(guesses) if board.turn == ONE else min(guesses)
-        reason = f"Its table guesses {best:+.2f} for X after that move, and rates no move better."
+        reason = f"Its table guesses {best:.2f} for X after that move, and rates no move better."
         scores = dict(zip(board.moves, guesses, strict=True))
         return Decision(board.moves[guesses.index(best)], reason, scores=scores)
 
@@ -141,6 +144,9 @@ class SelfTaught:
         for _ in counted(check_count("games", games, least=0), "Game"):
             self.practise(explore)
         return self
+
+    def __repr__(self) -> str:
+        return f"<a self-taught player, with a table of size {len(self.table):,}>"
 
 
 def learn_by_self_play(

@@ -10,6 +10,7 @@ from .._drawing.markup import plural
 from ..analysis import Game
 from ..connect_four import ConnectFour
 from ..lookahead import lookahead_player
+from ..montecarlo import mcts_player
 from ..players import Player, random_move
 from ..priorities import next_move
 from ..tracing.contestant import Contestant
@@ -18,9 +19,9 @@ from .matches import match
 RUNGS: dict[str, Player] = {
     "random moves": random_move,
     "the four priorities": next_move,
+    "MCTS, 100 games": mcts_player(100, seed=0),
     "look-ahead, depth 2": lookahead_player(2),
     "look-ahead, depth 4": lookahead_player(4),
-    "look-ahead, depth 6": lookahead_player(6),
 }
 MOST_GAMES = 98  # there are 49 openings of two moves, and each is played from both sides
 _Z = 1.96  # standard deviations, for 95%

@@ -24,8 +24,9 @@ def climb_chart(name: str, rungs: Sequence[Rung]) -> Picture:
         colour = _COLOURS[rung.verdict]
         axes.plot(rung.interval, (n, n), color=colour, lw=9, alpha=0.4, solid_capstyle="butt")
         axes.plot(rung.share, n, "o", color=colour, markersize=12, clip_on=False)
+        verdict = rung.verdict if colour == MUTED else f"yours is {rung.verdict}"
         counts = f"won {rung.won}, drew {rung.drawn}, lost {rung.lost}"
-        axes.text(1.05, n + 0.04, rung.verdict, size=15, weight="bold", color=colour)
+        axes.text(1.05, n + 0.04, verdict, size=15, weight="bold", color=colour)
         axes.text(1.05, n - 0.32, counts, size=13, color=INK)
     for n in range(len(rungs), len(RUNGS)):
         axes.text(1.05, n, "not reached", size=14, color=MUTED, va="center")

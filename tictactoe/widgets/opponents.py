@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..board import Board, has_plain_rules
 from ..forks import unbeatable_move
+from ..learning import Matchboxes
 from ..players import Decision, Player, name_of, random_move
 from ..plots.choices import ladder_of
 from ..plots.guesses import labelled_moves, signed
@@ -24,6 +25,9 @@ def figure_of(player: Player | None, board: Board, decision: Decision) -> Pictur
     """How a player came to its decision, if it tells."""
     if isinstance(player, RulePlayer):
         return ladder_of(player, board, decision)
+    if isinstance(player, Matchboxes) and decision.move:
+        labels = {move: str(beads) for move, beads in player.beads(board).items()}
+        return labelled_moves("The beads in this board's box", board, labels, decision.move)
     if decision.scores and decision.move:
         labels = {move: signed(value) for move, value in decision.scores.items()}
         return labelled_moves("Each move's score for X", board, labels, decision.move)
