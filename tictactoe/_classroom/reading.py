@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 # An editor or a browser may add an ending of its own.
+# A Python file may name its own encoding in a comment, on its first or second line.
+_CODING_LINE = re.compile(rb"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _ENDING = re.compile(r"\.(?:(py|ipynb)(?:\.txt|\.json)?|zip)$", re.IGNORECASE)
 _INSTALL = re.compile(r"^([ \t]*)[%!].*\b(pip3?|conda|mamba) +(un)?install\b.*", re.MULTILINE)
 
@@ -27,12 +29,11 @@ def read_text(path: Path) -> str:
     from bs4 import UnicodeDammit  # late, so that the widgets start without it
 
     try:
-        return (
-            UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-            or ""
-        )
+        data = path.read_bytes()
     except OSError as error:
         raise Unreadable(f"The file could not be read: {error.strerror}.") from None
+    declared = [name.decode() for name in _CODING_LINE.findall(data)]
+    return UnicodeDammit(data, declared, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def read_cells(path: Path) -> list[str]:

@@ -45,7 +45,8 @@ def _recurses(behaviour: Behaviour) -> bool:
 
 def _starts_at_zero(behaviour: Behaviour) -> bool:
     """Starting both sides at 0 gives the same answers as looking only one move ahead."""
-    picks = [(_from_zero(max), _from_zero(min)), (_from_zero(max), min), (max, _from_zero(min))]
+    x, o = _from_zero(max), _from_zero(min)
+    picks: list[tuple[Pick, Pick]] = [(x, o), (x, min), (max, o)]
     return behaviour.acts_like(*(_minimax_with(*pair) for pair in picks)) and _recurses(behaviour)
 
 
