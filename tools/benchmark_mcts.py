@@ -75,11 +75,11 @@ def speed(dice: random.Random) -> bool:
     return met
 
 
-def one_game(token: int, seed: int) -> int | None:
-    """The winner, when ours has `token`. The peer's solver is on, as it is by default."""
+def one_game(token: int, seed: int, solve: bool) -> int | None:
+    """The winner, when ours has `token`. With `solve`, the peer also proves wins in its tree."""
     game = pyspiel.load_game("connect_four")
     ours = mcts_player(MATCH_SIMULATIONS, seed)
-    theirs = python_bot(game, MATCH_SIMULATIONS, seed, True)
+    theirs = cpp_bot(game, MATCH_SIMULATIONS, seed, solve)
     board, state = ConnectFour(), game.new_initial_state()
     while not board.is_over:
         move = ours(board) if board.turn == token else None
@@ -92,14 +92,21 @@ def one_game(token: int, seed: int) -> int | None:
 
 def match(dice: random.Random) -> bool:
     """The target is missed if ours is weaker by more than luck explains."""
-    games = [(token, one_game(token, dice.randrange(2**31))) for token in (ONE, TWO) * (GAMES // 2)]
-    won = sum(token == winner for token, winner in games)
-    drawn = sum(winner is None for _, winner in games)
-    result = Rung("MCTSBot", won, drawn, GAMES - won - drawn)
-    low, high = result.interval
-    print(f"Connect Four at {MATCH_SIMULATIONS} simulations each: ours {result}.")
-    print(f"That is {result.share:.0%} of the points; the 95% interval is {low:.0%} to {high:.0%}.")
-    return high >= 0.5
+    print(f"\n| Connect Four, {MATCH_SIMULATIONS} simulations each | Ours | Share | 95% interval |")
+    print("|---|---|---|---|")
+    met = True
+    for label, solve in (("solver off", False), ("solver on", True)):
+        tokens = (ONE, TWO) * (GAMES // 2)
+        games = [(token, one_game(token, dice.randrange(2**31), solve)) for token in tokens]
+        won = sum(token == winner for token, winner in games)
+        drawn = sum(winner is None for _, winner in games)
+        result = Rung(label, won, drawn, GAMES - won - drawn)
+        low, high = result.interval
+        print(
+            f"| C++ `MCTSBot`, {label} | {result} | {result.share:.0%} | {low:.0%} to {high:.0%} |"
+        )
+        met &= result.verdict != "weaker"
+    return met
 
 
 def main() -> int:

@@ -23,7 +23,7 @@ from .picture import Picture, default_style
 from .sheet import Sheet, draw_board
 
 _STEPS_A_VISIT = 2_000  # far more than a search needs
-_CELL = 46  # pixels
+_CELL = 44  # pixels
 
 
 class _OutOfVisitsError(Exception):

@@ -71,12 +71,12 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
     columns = _columns(last.tree)
     count, levels = max(columns.values()) + 1, max(map(len, last.tree)) + 1
     pitch = min(110, (WIDTH - _ASIDE - 16) / count)
-    size = min(pitch - 8, 54 if levels <= 4 else 42)
+    size = min(pitch - 8, 54 if levels <= 3 else 44)
     title = f"Simulation {stage.simulation}: {stage.phase}"
     alt = f"A tree of {plural(len(stage.tree), 'board')}. At the top: {describe(board)}"
-    picture = Sheet(title, alt, 70 + (size + 36) * max(levels, 3))
+    picture = Sheet(title, alt, 40 + (size + 32) * max(levels, 3))
     centres = {
-        route: (16 + pitch * (column + 0.5), 46 + (size + 36) * len(route) + size / 2)
+        route: (16 + pitch * (column + 0.5), 44 + (size + 32) * len(route) + size / 2)
         for route, column in columns.items()
     }
     for route, (visits, total) in stage.tree.items():
@@ -90,10 +90,11 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
         draw_node(picture, spot, centres[route], size, look)
     if stage.ending:
         x = WIDTH - _ASIDE / 2
-        picture.write((x, 56), "The random\ngame's end", 14)
-        draw_board(picture, stage.ending, (x, 130), 96, Overlay())
-        picture.write((x, 196), f"score {signed(score(stage.ending))}", 16, weight="bold")
-    picture.footnote("Under each board: total score for X / visits.", MUTED)
+        picture.write((x, 76), "The random\ngame's end", 14)
+        draw_board(picture, stage.ending, (x, 150), 96, Overlay())
+        picture.write((x, 216), f"score {signed(score(stage.ending))}", 16, weight="bold")
+    key = "Under each board: total score for X / visits"
+    picture.write((WIDTH - 16, 22), key, 14, MUTED, ha="right")
     return picture
 
 

@@ -10,6 +10,6 @@ from .progress import progress_line
 def match(player: Player, opponent: Player, games: int = 20, seed: int = 0) -> Rung:
     """The first player's wins, draws and losses. Each game starts with two random moves."""
     check_games(games, seed)
-    with progress_line(after=0.5) as progress, borrowing_chance():
+    with progress_line() as progress, borrowing_chance():
         contestant = Contestant(player, seed=seed)
         return play_against(contestant, opponent, name_of(opponent), games, seed, progress)

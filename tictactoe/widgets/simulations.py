@@ -30,7 +30,7 @@ class SimulationPanel(Panel):
     def __init__(self, board: Board, stages: list[Stage]) -> None:
         super().__init__()
         self.board, self.stages = board, stages
-        self.words, self.picture = w.HTML(layout={"min_height": "72px"}), w.HTML()
+        self.words, self.picture = w.HTML(layout={"min_height": "66px"}), w.HTML()
         self.transport = Transport(self, self._show, pace=1600)
         self.arrange(self.transport.bar, self.words, self.picture)
         self.transport.load(len(stages))
