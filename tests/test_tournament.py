@@ -163,7 +163,7 @@ def test_files_are_read_as_students_save_them(tmp_path, capsys):
         "guarded.py": f"{FIRST}if __name__ == '__main__':\n    input()".encode(),
         "finds itself.py": f"{FIRST}print(__file__)".encode(),
         "__Sam.py": FIRST.encode(),
-        "declared.py": f"# coding: cp1251\nчисло = 1\n{FIRST[7:]}".encode("cp1251"),
+        "declared.py": f"# coding: cp1251\nщит = 1\n{FIRST[7:]}".encode("cp1251"),
         "._crlf.py": b"\x00\x05",
         "unzipped/entry.py": FIRST.encode(),
         "lesson.ipynb": b"{}",

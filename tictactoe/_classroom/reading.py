@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-# An editor or a browser may add an ending of its own.
 # A Python file may name its own encoding in a comment, on its first or second line.
 _CODING_LINE = re.compile(rb"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+# An editor or a browser may add an ending of its own.
 _ENDING = re.compile(r"\.(?:(py|ipynb)(?:\.txt|\.json)?|zip)$", re.IGNORECASE)
 _INSTALL = re.compile(r"^([ \t]*)[%!].*\b(pip3?|conda|mamba) +(un)?install\b.*", re.MULTILINE)
 
