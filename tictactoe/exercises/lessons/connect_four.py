@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
+from math import isnan
 from numbers import Real
 from random import Random
 from typing import Any
@@ -265,9 +266,19 @@ def _guessing(board: Board, depth: int, win: int = WIN, sign: int = 1) -> float:
     return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
 
 
+class _SureWin(int):
+    def __repr__(self) -> str:
+        return "1,000 or more" if self > 0 else "-1,000 or less"
+
+
+def _right_guessing(board: Board, depth: int) -> list[float]:
+    value = _guessing(board, depth)
+    return [_SureWin(value) if abs(value) == WIN else value]
+
+
 def _why_guessed(board: Board, depth: int) -> str:
     if abs(_guessing(board, depth)) == WIN:
-        return "That is a sure win, which has to outweigh any guess: 1,000 or more will do."
+        return "That is a sure win, which has to outweigh any guess."
     return "That is the guess that best play leads to."
 
 
@@ -285,7 +296,7 @@ WIN_OUTWEIGHS = FunctionExercise(
     name="win_outweighs",
     parameters=("board", "depth"),
     cases=lambda: sorted(_searches(), key=lambda case: (case[0].is_over, case[1] != 1)),
-    right=lambda board, depth: [_guessing(board, depth)],
+    right=_right_guessing,
     why=_why_guessed,
     tidy=_any_large_win,
     originals=[look_ahead],
@@ -297,6 +308,11 @@ WIN_OUTWEIGHS = FunctionExercise(
             *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
         ),
         _like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
+        Mistake(
+            "0 times inf",
+            'a draw\'s 0 times `inf` is `nan`, "not a number". Use a large ordinary number.',
+            lambda did: any(isinstance(t.got, float) and isnan(t.got) for t in did.wrong),
+        ),
     ],
     hints=[
         "What does a won game return? And what might `open_lines` return for an unfinished one?",

@@ -60,7 +60,7 @@ TOKEN_AHEAD = FunctionExercise(
     cases=_walks_on_marked_boards,
     right=lambda board, *walk: [board.get(*_ahead(*walk))],
     why=lambda board, i, j, d, step: (
-        f"{plural(step, 'step')} {DIRECTION_NAMES[d]} of ({i}, {j}) is {_ahead(i, j, d, step)}."
+        f"From ({i}, {j}), {plural(step, 'step')} {DIRECTION_NAMES[d]} is {_ahead(i, j, d, step)}."
     ),
     mistakes=[
         Mistake(

@@ -8,6 +8,7 @@ from ..._arguments import accepts
 from ...analysis import positions
 from ...board import Board
 from ...learning import Box, reward
+from ...search import mirror_images
 from ...tokens import ONE, TWO, Square
 from ...tracing import run_guarded
 from ...trees import value_of
@@ -163,6 +164,9 @@ LEARN = ValueExercise(
 )
 
 
+_SHOWN = set(map(Board, ["XO./.../...", "XO./.X./..O", ".../.XO/XO.", ".../.X./OXO"]))
+
+
 def _judge_hole(answer: Any) -> Complaint | None:
     board = Board(answer)
     if board not in positions():
@@ -171,6 +175,8 @@ def _judge_hole(answer: Any) -> Complaint | None:
         return Complaint("MENACE has boxes only where X is to move, and has a choice.", board)
     if value_of(board) != 1:
         return Complaint("X cannot force a win here. Give a board on which O has slipped.", board)
+    if not _SHOWN.isdisjoint(mirror_images(board)):
+        return Complaint("That one works, but the lesson shows it. Find another.", board)
     return None
 
 

@@ -16,6 +16,7 @@ from ...learning import STEP, SelfTaught, learn_by_self_play
 from ...solver import perfect_move
 from ...tokens import MARKS, ONE
 from ...tracing import run_guarded
+from ...tracing.problems import short_repr
 from ..definitions import (
     Case,
     Complaint,
@@ -177,7 +178,7 @@ def _fault_in_a_game(learner: SelfTaught, table: Table, explore: int) -> str | N
     """`table` began as the learner's, and has been through one game."""
     changed = [key for key in table if table[key] != learner.table.get(key)]
     if any(key not in learner.table for key in changed):
-        return "It added a key that is no unfinished standard board. Use `standard(board)`."
+        return "It stored a guess under the wrong key. Use `standard(board)`, before the move."
     if standard(_START) not in changed:
         return "It left this board's guess as it was. Update every board before you move on."
     for key in changed:
@@ -190,13 +191,19 @@ def _fault_in_a_game(learner: SelfTaught, table: Table, explore: int) -> str | N
                 "Likely cause: it learns from its exploring move as if that were the best one. "
                 "Update from all of `guesses`, whichever move is then played."
             )
-        return f"The guess for `{key!r}` should go from {old:.3f} to {right:.3f}, not `{new!r}`."
+        return (
+            f"The guess for `{key!r}` should go from {old:.3f} to {right:.3f}, which is halfway to "
+            f"its target, and yours is `{short_repr(_rounded(new))}`. Is `old` read with "
+            "`guess(table, board)`?"
+        )
     return None
 
 
 def _judge_practice(practise: Any) -> Complaint | None:
     if not callable(practise) or not accepts(practise, 3):
         return Complaint("Give a function that takes `(board, table, explore)`.")
+    if problem := run_guarded(practise, _START, {}, 0, steps=CALL_STEPS).problem:
+        return Complaint(f"From this board, with an empty table: {problem}", _START)
     strays = 0
     for seed, explore in enumerate([0, 1] * _ROUNDS):
         learner, setting = _learner(seed), f"From this board, with `explore = {explore}`:"
@@ -246,10 +253,12 @@ PRACTISE = ValueExercise(
 
 def _judge_training(results: Record) -> Complaint | None:
     complaint = complain_of_losses(results, allowed=0)
-    if complaint and results.lost == count_losses(learn_by_self_play(100, explore=0)):
-        text = f"{complaint.text} That is the record of a learner that never explores."
-        return Complaint(text, complaint.board, complaint.game)
-    return complaint
+    if complaint is None:
+        return None
+    advice = "Try more games, or more exploring."
+    if results.lost == count_losses(learn_by_self_play(100, explore=0)):
+        advice = "That is the record of a learner that never explores."
+    return Complaint(f"{complaint.text} {advice}", complaint.board, complaint.game)
 
 
 NEVER_LOSE = PlayerExercise(
@@ -258,7 +267,6 @@ NEVER_LOSE = PlayerExercise(
     praise="It met every possible series of moves, as X and as O, and lost no game.",
     originals=(unbeatable_move, perfect_move),
     hints=[
-        "Begin with `my_learner = learn_by_self_play(games=1000, explore=0.1)`.",
         "Change one number at a time. Which helps more: twice the games, or twice the exploring?",
         "Try exploring on half of the moves, for 10,000 games.",
     ],
