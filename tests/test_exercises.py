@@ -65,7 +65,7 @@ def test_each_mistake_is_named_and_fits_no_other_cause(name, mistake, function, 
 
 
 # Causes that are true of a mistake as well, and come after it in the list.
-ALSO_TRUE = {"negamax": {"wrong side's view"}}
+ALSO_TRUE = {"negamax": {"wrong side's view"}, "prints the answer": {"never a win"}}
 
 
 def test_the_published_counts_of_two_mistakes():
