@@ -80,6 +80,11 @@ class Mistake:
     needs_every_case: bool = True  # False if the failure that is shown is evidence enough
     lead: str = "Likely cause:"
 
+    @classmethod
+    def like(cls, name: str, advice: str, *models: Callable[..., Any]) -> "Mistake":
+        """The mistake of giving the same answers as one of these."""
+        return cls(name, advice, lambda behaviour: behaviour.acts_like(*models))
+
 
 @dataclass(frozen=True)
 class Complaint:

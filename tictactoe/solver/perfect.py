@@ -319,7 +319,7 @@ def _explain(study: _Study | _GameStudy, move: Square) -> tuple[str, tuple[Squar
     blocks = study.blocks(move)
     squares = _line_through(board, move, study.you) or (move,)
     winner = study.winner_after(move)
-    when = f" in {study.length} more move{'s' * (study.length > 1)}" if study.length else ""
+    when = f" in {study.length} more move{'s' if study.length > 1 else ''}" if study.length else ""
     if winner and study.proven and board.play(*move).is_over:
         ending = "This move wins" if winner == study.me else "Every move loses"
         return f"{ending} the game for {me}.", squares

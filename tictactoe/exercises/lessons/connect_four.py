@@ -19,10 +19,6 @@ from ..definitions import Case, FunctionExercise, Mistake, Question
 Judge = Callable[[Board], float]
 
 
-def _like(name: str, advice: str, *models: Callable[..., Any]) -> Mistake:
-    return Mistake(name, advice, lambda behaviour: behaviour.acts_like(*models))
-
-
 @cache
 def _played(start: Board, games: int) -> list[Board]:
     """The boards of some random games, those with the fewest marks first."""
@@ -77,20 +73,20 @@ DEPTH_LIMIT = FunctionExercise(
     why=_why_limited,
     originals=[look_ahead],
     mistakes=[
-        _like(
+        Mistake.like(
             "depth never falls",
             "it searches to the end of the game. Each child has to get `depth - 1`, in a call to "
             "your new function.",
             lambda board, depth: value_of(board) if depth else score(board),
             lambda board, depth: value_of(board),
         ),
-        _like(
+        Mistake.like(
             "depth before the end",
             "it misses a win on the last move that it looks at. Ask whether the game is over "
             "first, and about the depth second.",
             lambda board, depth: _cut_off(board, depth - 1) if depth else 0,
         ),
-        _like(
+        Mistake.like(
             "one move too deep",
             "it looks one move too far. At depth 0 it should try no move at all.",
             lambda board, depth: _cut_off(board, depth + 1),
@@ -153,14 +149,14 @@ LINE_WORTH = FunctionExercise(
     right=lambda board, line: [_worth(board, line)],
     why=lambda board, line: "X has {} of its squares, and O has {}.".format(*_counts(board, line)),
     mistakes=[
-        _like(
+        Mistake.like(
             "wrong side",
             _WRONG_SIDE,
             lambda board, line: -_worth(board, line),
             lambda board, line: abs(_worth(board, line)),
             lambda board, line: _worth(board, line) * (1 if board.turn == ONE else -1),
         ),
-        _like(
+        Mistake.like(
             "blocked lines count",
             "it counts a line that holds both marks. Nobody can win there, so it is worth 0.",
             _squares_less_squares,
@@ -216,19 +212,19 @@ OPEN_LINES = FunctionExercise(
     why=_why_total,
     originals=[open_lines],
     mistakes=[
-        _like(
+        Mistake.like(
             "off the edge",
             "it counts lines that run off the board, where `board.get` reads EMPTY. Keep a line "
             "only if its last square is in `board.squares`.",
             lambda board: _off_the_edge(board, lambda i, j: True),
             lambda board: _off_the_edge(board, lambda i, j: i < board.rows and j < board.cols),
         ),
-        _like(
+        Mistake.like(
             "a direction is missing",
             "it leaves out one of the four directions.",
             *(partial(_without, d) for d in range(4)),
         ),
-        _like(
+        Mistake.like(
             "wrong side",
             _WRONG_SIDE,
             lambda board: -open_lines(board),
@@ -302,12 +298,12 @@ WIN_OUTWEIGHS = FunctionExercise(
     originals=[look_ahead],
     starter=_GUESSING.format(""),
     mistakes=[
-        _like(
+        Mistake.like(
             "a guess can outweigh a win",
             "a won game is worth so little that a good guess, on the full board, could beat it.",
             *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
         ),
-        _like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
+        Mistake.like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
         Mistake(
             "0 times inf",
             'a draw\'s 0 times `inf` is `nan`, "not a number". Use a large ordinary number.',

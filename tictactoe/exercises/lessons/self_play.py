@@ -56,10 +56,6 @@ def _boards_and_guesses() -> list[Case]:
     return [(board, tuple(dice.sample(_EIGHTHS, len(board.moves)))) for board in boards]
 
 
-def _like(name: str, advice: str, model: Callable[..., Any]) -> Mistake:
-    return Mistake(name, advice, lambda behaviour: behaviour.acts_like(model))
-
-
 FAVOURITE = FunctionExercise(
     name="favourite",
     parameters=("board", "guesses"),
@@ -67,18 +63,20 @@ FAVOURITE = FunctionExercise(
     right=lambda board, guesses: [board.moves[guesses.index(_best(board, guesses))]],
     why=_why_best,
     mistakes=[
-        _like(
+        Mistake.like(
             "always the highest",
             "it takes the highest guess for O too. Every guess is for X, so O wants the lowest.",
             lambda board, guesses: board.moves[guesses.index(max(guesses))],
         ),
-        _like(
+        Mistake.like(
             "sides swapped",
             "X takes the lowest guess, and O the highest. It is the other way round.",
             lambda board, guesses: board.moves[guesses.index(_worst(board, guesses))],
         ),
-        _like("the guess for the move", "it returns the best guess, and not its move.", _best),
-        _like(
+        Mistake.like(
+            "the guess for the move", "it returns the best guess, and not its move.", _best
+        ),
+        Mistake.like(
             "the place for the move",
             "it returns a place in the list. Look that place up in `board.moves`.",
             lambda board, guesses: guesses.index(_best(board, guesses)),
@@ -111,7 +109,7 @@ def _rounded(answer: Any) -> Any:
 
 
 def _updates_like(name: str, advice: str, model: Callable[..., float]) -> Mistake:
-    return _like(name, advice, lambda *case: _rounded(model(*case)))
+    return Mistake.like(name, advice, lambda *case: _rounded(model(*case)))
 
 
 NEW_GUESS = FunctionExercise(
