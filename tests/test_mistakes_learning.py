@@ -124,7 +124,8 @@ def test_other_right_answers_pass():
     )
     assert check_changed("practise", *by_recursion).passed
     assert check("bead_chance", 0.47).passed
-    assert check("find_a_hole", "XO./.../...").passed
+    assert check("find_a_hole", "X../.../..O").passed
+    assert "the lesson shows it" in str(check("find_a_hole", "XO./.../..."))
 
 
 @pytest.mark.parametrize(
