@@ -184,7 +184,8 @@ def test_an_unwritable_folder_is_a_clear_error_even_with_nothing_to_copy(monkeyp
 def test_a_full_disk_leaves_no_half_lesson(tmp_path):
     script = "import resource; from tictactoe._jupyter.launcher import main; "
     script += "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); main(['.', '--no-launch'])"
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    # -B, or a late import would leave half a .pyc file behind, for other tests to trip on.
+    result = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True)
     assert "Cannot write the lessons" in result.stderr
     assert not contents(tmp_path)
 

@@ -29,6 +29,7 @@ TICK = 0.25  # seconds
 
 _CHECK = re.compile(r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["']""", re.MULTILINE)
 _RECORDING = "__import__('importlib').import_module('tictactoe.exercises.recording')"
+_PLAIN_NAMES = {"_IncompleteInputError": "SyntaxError"}  # as Python 3.13 calls an open bracket
 _VERDICTS = {
     "running": Verdict("error", note="its check did not finish."),
     "stopped": Verdict("error", note="its check did not finish."),
@@ -173,4 +174,4 @@ async def _execute(client: NotebookClient, source: str) -> str:
             raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
         raise
     errors = [output.ename for output in cell.outputs if output.output_type == "error"]
-    return f"raised {errors[0]}" if errors else ""
+    return f"raised {_PLAIN_NAMES.get(errors[0], errors[0])}" if errors else ""
