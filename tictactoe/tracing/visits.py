@@ -19,7 +19,7 @@ from .steps import board_argument
 
 MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
 
-_MOVES = Board.play.__code__, Board.place.__code__
+MOVES = Board.play.__code__, Board.place.__code__
 _HASH = Board.__hash__.__code__
 
 
@@ -84,7 +84,7 @@ class Watcher:
         if self._looked_up:
             self._see_if_found(*self._looked_up, is_settled=event != "use")
         if event == "use":
-            self.moves_made += frame.f_code is _MOVES[0] or frame.f_code is _MOVES[1]
+            self.moves_made += frame.f_code is MOVES[0] or frame.f_code is MOVES[1]
             if self._caches and frame.f_code is _HASH:  # a cache answers without starting a frame
                 self._looked_up = frame.f_locals["self"], self._hits()
         elif event == "call":

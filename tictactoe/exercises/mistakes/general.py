@@ -8,10 +8,9 @@ from typing import Any
 from ...board import Board
 from ...tracing import run_guarded, trace
 from ...tracing.functions import forget, owner_of
+from ...tracing.visits import MOVES
 from ..definitions import Behaviour, Mistake, Trial
 from .errors import ERRORS
-
-_MOVES = Board.play.__code__, Board.place.__code__
 
 
 def _prints_instead(behaviour: Behaviour) -> bool:
@@ -38,7 +37,7 @@ def _drops_the_new_board(behaviour: Behaviour) -> bool:
 
     def observe(frame: FrameType, event: str, arg: Any) -> None:
         caller = frame.f_back
-        is_a_move = event == "use" and frame.f_code in _MOVES
+        is_a_move = event == "use" and frame.f_code in MOVES
         if is_a_move and caller and owner_of(caller.f_globals.get("__file__")) == "learner":
             dropped.append(_ignores_the_result(caller))
 

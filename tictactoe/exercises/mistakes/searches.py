@@ -14,13 +14,13 @@ from ...tokens import ONE, TWO, other
 from ...tracing import run_guarded, trace_search
 from ...tracing.functions import forget
 from ...tracing.proofs import UNKNOWN
+from ...tracing.visits import MOVES
 from ...trees import value_of
 from ..definitions import Behaviour, Mistake, Trial
 from ..shapes import prunes
 from .errors import crash_in
 
 _NEVER_ASKED = Board("OXO/.O./...")  # no game reaches it, so no cache holds it
-_MOVES = Board.play.__code__, Board.place.__code__
 
 Pick = Callable[[list[int]], int]
 Side = Callable[[Board, int, int], int]  # from the board, the first side, and the depth
@@ -118,7 +118,7 @@ def _misses_a_win(behaviour: Behaviour) -> bool:
     moves = []
 
     def observe(frame: FrameType, event: str, arg: Any) -> None:
-        moves.append(event == "use" and frame.f_code in _MOVES)
+        moves.append(event == "use" and frame.f_code in MOVES)
 
     forget(behaviour.function)
     run_guarded(behaviour.function, wrong[0].board, observe=observe, lines=False)
