@@ -118,6 +118,7 @@ class _Tracer:
     ) -> None:
         self.guard, self.budget, self.observe = guard, budget, observe
         self.followed = {id(part) for code in follow for part in codes_in(code)}
+        self.only_counts = not (observe or self.followed)
         self.steps = self.depth = 0
         self.start, self.next_look = monotonic(), 0
         self.on_line = self._count_and_observe if observe and lines else self._count
@@ -137,7 +138,11 @@ class _Tracer:
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
-        owner, code = owner_of(frame.f_globals.get("__file__")), frame.f_code
+        owner = owner_of(frame.f_globals.get("__file__"))
+        if owner == "package" and self.only_counts and self.steps <= self.budget:
+            frame.f_trace_lines = False
+            return None  # most calls end here, so this is kept short
+        code = frame.f_code
         if owner == "learner" or id(code) in self.followed:
             self.depth += 1
             if self.depth > MAX_DEPTH:

@@ -8,8 +8,7 @@ import builtins
 import io
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
@@ -64,7 +63,7 @@ class Printout:
 
 _this_thread = threading.local()
 _lock = threading.RLock()
-_hushed: list[Printout] = []
+_hushed: list["hushed"] = []
 _installed: list[tuple[Any, str, "_Router"]] = []
 
 
@@ -102,22 +101,28 @@ class _Input(_Router):
         self.read, self.readline = _Router(stream.read, method), _Router(stream.readline, method)
 
 
-@contextmanager
-def hushed(printout: Printout) -> Iterator[None]:
-    """Send this thread's print(), display() and input() to `printout`."""
-    outer = getattr(_this_thread, "printout", None)
-    try:
+class hushed:
+    """In a `with`, sends this thread's print(), display() and input() to `printout`.
+
+    With None it only sets up the routers, once for the many calls inside.
+    """
+
+    def __init__(self, printout: Printout | None) -> None:
+        self.printout, self.outer = printout, getattr(_this_thread, "printout", None)
+
+    def __enter__(self) -> None:
         with _lock:
-            _hushed.append(printout)
+            _hushed.append(self)
             if not _installed:
                 _install()
         # Inside a function that is hushed already, nothing may get through.
-        _this_thread.printout = outer if outer and printout.echo else printout
-        yield
-    finally:
-        _this_thread.printout = outer
+        if self.printout and not (self.outer and self.printout.echo):
+            _this_thread.printout = self.printout
+
+    def __exit__(self, *_: object) -> None:
+        _this_thread.printout = self.outer
         with _lock:
-            _hushed.remove(printout)
+            _hushed.remove(self)
             while _installed and not _hushed:
                 owner, name, router = _installed.pop()
                 if getattr(owner, name) is router:  # else somebody has put their own there since
