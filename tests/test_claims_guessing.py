@@ -201,6 +201,8 @@ DEPTH_FIRST = "if depth == 0:\n        return 0\n    if board.is_over:\n        
     [
         ("10", "depth_limit", "depth - 1", "depth", "depth never falls"),
         ("10", "depth_limit", "depth == 0", "depth < 0", "one move too deep"),
+        ("10", "depth_limit", "depth - 1, ", "", "depth left out"),
+        ("10", "depth_limit", "depth - 1", "depth := depth - 1", "depth falls in the loop"),
         ("10", "depth_limit", END_FIRST, DEPTH_FIRST, "depth before the end"),
         ("10", "line_worth", "-os * os", "os * os", "wrong side"),
         ("10", "line_worth", "return 0", "return xs**2 - os**2", "blocked lines count"),
@@ -216,6 +218,7 @@ DEPTH_FIRST = "if depth == 0:\n        return 0\n    if board.is_over:\n        
         ("11", "promise", "+ bonus", "+ 0 * bonus", "no bonus"),
         ("11", "promise", "+ bonus", "+ (3 - 2 * parent.board.turn) * bonus", "bonus flipped"),
         ("11", "select", " and not node.untried", "", "passes untried moves"),
+        ("11", "select", " and not", " or not", "passes untried moves"),
         ("11", "select", "while", "if", "one step"),
         ("11", "select", "[root]", "[]", "no root"),
         ("11", "count_the_game", "in path", "in path[:-1]", "last node left out"),

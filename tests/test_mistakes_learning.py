@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lessons import run_cell, solved
+from tests.lessons import run_cell, says, solved
 from tictactoe import Board, perfect_move
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
@@ -44,6 +44,8 @@ def check_changed(name, *changes):
             "def reward(end):\n    return {1: 1, 2: -1}.get(end.winner, 0)",
             "the score",
         ),
+        ("reward", "== ONE", '== "X"', "letter for a token"),
+        ("reward", "== TWO", 'in ("O", "o")', "letter for a token"),
         ("reward", "return 1", "return 0", "a draw earns nothing"),
         ("reward", "return 1", "return -1", "a draw is a loss"),
         ("reward", "== ONE", "== ONE and end.empty_squares", "full means drawn"),
@@ -143,6 +145,13 @@ def test_a_wrong_value_is_told_why(name, answer, words):
     report = check(name, answer)
     assert report.status == "failed"
     assert words in repr(report)
+
+
+def test_the_champion_is_no_answer():
+    assert says("13", "The champion took 20,000 games, and you may have 10,000 at most")
+    report = check("train_until_unbeaten", solved("13")[0]["champion"])
+    assert report.status == "failed"
+    assert "practised for 20,000 games, and may have 10,000" in str(report)
 
 
 def test_an_untrained_or_borrowed_player_is_noticed():

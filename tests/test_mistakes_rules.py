@@ -1,4 +1,4 @@
-"""Slips that a beginner makes in the steps of lessons 01 to 05b, and the names that they get."""
+"""Slips that a beginner makes in the steps of lessons 01 to 06, and the names that they get."""
 
 import pytest
 
@@ -40,6 +40,17 @@ SLIPS = [
     ),
     ("05b", "threats", "stops at the first", "found.append((i, j))", "return [(i, j)]"),
     ("05b", "allows_fork", "ignores the threat", "len(must_block) == 0", "True"),
+    ("06", "count_boards", "counts only the ends", "total = 1", "total = 0"),
+    ("06", "count_boards", "leaves out the ends", "return 1", "return 0"),
+    ("06", "pick", "sides swapped", "== ONE", "!= ONE"),
+    ("06", "pick", "letter for a token", "ONE", '"X"'),
+    (
+        "06",
+        "minimax",
+        "letter for a token",
+        "if board.is_over",
+        'if board.winner == "X":\n        return 1\n    if board.is_over and board.winner != 1',
+    ),
 ]
 
 

@@ -102,7 +102,7 @@ class SelfTaught:
     def __init__(self, seed: int | None = 0, board: Board = Board()) -> None:
         check_learnable(board)
         self.table: dict[Board, float] = {}  # by standard board
-        self.start, self.dice = board, random.Random(seed)
+        self.start, self.dice, self.games = board, random.Random(seed), 0
 
     def guesses(self, board: Board) -> list[float]:
         """One for each of `board.moves`. A finished game needs no guess, and a new board gets 0."""
@@ -143,6 +143,7 @@ class SelfTaught:
         check_rate(explore)
         for _ in counted(check_count("games", games, least=0), "Game"):
             self.practise(explore)
+            self.games += 1
         return self
 
     def __repr__(self) -> str:

@@ -148,6 +148,8 @@ class ValueExercise(Exercise):
 class PlayerExercise(ValueExercise):
     """The learner gives a player. It plays every game, and `judge` is handed its Record."""
 
+    bar: Callable[[Any], Complaint | None] = lambda player: None  # why it may not play at all
+
 
 @dataclass(frozen=True, kw_only=True)
 class Question:

@@ -13,6 +13,7 @@ from .definitions import Case, Complaint, Mistake
 
 _BOARDS = [Board("XOX/OOX/..."), Board("XOX/O.X/..."), Board("XO./.X./..O"), Board("OX./.X./...")]
 _SIZES = (0, 1, 3, 5, 8, 13, 21, 40)  # simulations
+_STOPPED = "no answer."
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,21 @@ class Phase:
         return None
 
     def _diagnose(self, got: list[str]) -> Mistake | None:
-        for name, advice, example in self.mistakes:
-            if got == self._effects(example):
-                return Mistake(name, advice, bool)
-        return None
+        """A function that was stopped is known by what it did until then, if that was wrong."""
+        seen = [effect for effect in got if not effect.startswith(_STOPPED)]
+
+        def acts_like(example: Callable[..., Any]) -> bool:
+            return seen == self._effects(example)[: len(seen)]
+
+        fits = {(name, advice) for name, advice, example in self.mistakes if acts_like(example)}
+        return Mistake(*fits.pop(), bool) if len(fits) == 1 and not acts_like(self.model) else None
 
     def _effects(self, function: Callable[..., Any]) -> list[str]:
         effects: list[str] = []
         for case in self.cases():
             outcome = run_guarded(function, *case)
             if outcome.problem:
-                return [*effects, f"no answer. {outcome.problem}"]
+                return [*effects, f"{_STOPPED} {outcome.problem}"]
             effects.append(self.effect(outcome.result, *case))
         return effects
 

@@ -59,6 +59,8 @@ def _report(exercise: ValueExercise, complaint: Complaint | None) -> Report:
 
 
 def _check_player(exercise: PlayerExercise, player: Any, progress: Progress) -> Report:
+    if complaint := exercise.bar(player):
+        return _report(exercise, complaint)
     try:
         contestant = Contestant(player, seed=0)
     except TypeError as error:

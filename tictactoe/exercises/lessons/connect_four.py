@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from math import isnan
+from math import inf, isnan
 from numbers import Real
 from random import Random
 from typing import Any
@@ -41,6 +41,32 @@ def _cut_off(board: Board, depth: int, end: Judge = score, guess: Judge = lambda
         return end(board) if board.is_over else guess(board)
     values = [_cut_off(child, depth - 1, end, guess) for child in children(board)]
     return max(values) if board.turn == ONE else min(values)
+
+
+def _slipped(
+    board: Board, depth: float, alpha: float, beta: float, recur: Callable[..., float]
+) -> float:
+    """The lesson's search, with `recur(child, its place from 1, depth, alpha, beta)` inside."""
+    if board.is_over or depth == 0:
+        return score(board)
+    values = []
+    for place, child in enumerate(children(board), 1):
+        values.append(recur(child, place, depth, alpha, beta))
+        if board.turn == ONE:
+            alpha = max(alpha, values[-1])
+        else:
+            beta = min(beta, values[-1])
+        if alpha >= beta:
+            break
+    return max(values) if board.turn == ONE else min(values)
+
+
+def _without_depth(child: Board, place: int, depth: float, alpha: float, beta: float) -> float:
+    return _slipped(child, alpha, beta, inf, _without_depth)
+
+
+def _ever_less(child: Board, place: int, depth: float, alpha: float, beta: float) -> float:
+    return _slipped(child, depth - place, alpha, beta, _ever_less)
 
 
 def _why_limited(board: Board, depth: int) -> str:
@@ -90,6 +116,18 @@ DEPTH_LIMIT = FunctionExercise(
             "one move too deep",
             "it looks one move too far. At depth 0 it should try no move at all.",
             lambda board, depth: _cut_off(board, depth + 1),
+        ),
+        Mistake.like(
+            "depth left out",
+            "the call in the loop leaves out the depth, so `alpha` is taken for it. Put "
+            "`depth - 1` between the board and `alpha`.",
+            partial(_slipped, alpha=-inf, beta=inf, recur=_without_depth),
+        ),
+        Mistake.like(
+            "depth falls in the loop",
+            "`depth` shrinks with every move that the loop tries. All the children are one move "
+            "down: leave `depth` as it is, and pass `depth - 1`.",
+            partial(_slipped, alpha=-inf, beta=inf, recur=_ever_less),
         ),
     ],
     hints=[

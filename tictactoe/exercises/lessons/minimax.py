@@ -36,6 +36,12 @@ def _why_size(board: Board) -> str:
     return f"That is 1 for this board, and {sizes} for the boards below it."
 
 
+def _count(board: Board, finished: int, start: int) -> int:
+    if board.is_over:
+        return finished
+    return start + sum(_count(child, finished, start) for child in children(board))
+
+
 COUNT_BOARDS = SearchExercise(
     name="count_boards",
     cases=smallest_trees_first,
@@ -43,6 +49,18 @@ COUNT_BOARDS = SearchExercise(
     why=_why_size,
     draws_tree=False,
     originals=[tree_size],
+    mistakes=[
+        Mistake.like(
+            "counts only the ends",
+            "it counts only finished boards. The board that a call is given is in its tree too.",
+            lambda board: _count(board, finished=1, start=0),
+        ),
+        Mistake.like(
+            "leaves out the ends",
+            "it counts a finished board as 0. That board is a tree too, with one board in it.",
+            lambda board: _count(board, finished=0, start=1),
+        ),
+    ],
     starter="""
         def count_boards(board):
             if board.is_over:
@@ -132,6 +150,13 @@ PICK = FunctionExercise(
     cases=_boards_with_values,
     right=lambda board, values: [value_of(board)],
     why=lambda board, values: why_value(board),
+    mistakes=[
+        Mistake.like(
+            "sides swapped",
+            "X takes the lowest value, and O the highest. It is the other way round.",
+            lambda board, values: min(values) if board.turn == ONE else max(values),
+        ),
+    ],
     hints=[
         "Values are always for X. Which player wants a high one, and which a low one?",
         "X is to move when `board.turn == ONE`. Return `max(values)` then. What about O?",

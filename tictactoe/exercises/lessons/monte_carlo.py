@@ -224,7 +224,8 @@ SELECT = _exercise(
         [
             (
                 "passes untried moves",
-                "it walks on past a node that has an untried move, so that move is never tried.",
+                "it walks on past a node that has an untried move, so that move is never tried. "
+                "To go on, a node needs both: some children, and no untried move.",
                 partial(_descend, heeds_untried=False),
             ),
             ("one step", "it takes one step at most. Use `while`.", partial(_descend, levels=1)),

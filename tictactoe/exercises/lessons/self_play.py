@@ -253,14 +253,27 @@ def _judge_training(results: Record) -> Complaint | None:
     complaint = complain_of_losses(results, allowed=0)
     if complaint is None:
         return None
-    advice = "Try more games, or more exploring."
+    advice = f"Try more exploring, or more games, up to {MOST_GAMES:,}."
     if results.lost == count_losses(learn_by_self_play(100, explore=0)):
         advice = "That is the record of a learner that never explores."
     return Complaint(f"{complaint.text} {advice}", complaint.board, complaint.game)
 
 
+MOST_GAMES = 10_000
+
+
+def _trained_too_long(player: Any) -> Complaint | None:
+    if isinstance(player, SelfTaught) and player.games > MOST_GAMES:
+        return Complaint(
+            f"It practised for {player.games:,} games, and may have {MOST_GAMES:,} at most. "
+            "What else could make it learn sooner?"
+        )
+    return None
+
+
 NEVER_LOSE = PlayerExercise(
     name="train_until_unbeaten",
+    bar=_trained_too_long,
     judge=_judge_training,
     praise="It met every possible series of moves, as X and as O, and lost no game.",
     originals=(unbeatable_move, perfect_move),

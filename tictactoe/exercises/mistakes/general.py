@@ -2,10 +2,11 @@
 
 import dis
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from ...board import Board
+from ...tokens import MARKS
 from ...tracing import run_guarded, trace
 from ...tracing.functions import forget, owner_of
 from ...tracing.visits import MOVES
@@ -86,16 +87,46 @@ class _WithLists:
         return True
 
 
+def _sample(trials: list[Trial]) -> list[Trial]:
+    return trials[:: len(trials) // 40 + 1]
+
+
+def _is_right(behaviour: Behaviour, trial: Trial, function: Any, board: object) -> bool:
+    """The same trial again, with a stand-in for the function or for the board."""
+    outcome = run_guarded(function, board, *trial.case[1:])
+    return not outcome.problem and behaviour.tidy(outcome.result) in trial.right
+
+
 def _takes_a_tuple_for_a_list(behaviour: Behaviour) -> bool:
     """Would it be right, where it is wrong, if the board's tuples were lists?"""
 
     def is_right(trial: Trial, kind: type) -> bool:
-        outcome = run_guarded(behaviour.function, _WithLists(trial.board, kind), *trial.case[1:])
-        return not outcome.problem and behaviour.tidy(outcome.result) in trial.right
+        return _is_right(behaviour, trial, behaviour.function, _WithLists(trial.board, kind))
 
-    sample = behaviour.wrong[:: len(behaviour.wrong) // 40 + 1]
     # With tuples it has to stay wrong: else the stand-in helps in some other way, as a new key.
-    return all(is_right(trial, list) and not is_right(trial, tuple) for trial in sample)
+    return all(is_right(t, list) and not is_right(t, tuple) for t in _sample(behaviour.wrong))
+
+
+_TOKENS = {letter: token for token, mark in MARKS.items() for letter in (mark, mark.lower())}
+
+
+def _with_tokens(constant: Any) -> Any:
+    if isinstance(constant, CodeType):
+        return constant.replace(co_consts=_with_tokens(constant.co_consts))
+    if isinstance(constant, tuple | frozenset):
+        return type(constant)(map(_with_tokens, constant))
+    return _TOKENS.get(constant, constant) if isinstance(constant, str) else constant
+
+
+def _takes_letters_for_tokens(behaviour: Behaviour) -> bool:
+    """Would it be right if each "X" in it were ONE, each "O" were TWO, and each "." EMPTY?"""
+    old = behaviour.function
+    if not isinstance(old, FunctionType) or (code := _with_tokens(old.__code__)) == old.__code__:
+        return False
+    names = dict(old.__globals__)
+    new = names[old.__name__] = FunctionType(code, names, None, old.__defaults__, old.__closure__)
+    sample = _sample(behaviour.wrong) + _sample(behaviour.trials)
+    return all(_is_right(behaviour, trial, new, trial.board) for trial in sample)
 
 
 def _takes_the_board_for_a_list(behaviour: Behaviour) -> bool:
@@ -140,5 +171,11 @@ GENERAL = [
         "`board.grid` are tuples, which never equal a list, not even `[]`, and cannot be changed. "
         "Test `len(...) == 0`, or make a list with `list(...)`.",
         _takes_a_tuple_for_a_list,
+    ),
+    _on_sight(
+        "letter for a token",
+        'it uses a letter, such as `"X"`, for a token. The letters are only for show: a square, '
+        "`board.turn` and `board.winner` hold the numbers `ONE` and `TWO`, with no quotes.",
+        _takes_letters_for_tokens,
     ),
 ]
