@@ -27,7 +27,10 @@ from tictactoe._classroom.ladder import Rung
 from tictactoe.montecarlo import mcts_player
 
 RUNS, SIMULATIONS = 7, 1000
-GAMES, MATCH_SIMULATIONS = 200, 100
+GAMES = 200
+# Simulations a move, whether the peer has its solver, and the least share that meets the target.
+# The first is each player as it comes. The last shows what a solver is worth to a small tree.
+MATCHES = [(1000, True, 0.5), (100, False, 0.5), (100, True, None)]
 UCT_C = 2  # as in OpenSpiel's own example
 
 Bot = Callable[[Any, int, int, bool], Any]  # of the game, simulations, seed and `solve`
@@ -75,11 +78,11 @@ def speed(dice: random.Random) -> bool:
     return met
 
 
-def one_game(token: int, seed: int, solve: bool) -> int | None:
+def one_game(token: int, seed: int, simulations: int, solve: bool) -> int | None:
     """The winner, when ours has `token`. With `solve`, the peer also proves wins in its tree."""
     game = pyspiel.load_game("connect_four")
-    ours = mcts_player(MATCH_SIMULATIONS, seed)
-    theirs = cpp_bot(game, MATCH_SIMULATIONS, seed, solve)
+    ours = mcts_player(simulations, seed)
+    theirs = cpp_bot(game, simulations, seed, solve)
     board, state = ConnectFour(), game.new_initial_state()
     while not board.is_over:
         move = ours(board) if board.turn == token else None
@@ -91,21 +94,21 @@ def one_game(token: int, seed: int, solve: bool) -> int | None:
 
 
 def match(dice: random.Random) -> bool:
-    """The target is missed if ours is weaker by more than luck explains."""
-    print(f"\n| Connect Four, {MATCH_SIMULATIONS} simulations each | Ours | Share | 95% interval |")
-    print("|---|---|---|---|")
+    print("\n| Simulations | The peer's solver | Ours | Share | 95% interval | Target |")
+    print("|---|---|---|---|---|---|")
     met = True
-    for label, solve in (("solver off", False), ("solver on", True)):
+    for simulations, solve, target in MATCHES:
         tokens = (ONE, TWO) * (GAMES // 2)
-        games = [(token, one_game(token, dice.randrange(2**31), solve)) for token in tokens]
+        games = [(t, one_game(t, dice.randrange(2**31), simulations, solve)) for t in tokens]
         won = sum(token == winner for token, winner in games)
         drawn = sum(winner is None for _, winner in games)
-        result = Rung(label, won, drawn, GAMES - won - drawn)
+        result = Rung("MCTSBot", won, drawn, GAMES - won - drawn)
         low, high = result.interval
         print(
-            f"| C++ `MCTSBot`, {label} | {result} | {result.share:.0%} | {low:.0%} to {high:.0%} |"
+            f"| {simulations:,} | {'on' if solve else 'off'} | {result} | {result.share:.0%} "
+            f"| {low:.0%} to {high:.0%} | {f'{target:.0%}' if target else 'none'} |"
         )
-        met &= result.verdict != "weaker"
+        met &= result.share >= (target or 0)
     return met
 
 
