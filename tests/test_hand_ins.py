@@ -54,8 +54,33 @@ def collect(tmp_path):
             [f"Week 3/Ann Lee - {WORK}", "Week 3/03-the-win-check - Bo Li.ipynb", f"Week 3/{WORK}"],
             {"Ann Lee": 1, "Bo Li": 1, "03-the-win-check": 1},
         ),
+        (
+            [f"Week 3/Ann Lee - {WORK}", f"Week 3/{WORK}", "Week 3/03-the-win-check(1).ipynb"],
+            {"Ann Lee": 1, "03-the-win-check": 1, "03-the-win-check(1)": 1},
+        ),
+        (
+            [
+                "9B/01-the-board Cara Diaz.ipynb",
+                "9B/01-the-board_Dev_Patel (1).ipynb",
+                "9B/Eve_01-the-board.ipynb",
+                "9B/05b-forks-Eve.ipynb",
+                "9B/01-the-board (Finn Gray-Li).ipynb",
+                "9B/Copy of 01-the-board.ipynb",
+            ],
+            {
+                "Cara Diaz": 1,
+                "Dev Patel (1)": 1,
+                "Eve": 2,
+                "Finn Gray-Li": 1,
+                "Copy of 01-the-board": 1,
+            },
+        ),
+        (
+            ["9B/01-the-board-ann.ipynb", "9B/01-the-board-bo.ipynb"],
+            {"01-the-board-ann": 1, "01-the-board-bo": 1},
+        ),
     ],
-    ids=["loose", "folders", "wrapped", "Moodle", "Canvas", "Google"],
+    ids=["loose", "folders", "wrapped", "Moodle", "Canvas", "Google", "unnamed", "added", "small"],
 )
 def test_each_student_is_found_by_name(collect, names, students, packed):
     found = collect({"download.zip": zipped(*names)} if packed else dict.fromkeys(names, b""))
@@ -68,7 +93,8 @@ def test_a_drive_download_is_not_a_student(collect):
 
 
 def test_a_lone_student_is_not_taken_for_a_class(collect):
-    assert list(collect({"Ann.zip": zipped(WORK, "04-move-priorities.ipynb", "a.py")})) == ["Ann"]
+    own = zipped(WORK, "03-the-win-check-Copy1.ipynb", "04-move-priorities.ipynb", "a.py")
+    assert list(collect({"Ann.zip": own})) == ["Ann"]
 
 
 def test_zips_inside_a_download_are_opened_and_litter_is_left_out(collect):

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.lessons import ROOT
 from tictactoe import Board
-from tictactoe._classroom.marks import Marks, Verdict
+from tictactoe._classroom.marks import Marks, Verdict, summary, write_csv
 from tictactoe._jupyter import rerun
 from tictactoe._jupyter.mark import main
 from tictactoe.exercises import catalogue, check, exercise, solution
@@ -99,12 +99,13 @@ def test_the_last_check_that_really_ran_gives_the_verdict(marked):
 
 def test_every_trouble_has_a_note(marked):
     assert marked.rows["'=1+1"]["notes"] == (
-        "Code cell 2 ran too long, and was stopped. Code cell 3 raised SyntaxError. "
-        "Code cell 4 ended the kernel. Later cells that did not finish: 2."
+        "Code cell 2 (def free(board): print(9)) ran too long, and was stopped. "
+        "Code cell 3 (oops() raised SyntaxError. "
+        "Code cell 4 (import os) ended the kernel. Later cells that did not finish: 2."
     )
     assert "damaged" in marked.rows["cut short"]["notes"]
     assert "Not a notebook" in marked.rows["essay.pdf"]["notes"]
-    assert "Not in the hand-in: count_marks" in marked.rows["Zoë"]["notes"]
+    assert "no check line for count_marks" in marked.rows["Zoë"]["notes"]
 
 
 def test_the_teacher_is_warned_and_told_what_was_hard(marked):
@@ -167,12 +168,15 @@ def test_order_matters_unless_the_exercise_says_otherwise():
     assert check("shuffled", lambda board: list(board.moves[::-1]))
 
 
-def test_of_two_notebooks_the_better_counts_and_a_note_says_so():
+def test_of_two_notebooks_the_better_counts_and_the_teacher_is_told():
     marks = Marks("Ann")
     marks.add("a.ipynb", {"is_win": Verdict("passed")})
     marks.add("b.ipynb", {"is_win": Verdict("not attempted")})
     assert marks.status("is_win") == "passed"
-    assert "b.ipynb repeats is_win" in marks.notes[0]
+    write_csv(table := io.StringIO(), [marks], ["is_win"], ",")
+    assert "a.ipynb passes is_win; b.ipynb passes none" in table.getvalue()
+    assert "one student? If not" in summary([marks], ["is_win"])
+    assert "Ann: a.ipynb, b.ipynb" in summary([marks], ["is_win"])
 
 
 def test_two_of_the_courses_exercises_cannot_share_a_name(monkeypatch):

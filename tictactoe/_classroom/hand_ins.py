@@ -18,7 +18,8 @@ _CANVAS = re.compile(
     r"(?P<name>[^\W\d_][^\s\d_A-Z]*)_(LATE_|late_)?(?P<id>\d{3,})_(\d{3,}_|text|link)"
 )
 _DRIVE = re.compile(r".*-\d{8}T\d{6}Z(-\d+)+")  # Google's name for a downloaded folder
-_LESSON = re.compile(r"\d\db?-[a-z][\w-]*(?P<copy> ?\(\d+\))?")
+_LESSON = re.compile(r"(Copy of )?(?<!\d)(?P<number>\d\db?)(-[a-z]+)+(?P<duplicate>-Copy\d+)?")
+_AGAIN = re.compile(r" ?\(\d+\)$")  # what a download adds to a name that is taken
 _SAYS_UTF8 = 0x800  # a flag on a zip's member
 _LITTER = {"__MACOSX", "__pycache__", "__init__.py", "Thumbs.db", "desktop.ini"}
 
@@ -136,13 +137,27 @@ def _unwrapped(files: list[File]) -> list[File]:
         wrapper = work[0][:depth]
         if any(parts[:depth] != wrapper for parts in work):
             break
-        owners = {_owner(parts[depth:])[0] for parts in work}
-        if len([name for name in owners if not _LESSON.fullmatch(name)]) > 1:
+        if _is_a_class([parts[depth:] for parts in work]):
             return [
                 replace(file, parts=file.parts[depth:]) if file.parts[:depth] == wrapper else file
                 for file in files
             ]
     return files
+
+
+def _is_a_class(work: list[tuple[str, ...]]) -> bool:
+    """Does it hold several names, or one lesson several times?"""
+    names = {_owner(parts) for parts in work if _beside_the_lesson(stem_of(parts[0]))}
+    lessons = [_LESSON.search(stem) for stem in {stem_of(parts[0]) for parts in work}]
+    numbers = [found["number"] for found in lessons if found and not found["duplicate"]]
+    return len(names) > 1 or len(numbers) > len(set(numbers))
+
+
+def _beside_the_lesson(stem: str) -> str:
+    """What a name says apart from its lesson. Google, like a student, adds to either end."""
+    if not _LESSON.search(stem):
+        return stem
+    return " ".join(_LESSON.sub(" ", _AGAIN.sub("", stem)).replace("_", " ").split()).strip(" -–()")
 
 
 def _outside_drive(parts: tuple[str, ...]) -> tuple[str, ...]:
@@ -157,10 +172,6 @@ def _owner(parts: tuple[str, ...]) -> tuple[str, str]:
     for part in parts:
         if found := _MOODLE.match(part) or _CANVAS.match(part):
             return readable(found["name"]), found["id"]
-    # Google puts the student's name before the file's in Classroom, and after it in Forms.
-    pieces = stem_of(parts[0]).split(" - ")
-    lessons = [found for found in map(_LESSON.fullmatch, pieces) if found]
-    if len(pieces) == 2 and len(lessons) == 1:
-        pieces.remove(lessons[0][0])
-        return readable(pieces[0] + (lessons[0]["copy"] or "")), ""
-    return readable(stem_of(parts[0])), ""
+    stem = stem_of(parts[0])
+    name = _beside_the_lesson(stem) or stem
+    return readable(name if name == stem else name + "".join(_AGAIN.findall(stem))), ""

@@ -25,19 +25,23 @@ class Marks:
     student: str
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    marked: bool = False  # whether any notebook ran
+    notebooks: list[tuple[str, list[str]]] = field(default_factory=list)  # and what each passed
+    repeats: bool = False  # two notebooks check the same exercise
+
+    @property
+    def marked(self) -> bool:
+        return bool(self.notebooks)
 
     def status(self, exercise: str) -> str:
         missing = Verdict("not attempted" if self.marked else "error")
         return self.verdicts.get(exercise, missing).status
 
     def add(self, file: str, verdicts: dict[str, Verdict]) -> None:
-        if repeated := [name for name in verdicts if name in self.verdicts]:
-            self.notes.append(f"{file} repeats {', '.join(repeated)}: the better verdict counts.")
+        self.repeats |= not self.verdicts.keys().isdisjoint(verdicts)
         for name, new in verdicts.items():
             old = self.verdicts.get(name, new)
             self.verdicts[name] = min(old, new, key=lambda each: BEST_FIRST.index(each.status))
-        self.marked = True
+        self.notebooks.append((file, [n for n, v in verdicts.items() if v.status == "passed"]))
 
 
 def exercises_in(everybody: Sequence[Marks]) -> list[str]:
@@ -54,8 +58,13 @@ def write_csv(
     for marks in everybody:
         statuses = [marks.status(name) for name in names]
         notes = [f"{n}: {v.note}" for n, v in marks.verdicts.items() if v.note and n in names]
+        if marks.repeats:
+            each = [f"{name} passes {', '.join(won) or 'none'}" for name, won in marks.notebooks]
+            notes.append(
+                f"Its notebooks overlap, and the better verdict counts: {'; '.join(each)}."
+            )
         if marks.marked and (absent := [name for name in names if name not in marks.verdicts]):
-            notes.append(f"Not in the hand-in: {', '.join(absent)}.")
+            notes.append(f"It has no check line for {', '.join(absent)}.")
         student, note = _as_text(marks.student), _as_text(" ".join([*marks.notes, *notes]))
         writer.writerow([student, statuses.count("passed"), len(names), *statuses, note])
 
@@ -70,6 +79,9 @@ def summary(everybody: Sequence[Marks], names: Sequence[str]) -> str:
     lines = [f"Marked {len(marked)} of {plural(len(everybody), 'hand-in')}."]
     if unmarked := [marks for marks in everybody if not marks.marked]:
         lines += ["", "Not marked:", *(f"  {m.student}: {' '.join(m.notes)}" for m in unmarked)]
+    if joined := [marks for marks in marked if marks.repeats]:
+        lines += ["", "Is each of these one student? If not, put their files beside the others:"]
+        lines += [f"  {m.student}: {', '.join(file for file, _ in m.notebooks)}" for m in joined]
     counts = {name: Counter(marks.status(name) for marks in marked) for name in names}
     hard = [name for name in names if counts[name]["passed"] < len(marked)]
     if hard:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import nbformat
 from nbconvert import HTMLExporter
 
 from tictactoe._jupyter.copies import find_lessons
@@ -24,11 +25,16 @@ STYLE = """<style>
 </style>"""
 REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
 LESSON_LINK = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
+ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
 
 
 def handout(lesson: Path, exporter: HTMLExporter) -> str:
-    """A page that needs no network, and links to the other handouts."""
-    page, _ = exporter.from_filename(str(lesson))
+    """A page that needs no network, links to the other handouts, and has room for answers."""
+    notebook = nbformat.read(lesson, 4)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        if "Not attempted yet" in output.get("data", {}).get("text/plain", ""):
+            output.data = {"text/html": ROOM_TO_WRITE}
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": lesson.stem}})
     page = LESSON_LINK.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
     return page.replace("</head>", f"{STYLE}</head>", 1)
 

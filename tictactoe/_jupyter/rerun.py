@@ -29,7 +29,10 @@ TICK = 0.25  # seconds
 
 _CHECK = re.compile(r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["']""", re.MULTILINE)
 _RECORDING = "__import__('importlib').import_module('tictactoe.exercises.recording')"
-_PLAIN_NAMES = {"_IncompleteInputError": "SyntaxError"}  # as Python 3.13 calls an open bracket
+_PLAIN_WORDS = {
+    "_IncompleteInputError": "raised SyntaxError",  # as Python 3.13 calls an open bracket
+    "StdinNotImplementedError": "waited for typing",
+}
 _VERDICTS = {
     "running": Verdict("error", note="its check did not finish."),
     "stopped": Verdict("error", note="its check did not finish."),
@@ -73,12 +76,19 @@ class Rerun:
     @property
     def notes(self) -> list[str]:
         troubles = sorted(each for each in self._troubles.items() if each[0] < self._students_cells)
-        notes = [f"Code cell {n + 1} {trouble}." for n, trouble in troubles[:3]]
+        notes = [
+            f"Code cell {n + 1} ({self._start_of(n)}) {trouble}." for n, trouble in troubles[:3]
+        ]
         if troubles[3:]:
             notes.append(f"Later cells that did not finish: {len(troubles) - 3}.")
         if len(self._fatal) > MAX_RESTARTS:
             notes.append(f"The cells after {max(self._fatal) + 1} were not run.")
         return notes
+
+    def _start_of(self, n: int) -> str:
+        """Something to search the notebook for."""
+        line = self._cells[n].strip().partition("\n")[0]
+        return line[:30] + "…" * (len(line) > 30)
 
     def _checks(self) -> list[dict[str, str]]:
         *lines, _unfinished = self._log.read_text(encoding="utf-8").split("\n")
@@ -174,4 +184,4 @@ async def _execute(client: NotebookClient, source: str) -> str:
             raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
         raise
     errors = [output.ename for output in cell.outputs if output.output_type == "error"]
-    return f"raised {_PLAIN_NAMES.get(errors[0], errors[0])}" if errors else ""
+    return _PLAIN_WORDS.get(errors[0], f"raised {errors[0]}") if errors else ""
