@@ -7,7 +7,6 @@ with Lab() as lab, lab.open("00-play.ipynb") as lesson:
 
 import json
 import os
-import re
 import secrets
 import shutil
 import socket
@@ -15,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from http.client import HTTPConnection
 from pathlib import Path
@@ -28,7 +28,7 @@ from tictactoe._jupyter import server
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
-NOT_LOOPBACK = re.compile(r"^(?!http://127\.0\.0\.1:)")
+ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 NO_BROWSER = "no Chromium or Chrome on PATH; install one, or set CHROMIUM to its path"
 PANEL = "window.jupyterapp?.shell.currentWidget"
 SETTINGS: dict[str, dict[str, object]] = {
@@ -43,10 +43,10 @@ def find_browser() -> str | None:
 
 
 class Notebook:
-    """A notebook open in its own browser window, with its kernel ready."""
+    """A notebook alone in a browser window, with its kernel ready."""
 
-    def __init__(self, page: Page) -> None:
-        self.page = page
+    def __init__(self, page: Page, leave: Callable[[Page], None]) -> None:
+        self.page, self._leave = page, leave
         page.wait_for_function(f"{PANEL}?.sessionContext?.session?.kernel != null")
         self._await(f"Promise.all([jupyterapp.restored, {PANEL}.revealed])")
         self._await(f"{PANEL}.sessionContext.session.kernel.info")
@@ -116,13 +116,18 @@ class Notebook:
         return broken.or_(lost).all_text_contents()
 
     def close(self) -> None:
-        """Shut the kernel down and close the window, without saving."""
-        if not self.page.is_closed():
-            self._await(
-                """Promise.all([...jupyterapp.shell.widgets("main")]
-                    .map(panel => panel.sessionContext?.shutdown()))"""
-            )
-            self.page.context.close()
+        """Shut the kernel down and close the notebook, without saving."""
+        if self.page.is_closed():
+            return
+        if self.page.locator(".jp-deck-mod-onscreen").count():
+            self.command("deck:stop")
+        self._await(
+            """Promise.all([...jupyterapp.shell.widgets("main")].map(async panel => {
+                await panel.sessionContext?.shutdown();
+                panel.dispose();
+            }))"""
+        )
+        self._leave(self.page)
 
     def _select(self, cell: Locator) -> None:
         cell.evaluate(
@@ -160,6 +165,7 @@ class Lab:
     def __init__(self, lessons: Path = LESSONS) -> None:
         self._lessons = lessons
         self._token = secrets.token_hex()
+        self._spare: list[Page] = []  # JupyterLab takes far longer to load than a notebook
 
     def __enter__(self) -> Self:
         browser = find_browser()
@@ -174,7 +180,7 @@ class Lab:
             self._start_server()
             stack.callback(self._stop_server)
             self.browser = stack.enter_context(sync_playwright()).chromium.launch(
-                executable_path=browser, args=["--disable-gpu", "--disable-quic"]
+                executable_path=browser, args=["--disable-gpu", "--disable-quic", *ONLY_LOOPBACK]
             )
             stack.callback(self.browser.close)
             self._cleanup = stack.pop_all()
@@ -189,11 +195,22 @@ class Lab:
         viewport: tuple[int, int] = (1280, 900),
         theme: Literal["light", "dark"] = "light",
     ) -> Notebook:
-        """Open a notebook of `self.folder`, alone in a new workspace."""
+        """Open a notebook of `self.folder`. A light window is used again, once it is empty."""
         if not (self.folder / name).is_file():
             raise FileNotFoundError(f"There is no notebook named {name}.")
-        path = f"/lab/workspaces/{secrets.token_hex(4)}/tree/{quote(name)}"
-        return self.visit(path, viewport, theme)
+        if theme == "light" and self._spare:
+            page = self._spare.pop()
+            page.set_viewport_size({"width": viewport[0], "height": viewport[1]})
+            page.evaluate(
+                "path => void jupyterapp.commands.execute('docmanager:open', {path})", name
+            )
+            return Notebook(page, self._spare.append)
+        page = self._window(self.address_of(name), viewport, theme)
+        return Notebook(page, self._spare.append if theme == "light" else Page.close)
+
+    def address_of(self, name: str) -> str:
+        """For `visit`: the notebook alone in a new workspace."""
+        return f"/lab/workspaces/{secrets.token_hex(4)}/tree/{quote(name)}"
 
     def scratch(self, *sources: str, **options: Any) -> Notebook:
         """Open a new notebook with these code cells, not yet run. The options are `open`'s."""
@@ -209,22 +226,25 @@ class Lab:
         viewport: tuple[int, int] = (1280, 900),
         theme: Literal["light", "dark"] = "light",
     ) -> Notebook:
-        """Go to an address that leads to a notebook. "/" leads where a learner lands."""
+        """Go, in a new window, to an address of a notebook. "/" leads where a learner lands."""
+        return Notebook(self._window(path, viewport, theme), Page.close)
+
+    def _window(self, path: str, viewport: tuple[int, int], theme: str) -> Page:
         self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
         # The last test's slide show must not start again.
         shutil.rmtree(self.folder / server.SETTINGS / server.DECK_SETTINGS, ignore_errors=True)
         width, height = viewport
-        context = self.browser.new_context(viewport={"width": width, "height": height})
-        context.set_default_timeout(60_000)
-        context.route(NOT_LOOPBACK, lambda route: route.abort())
+        page = self.browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(60_000)
         origin = f"http://127.0.0.1:{self._port}"
-        context.request.get(f"{origin}/lab?token={self._token}")  # sets the log-in cookie
-        page = context.new_page()
+        page.request.get(f"{origin}/lab?token={self._token}")  # sets the log-in cookie
         page.goto(origin + path)
-        return Notebook(page)
+        return page
 
     def restart(self) -> None:
         """Stop the server and start it again, as a learner does the next day."""
+        while self._spare:
+            self._spare.pop().close()
         self._stop_server()
         self._start_server()
 

@@ -19,7 +19,7 @@ def test_a_saved_widget_reopens_without_model_not_found(lab):
         notebook.command("docmanager:save")
         name = shown(notebook)
 
-    with lab.open(name) as notebook:
+    with lab.visit(lab.address_of(name)) as notebook:
         # JupyterLab only tries to revive the widgets of a notebook that it trusts.
         assert notebook.page.evaluate("jupyterapp.shell.currentWidget.model.cells.get(0).trusted")
         output = notebook.cell("Press me").locator(".jp-OutputArea-output")

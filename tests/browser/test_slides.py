@@ -17,6 +17,7 @@ BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]
 # Turn to a slide, and say by how many pixels it is too tall and too wide.
 EXCESS = """async index => {
     const notebook = jupyterapp.shell.currentWidget.content;
+    notebook._trimSelections = () => {};  // it resets every editor's cursor, in half a turn's time
     notebook.activeCellIndex = index;
     do await new Promise(requestAnimationFrame);
     while (!notebook.activeCell.hasClass("jp-deck-mod-onscreen"));

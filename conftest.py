@@ -1,0 +1,18 @@
+"""Which tests share a process, when they run side by side."""
+
+import pytest
+
+
+def group_of(item):
+    """Tests that share something slow stay together. So do a notebook's cells, in order."""
+    if item.path.parent.name == "browser":
+        return "browser"
+    if hasattr(getattr(item, "module", None), "solved"):
+        return "solved"  # each lesson is run once with the model answers
+    return item.path.stem
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
