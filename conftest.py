@@ -1,6 +1,10 @@
 """Which tests share a process, when they run side by side."""
 
+import gc
+
 import pytest
+
+gc.set_threshold(50_000)  # with so much in memory, the usual rate costs a tenth of the time
 
 
 def group_of(item):

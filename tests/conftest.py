@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import matplotlib
 import pytest
 
+from tictactoe.exercises import trials
 from tictactoe.solver import clock
 
 matplotlib.rcdefaults()  # tests measure figures, whatever the user's matplotlibrc says
@@ -15,3 +16,15 @@ def ticks(monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: next(ticks) / 1000))
     return ticks
+
+
+@pytest.fixture
+def quick_diagnosis(monkeypatch):
+    """A mistake has to be named from fewer cases than a learner's check would run."""
+    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 1_500_000)
+
+
+@pytest.fixture
+def no_diagnosis(monkeypatch):
+    """A check ends at its first failure."""
+    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 0)

@@ -130,7 +130,8 @@ def test_order_in_lesson_07b():
 
 def test_the_worst_order_in_lesson_07b_costs_only_time():
     names = dict(solved("07b")[0])
-    names["best_first"] = lambda board: solved("07b")[0]["best_first"](board)[::-1]
+    best_first = names["best_first"]  # not through `solved`, whose cache a count would empty
+    names["best_first"] = lambda board: best_first(board)[::-1]
     run_cell(source_that_defines("ordered", "07b"), names)
     assert names["ordered"](Board()) == 0
     assert count_visits(names["ordered"]) > names["visits"]["alpha-beta, ordered"]

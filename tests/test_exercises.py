@@ -43,12 +43,7 @@ EXERCISES = catalogue.exercises()
 ANSWERS = [(name, mistake, way) for name, mistake in WRONG for way in WRONG[name, mistake]]
 
 
-@pytest.fixture
-def _quick_diagnosis(monkeypatch):
-    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 1_500_000)
-
-
-@pytest.mark.usefixtures("_quick_diagnosis")
+@pytest.mark.usefixtures("quick_diagnosis")
 @pytest.mark.parametrize(("name", "mistake", "function"), ANSWERS)
 def test_each_mistake_is_named_and_fits_no_other_cause(name, mistake, function, monkeypatch):
     seen, diagnose = [], checker._diagnose
@@ -397,6 +392,7 @@ def test_no_value_exercise_accepts_nonsense(name):
 @pytest.mark.parametrize(
     "name", [name for name, each in EXERCISES.items() if isinstance(each, FunctionExercise)]
 )
+@pytest.mark.usefixtures("no_diagnosis")
 def test_every_function_exercise_explains_a_failure_and_can_be_stepped(name):
     report = check(name, lambda board, *more: 1 / 0)
     assert "Expected" in str(report)

@@ -54,6 +54,7 @@ SLIPS = [
 ]
 
 
+@pytest.mark.usefixtures("quick_diagnosis")
 @pytest.mark.parametrize("slip", SLIPS, ids=lambda slip: f"{slip[1]}: {slip[2]}")
 def test_a_slip_is_named(slip):
     number, name, mistake, right, wrong = slip

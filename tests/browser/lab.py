@@ -30,6 +30,7 @@ LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
 ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 NO_BROWSER = "no Chromium or Chrome on PATH; install one, or set CHROMIUM to its path"
+THEIR_KERNEL = "JUPYTER_PATH/kernels/python3/kernel.json"  # a user's own, which cannot start
 PANEL = "window.jupyterapp?.shell.currentWidget"
 SETTINGS: dict[str, dict[str, object]] = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # draw off-screen cells too
@@ -177,6 +178,9 @@ class Lab:
             shutil.copytree(self._lessons, self.folder, ignore=shutil.ignore_patterns(".*"))
             for plugin, values in SETTINGS.items():
                 self._set(plugin, values)
+            theirs = self.home / THEIR_KERNEL
+            theirs.parent.mkdir(parents=True)
+            theirs.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Theirs"}))
             self._start_server()
             stack.callback(self._stop_server)
             self.browser = stack.enter_context(sync_playwright()).chromium.launch(
@@ -261,7 +265,7 @@ class Lab:
             probe.bind(("127.0.0.1", 0))
             self._port: int = probe.getsockname()[1]
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
-        folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_PATH"]
         env = os.environ | {name: str(self.home / name) for name in folders}
         options = ["--ip=127.0.0.1", f"--port={self._port}", "--ServerApp.port_retries=0"]
         options += ["--no-browser", "--allow-root", "--expose-app-in-browser"]

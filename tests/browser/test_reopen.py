@@ -1,9 +1,10 @@
 """What a learner sees on starting the course, and on coming back to it."""
 
-import json
 import sys
 
 from playwright.sync_api import expect
+
+from tests.browser.lab import THEIR_KERNEL
 
 BUTTON = "import ipywidgets\nipywidgets.Button(description='Press me')"
 
@@ -45,12 +46,8 @@ def test_every_start_shows_the_first_lesson(lab):
         expect(notebook.page.get_by_text("Jupyter news")).to_have_count(0)
 
 
-def test_the_kernel_is_our_python_although_the_user_has_a_python3_of_their_own(lab, monkeypatch):
-    theirs = lab.home / "theirs" / "kernels" / "python3" / "kernel.json"
-    theirs.parent.mkdir(parents=True)
-    theirs.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Theirs"}))
-    monkeypatch.setenv("JUPYTER_PATH", str(lab.home / "theirs"))
-    lab.restart()
+def test_the_kernel_is_our_python_although_the_user_has_a_python3_of_their_own(lab):
+    assert (lab.home / THEIR_KERNEL).is_file()
     with lab.scratch("import sys\nprint(sys.prefix)") as notebook:
         notebook.run_all()
         expect(notebook.cell("sys").locator(".jp-OutputArea-output")).to_have_text(sys.prefix)
