@@ -6,7 +6,7 @@ The rules of the game are all in board.py. Nothing here changes an answer, only 
 import operator
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache, reduce
 from itertools import product
@@ -261,9 +261,9 @@ class FrozenGrid:
 
         return board_image(self)
 
-    def _with_grid(self, grid: object) -> Self:
+    def _with_grid(self, rows: Iterable[Iterable[int]]) -> Self:
         """The same game, with other marks."""
-        board: Self = _build(type(self), read_grid(grid), self.k, self._settings())
+        board: Self = _build(type(self), tuple(map(tuple, rows)), self.k, self._settings())
         return board
 
 

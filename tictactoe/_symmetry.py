@@ -38,11 +38,11 @@ def is_connect_four(board: Board) -> bool:
 
 
 def turned(board: Board, way: Way) -> Board:
-    grid = [[EMPTY] * board.cols for _ in range(board.rows)]
-    for i, j in board.squares:
-        row, col = _landing(board, (i, j), way)
-        grid[row][col] = board.grid[i][j]
-    return board._with_grid(grid)
+    swap, flip_rows, flip_cols = way
+    rows = [*zip(*board.grid, strict=True)] if swap else [*board.grid]
+    if flip_cols:
+        rows = [row[::-1] for row in rows]
+    return board._with_grid(rows[::-1] if flip_rows else rows)
 
 
 def _landing(board: Board, square: Square, way: Way) -> Square:

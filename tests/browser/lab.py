@@ -166,7 +166,7 @@ class Lab:
     def __init__(self, lessons: Path = LESSONS) -> None:
         self._lessons = lessons
         self._token = secrets.token_hex()
-        self._spare: list[Page] = []  # JupyterLab takes far longer to load than a notebook
+        self._spare: Page | None = None  # JupyterLab takes far longer to load than a notebook
 
     def __enter__(self) -> Self:
         browser = find_browser()
@@ -203,14 +203,13 @@ class Lab:
         if not (self.folder / name).is_file():
             raise FileNotFoundError(f"There is no notebook named {name}.")
         if theme == "light" and self._spare:
-            page = self._spare.pop()
+            page, self._spare = self._spare, None
             page.set_viewport_size({"width": viewport[0], "height": viewport[1]})
             page.evaluate(
                 "path => void jupyterapp.commands.execute('docmanager:open', {path})", name
             )
-            return Notebook(page, self._spare.append)
-        page = self._window(self.address_of(name), viewport, theme)
-        return Notebook(page, self._spare.append if theme == "light" else Page.close)
+            return Notebook(page, self._put_by)
+        return self.visit(self.address_of(name), viewport, theme)
 
     def address_of(self, name: str) -> str:
         """For `visit`: the notebook alone in a new workspace."""
@@ -231,9 +230,6 @@ class Lab:
         theme: Literal["light", "dark"] = "light",
     ) -> Notebook:
         """Go, in a new window, to an address of a notebook. "/" leads where a learner lands."""
-        return Notebook(self._window(path, viewport, theme), Page.close)
-
-    def _window(self, path: str, viewport: tuple[int, int], theme: str) -> Page:
         self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
         # The last test's slide show must not start again.
         shutil.rmtree(self.folder / server.SETTINGS / server.DECK_SETTINGS, ignore_errors=True)
@@ -243,12 +239,16 @@ class Lab:
         origin = f"http://127.0.0.1:{self._port}"
         page.request.get(f"{origin}/lab?token={self._token}")  # sets the log-in cookie
         page.goto(origin + path)
-        return page
+        return Notebook(page, self._put_by if theme == "light" else Page.close)
+
+    def _put_by(self, page: Page | None) -> None:
+        if self._spare:
+            self._spare.close()
+        self._spare = page
 
     def restart(self) -> None:
         """Stop the server and start it again, as a learner does the next day."""
-        while self._spare:
-            self._spare.pop().close()
+        self._put_by(None)
         self._stop_server()
         self._start_server()
 
