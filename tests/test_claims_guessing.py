@@ -210,9 +210,18 @@ DEPTH_FIRST = "if depth == 0:\n        return 0\n    if board.is_over:\n        
         ("10", "open_lines", "range(4)", "range(3)", "a direction is missing"),
         ("10", "open_lines", "total +=", "total -=", "wrong side"),
         ("10", "win_outweighs", "1_000_000", "10", "a guess can outweigh a win"),
+        ("10", "win_outweighs", "1_000_000 *", "1000 +", "every ending is large"),
+        ("10", "win_outweighs", "1_000_000 *", "5000 +", "every ending is large"),
         ("10", "win_outweighs", "open_lines(", "-open_lines(", "wrong side"),
         ("11", "average_score", "total / games", "total", "the total"),
         ("11", "average_score", "total +=", "total =", "one game"),
+        ("11", "average_score", "total / games", "total // games", "a whole number"),
+        ("11", "average_score", "total / games", "round(total / games)", "a whole number"),
+        ("11", "average_score", "total / games", "random_game(board)", "one game"),
+        ("11", "average_score", "total / games", "0", None),
+        ("11", "average_score", "total / games", "1", None),
+        ("11", "average_score", "range(games)", "range(1, games)", "one game out"),
+        ("11", "average_score", "range(games)", "range(games + 1)", "one game out"),
         ("11", "promise", "== TWO", "== ONE", "wrong side"),
         ("11", "promise", "average = -average", "pass", "wrong side"),
         ("11", "promise", "+ bonus", "+ 0 * bonus", "no bonus"),
@@ -248,11 +257,17 @@ def test_a_wrong_answer_fails_and_its_mistake_is_named(number, name, old, new, m
     [
         ("10", "win_outweighs", "1_000_000", "(1000 + len(board.empty_squares))"),
         ("11", "expand", "dice.choice(node.untried)", "node.untried[-1]"),
+        ("11", "count_the_game", "for node in path:", "while path and (node := path.pop()):"),
         ("11", "select", "most_promising(node)", LAST_OF_THE_BEST),
     ],
 )
 def test_another_right_answer_passes(number, name, old, new):
     assert check(name, edited(number, name, old, new)).passed
+
+
+def test_a_child_without_its_move_is_told_so():
+    answer = edited("11", "expand", "(i, j), move)", "(i, j))")
+    assert "the child has no move" in str(check("expand", answer))
 
 
 def test_the_courses_own_phases_count_as_borrowed():

@@ -69,6 +69,7 @@ def check_changed(name, *changes):
         ("new_guess", STEP, "old + target / 2", "adds half the target"),
         ("new_guess", STEP, "(target - old) / 2", "only the step"),
         ("safe_drops", "not can_win", "can_win", "the unsafe moves"),
+        ("safe_drops", "[(i, j) for", "[j for", "columns for moves"),
         ("safe_drops", SAFE, f"{SAFE}[:1]", "stops at the first"),
     ],
 )
@@ -127,7 +128,7 @@ def test_other_right_answers_pass():
     assert check_changed("practise", *by_recursion).passed
     assert check("bead_chance", 0.47).passed
     assert check("find_a_hole", "X../.../..O").passed
-    assert "the lesson shows it" in str(check("find_a_hole", "XO./.../..."))
+    assert "pictured in the lesson" in str(check("find_a_hole", "XO./.../..."))
 
 
 @pytest.mark.parametrize(

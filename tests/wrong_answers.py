@@ -486,6 +486,7 @@ def max_is_also_a_variable(board):
 
 wrong("is_win", "unknown name")(lambda board, token: won(board))  # noqa: F821
 wrong("minimax", "unknown name")(lambda board: Score(board))  # noqa: F821
+wrong("is_win", "not imported")(lambda board, token: -math.inf)  # noqa: F821
 wrong("is_win", "square as one argument")(lambda b, token: b.get(b.lines[0][0]) == token)
 wrong("minimax", "square as one argument")(lambda board: [board.play(m) for m in board.squares])
 wrong("is_win", "needless brackets")(lambda board, token: board.winner() == token)

@@ -55,7 +55,8 @@ class Phase:
     def _effects(self, function: Callable[..., Any]) -> list[str]:
         effects: list[str] = []
         for case in self.cases():
-            outcome = run_guarded(function, *case)
+            # A list is the function's to use up, and `effect` needs it whole.
+            outcome = run_guarded(function, *([*a] if isinstance(a, list) else a for a in case))
             if outcome.problem:
                 return [*effects, f"{_STOPPED} {outcome.problem}"]
             effects.append(self.effect(outcome.result, *case))

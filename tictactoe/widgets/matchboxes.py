@@ -74,8 +74,8 @@ class TeachingPanel(Panel):
         self.view.show(board, Overlay({self.game.moves[-1]: YELLOW_TINT}))
         headline = _ENDINGS[board.winner] if board.is_over else "Your move, as O."
         standing = (
-            f"It has learned from {plural(self.learned, 'game')} here. Its chance of losing to "
-            f"random play is {chance_of_losing(self.machine.beads):.1%}."
+            f"It has learned from {plural(self.learned, 'game')} against you. Its chance of "
+            f"losing to random play is {chance_of_losing(self.machine.beads):.1%}."
         )
         self.status.value = paragraph(headline, bold=True) + paragraph(remark) + paragraph(standing)
         self.summary = f"A game against MENACE. {describe(board)} {headline}"

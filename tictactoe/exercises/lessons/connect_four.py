@@ -300,6 +300,10 @@ def _guessing(board: Board, depth: int, win: int = WIN, sign: int = 1) -> float:
     return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
 
 
+def _guessing_plus(board: Board, depth: int, extra: int) -> Any:
+    return _any_large_win(_cut_off(board, depth, lambda end: score(end) + extra, open_lines))
+
+
 class _SureWin(int):
     def __repr__(self) -> str:
         return "1,000 or more" if self > 0 else "-1,000 or less"
@@ -311,8 +315,9 @@ def _right_guessing(board: Board, depth: int) -> list[float]:
 
 
 def _why_guessed(board: Board, depth: int) -> str:
-    if abs(_guessing(board, depth)) == WIN:
-        return "That is a sure win, which has to outweigh any guess."
+    if abs(value := _guessing(board, depth)) == WIN:
+        winner = "X" if value > 0 else "O"
+        return f"That is a sure win for {winner}, which has to outweigh any guess."
     return "That is the guess that best play leads to."
 
 
@@ -340,6 +345,12 @@ WIN_OUTWEIGHS = FunctionExercise(
             "a guess can outweigh a win",
             "a won game is worth so little that a good guess, on the full board, could beat it.",
             *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+        ),
+        Mistake.like(
+            "every ending is large",
+            "it makes every finished game good for X, even O's win. Multiply the score, and do "
+            "not add to it.",
+            *(partial(_guessing_plus, extra=extra) for extra in (1000, WIN)),
         ),
         Mistake.like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
         Mistake(

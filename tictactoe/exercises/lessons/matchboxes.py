@@ -176,7 +176,10 @@ def _judge_hole(answer: Any) -> Complaint | None:
     if value_of(board) != 1:
         return Complaint("X cannot force a win here. Give a board on which O has slipped.", board)
     if not _SHOWN.isdisjoint(mirror_images(board)):
-        return Complaint("That one works, but the lesson shows it. Find another.", board)
+        return Complaint(
+            "That one works, but it is pictured in the lesson. Find another.",
+            board,
+        )
     return None
 
 

@@ -12,6 +12,7 @@ from ...montecarlo import CURIOSITY, Node, back_up, expand, most_visited, promis
 from ...search import mirror_images
 from ...solver.position import check_reachable
 from ...tokens import ONE
+from ...tracing.guard import run_guarded
 from ...tracing.problems import short_repr
 from ...trees import average_of, children, value_of
 from ..definitions import Behaviour, Complaint, FunctionExercise, Mistake, Question, ValueExercise
@@ -19,6 +20,7 @@ from ..growing import Phase
 
 _SHOWN = Board("OX./.X./...")  # the lesson's own misleading board
 _GAMES, _SLACK = 900, 0.2  # six standard errors: a right answer fails under once in 10**8 checks
+_OPEN_GAMES = "XOX/OOX/...", "XOX/OOX/X..", "XX./.X./OO.", "OO./X../X.X", "X../.../..."
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,34 +36,59 @@ class _About:
         return f"about {self.value:.2f}"
 
 
-def _gives(behaviour: Behaviour, scale: float) -> bool:
-    return all(t.got / scale == _About(float(average_of(t.board))) for t in behaviour.trials)
+def _gives_totals(did: Behaviour) -> bool:
+    return all(t.got / t.case[1] == _About(float(average_of(t.board))) for t in did.trials)
+
+
+def _looks_like_one_game(did: Behaviour) -> bool:
+    return all(abs(t.got) in (0, 1, 1 / t.case[1]) for t in did.trials)
+
+
+def _answers_again(did: Behaviour) -> set[Any]:
+    """Games from here average a third. Single games vary, and the average always rounds to 0."""
+    return {run_guarded(did.function, Board("XOX/OOX/..."), 600).result for _ in range(25)}
 
 
 AVERAGE_SCORE = FunctionExercise(
     name="average_score",
     parameters=("board", "games"),
     cases=lambda: [
-        (Board(text), _GAMES)
-        for text in ("XOX/OOX/...", "XOX/OOX/X..", "XX./.X./OO.", "OO./X../X.X", "X../.../...")
+        *((Board(text), _GAMES) for text in _OPEN_GAMES),
+        (Board("XOX/XOO/.XO"), 2),  # X has to win, so a game too many or too few shows
     ],
     right=lambda board, games: [_About(float(average_of(board)))],
-    why=lambda board, games: "That is where the average of many random games settles.",
+    why=lambda board, games: (
+        "That is where the average of many random games settles."
+        if games == _GAMES
+        else "X wins every game from here."
+    ),
     originals=[average_of],
     mistakes=[
         Mistake(
             "the total",
             "it returns the total. Divide that by the number of games.",
-            partial(_gives, scale=_GAMES),
+            _gives_totals,
         ),
         Mistake(
             "one game",
             "it gives the score of a single game. Call `random_game` afresh each time round the "
             "loop, and return only after the loop.",
+            lambda did: _looks_like_one_game(did) and len(_answers_again(did)) > 1,
+        ),
+        Mistake(
+            "a whole number",
+            "it rounds to a whole number. Divide with `/`, and not with `//`.",
             lambda did: (
-                all(abs(t.got) in (0, 1, 1 / _GAMES) for t in did.trials)
-                and any(t.got for t in did.trials)
+                _looks_like_one_game(did)
+                and len({t.got for t in did.trials}) > 1
+                and _answers_again(did) == {0}
             ),
+        ),
+        Mistake(
+            "one game out",
+            "it is one game out. `range(games)` gives just that many, and `range(1, games)` one "
+            "fewer.",
+            lambda did: [t.got for t in did.wrong] in ([0.5], [1.5]) and did.wrong[0].case[1] == 2,
         ),
     ],
     hints=[
@@ -257,6 +284,8 @@ def _growth_in_words(child: Any, node: Node, dice: Random) -> str:
     moves = [*node.untried, *(getattr(each, "move", None) for each in node.children)]
     if child not in node.children:
         return "the node that it returns is not among `node.children`"
+    if child.move is None:
+        return "the child has no `move`, which `Node` takes after the board"
     if child.move not in node.board.moves or child.board != node.board.play(*child.move):
         return "the child's board is not the one that its move leads to"
     if sorted(moves, key=str) != sorted(node.board.moves, key=str) or child.visits:

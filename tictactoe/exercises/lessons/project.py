@@ -52,23 +52,26 @@ SAFE_MOVES = FunctionExercise(
     why=_why_safe,
     tidy=in_any_order,
     mistakes=[
-        Mistake(
+        Mistake.like(
             "misses the square above",
             "it looks only at the squares that are open now. Your mark opens the one above it, so "
             "take the replies from the board after your move.",
-            lambda behaviour: behaviour.acts_like(lambda board: in_any_order(_only_blocks(board))),
+            lambda board: in_any_order(_only_blocks(board)),
         ),
-        Mistake(
+        Mistake.like(
             "the unsafe moves",
             "it lists the moves that lose at once. Return the others.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board: in_any_order(set(board.moves) - set(_safe_moves(board)))
-            ),
+            lambda board: in_any_order(set(board.moves) - set(_safe_moves(board))),
         ),
-        Mistake(
+        Mistake.like(
             "stops at the first",
             "it stops at the first safe move. Return the list after the loop.",
-            lambda behaviour: behaviour.acts_like(lambda board: tuple(_safe_moves(board)[:1])),
+            lambda board: tuple(_safe_moves(board)[:1]),
+        ),
+        Mistake.like(
+            "columns for moves",
+            "it lists columns. A move is a whole square, `(i, j)`, as in `board.moves`.",
+            lambda board: in_any_order([j for _, j in _safe_moves(board)]),
         ),
     ],
     hints=[

@@ -213,8 +213,13 @@ def _judge_practice(practise: Any) -> Complaint | None:
         learner.practise(explore=0)
         met, usual = ({k for k in before if t.get(k) != before[k]} for t in (table, learner.table))
         if not explore and met != usual:
-            fault = "It stopped early." if met < usual else "It did not keep to its favourites."
-            return Complaint(f"{setting} {fault} It should play them to the end.", _START)
+            fault = "It stopped early. It should go on until the game is over."
+            if not met < usual:
+                fault = (
+                    "It did not keep to its favourites. With no exploring, it should play only "
+                    "those. Is the test `dice.random() < explore`?"
+                )
+            return Complaint(f"{setting} {fault}", _START)
         strays += met != usual
     if not strays:
         text = "Likely cause: it never explores. With `explore = 1`, every move should be random."

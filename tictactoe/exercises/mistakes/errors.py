@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import tictactoe
@@ -15,6 +16,15 @@ from ...tracing.sources import node_at
 from ..definitions import Behaviour, Mistake, Trial
 
 _ARGUMENTS = {"get": 2, "play": 2, "place": 3}
+# Not the course's functions: the missing one may be the learner's own version.
+_IMPORTS = {
+    **{
+        name: f"from tictactoe import {name}"
+        for name in ("ONE", "TWO", "EMPTY", "DI", "DJ", "Board")
+    },
+    **{name: f"import {name}" for name in ("math", "random")},
+    "inf": "from math import inf",
+}
 _KNOWN = vars(builtins) | vars(tictactoe) | vars(search)
 
 
@@ -48,8 +58,12 @@ def crash_in(trial: Trial) -> Crash:
     return crash
 
 
+def _lacks(name: str, crash: Crash) -> bool:
+    return type(crash.error) is NameError and crash.error.name == name
+
+
 def _unknown_name(crash: Crash) -> bool:
-    return type(crash.error) is NameError
+    return type(crash.error) is NameError and crash.error.name not in _IMPORTS
 
 
 def _hidden_function(crash: Crash) -> bool:
@@ -99,6 +113,14 @@ def _error(name: str, advice: str, matches: Callable[[Crash], bool]) -> Mistake:
 
 
 ERRORS = [
+    *(
+        _error(
+            "not imported",
+            f"`{name}` has not been imported. Put `{line}` at the top of the cell.",
+            partial(_lacks, name),
+        )
+        for name, line in _IMPORTS.items()
+    ),
     _error(
         "unknown name",
         "a name is misspelt, or its cell has not been run. Each lesson starts afresh, so a "
