@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import count
 from math import inf
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -230,6 +231,22 @@ def test_a_slow_computer_changes_no_word_of_a_report(monkeypatch):
     quick = [str(check(*answer)) for answer in answers]
     monkeypatch.setattr(guard, "monotonic", count(0, 0.001).__next__)
     assert [str(check(*answer)) for answer in answers] == quick
+
+
+@pytest.mark.parametrize("name", ["is_win", "alpha_beta", "select", "unbeaten"])
+@pytest.mark.parametrize("has_more_arguments", [False, True])
+def test_a_check_waits_only_once_for_an_answer_that_sleeps(name, has_more_arguments, monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(guard, "monotonic", lambda: clock.now)
+
+    def nap(board, *more):
+        while True:
+            clock.now += 0.1
+
+    report = check(name, (lambda board, depth, side: nap(board)) if has_more_arguments else nap)
+    assert report.status == "failed"
+    assert has_more_arguments or "seems to wait" in str(report)
+    assert clock.now < 30
 
 
 def textbook(board, depth, alpha, beta, maximising):

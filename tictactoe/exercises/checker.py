@@ -8,6 +8,7 @@ from typing import Any
 from .._arguments import accepts, as_square
 from .._drawing.markup import plural
 from ..tracing.chance import borrowing_chance, reseed
+from ..tracing.guard import waiting_once
 from ..tracing.hush import hushed
 from ..tracing.problems import Problem, describe_error, short_repr
 from . import shapes
@@ -42,7 +43,7 @@ def run_check(exercise: Exercise, answer: Any, progress: Progress) -> Report:
 
 
 def _judge(exercise: Exercise, answer: Any, progress: Progress) -> Report:
-    with borrowing_chance(), hushed(None):
+    with borrowing_chance(), hushed(None), waiting_once():
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
             if isinstance(exercise, ValueExercise):

@@ -9,6 +9,8 @@ import opcode
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import takewhile
 from time import monotonic
 from types import CodeType, FrameType
@@ -37,11 +39,31 @@ class _Stop(BaseException):
     """Not an Exception, so that `except Exception` lets it through."""
 
 
+class _Patience:
+    """How much longer code may wait."""
+
+    def __init__(self) -> None:
+        self.seconds = float(PATIENCE)
+
+
+_shared: ContextVar[_Patience | None] = ContextVar("patience", default=None)
+
+
+@contextmanager
+def waiting_once() -> Iterator[None]:
+    """The guards that are made meanwhile share one allowance of waiting."""
+    token = _shared.set(_Patience())
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
 class Guard:
     """Runs functions. Its calls share one allowance of waiting and, with `echo`, of printing."""
 
     def __init__(self, echo: bool = False) -> None:
-        self.printout, self.patience = Printout(echo), float(PATIENCE)
+        self.printout, self.patience = Printout(echo), _shared.get() or _Patience()
 
     def run(
         self,
@@ -66,7 +88,7 @@ class Guard:
             raise error
         if tracer.fault:
             raise tracer.fault
-        self.patience = min(PATIENCE, tracer.time_left())
+        self.patience.seconds = min(PATIENCE, tracer.time_left())
         if isinstance(outer := getattr(earlier, "__self__", None), _Tracer):
             outer.steps += tracer.steps
         problem = tracer.problem or (problem_from(error) if error is not None else None)
@@ -134,7 +156,7 @@ class _Tracer:
 
     def time_left(self) -> float:
         spent = monotonic() - self.start - self.guard.printout.waited
-        return self.guard.patience + (self.steps + _LOOK_EVERY) / SLOWEST_PACE - spent
+        return self.guard.patience.seconds + (self.steps + _LOOK_EVERY) / SLOWEST_PACE - spent
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
