@@ -44,7 +44,8 @@ def model_answer(exercise: Exercise) -> Help:
 def tally(passed: dict[str, bool]) -> Help:
     marks = ", ".join(f"{'✓' if done else '○'} `{name}`" for name, done in passed.items())
     text = f"Passed {sum(passed.values())} of {len(passed)} in this run: {marks}."
-    return Help(text.replace("`", ""), note(paragraph(text)))
+    unbroken = text.replace(" `", "\N{NO-BREAK SPACE}`")  # a mark stays beside its name
+    return Help(text.replace("`", ""), note(paragraph(unbroken)))
 
 
 def source_of(exercise: Exercise) -> str:
