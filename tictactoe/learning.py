@@ -38,7 +38,7 @@ class Matchboxes:
 
     def __init__(self, seed: int | None = None) -> None:
         self.boxes: dict[Board, Box] = {}  # those that it has learned with, by standard board
-        self.dice = random.Random(seed)
+        self.dice, self.games = random.Random(seed), 0
 
     def box(self, board: Board) -> Box:
         """The standard board's box. One that is new, or has run empty, is filled afresh."""
@@ -83,6 +83,7 @@ class Matchboxes:
         change = reward(game.boards[-1], game.start.turn)
         for box, move in self.drawn(game):
             box[move] = max(0, box[move] + change)
+        self.games += 1
 
     def train(self, games: int, opponent: Player = random_move, board: Board = Board()) -> Self:
         """Play, and learn from each game. If it is interrupted, it keeps what it has learned."""

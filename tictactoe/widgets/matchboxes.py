@@ -28,7 +28,7 @@ def teach(machine: Matchboxes) -> "TeachingPanel":
 class TeachingPanel(Panel):
     def __init__(self, machine: Matchboxes) -> None:
         super().__init__()
-        self.machine, self.game, self.learned = machine, Game(()), 0
+        self.machine, self.game = machine, Game(())
         self.view = BoardView(self.game.start, self.safely(self.click), span=270)
         self.status, self.figure = w.HTML(), w.HTML()
         buttons = row(
@@ -45,7 +45,6 @@ class TeachingPanel(Panel):
     def practise(self) -> None:
         self.status.value = paragraph("Practising against random play…", bold=True)
         self.machine.train(PRACTICE)
-        self.learned += PRACTICE
         self.new_game()
 
     def click(self, square: Square) -> None:
@@ -66,7 +65,6 @@ class TeachingPanel(Panel):
             self._show(reason)  # first, as the figure takes a moment
             self.figure.value = bead_story(self.machine, self.game)._repr_html_()
             self.machine.learn(self.game)
-            self.learned += 1
         self._show(reason)
 
     def _show(self, remark: str) -> None:
@@ -74,8 +72,8 @@ class TeachingPanel(Panel):
         self.view.show(board, Overlay({self.game.moves[-1]: YELLOW_TINT}))
         headline = _ENDINGS[board.winner] if board.is_over else "Your move, as O."
         standing = (
-            f"It has learned from {plural(self.learned, 'game')} against you. Its chance of "
-            f"losing to random play is {chance_of_losing(self.machine.beads):.1%}."
+            f"It has learned from {plural(self.machine.games, 'game')}. Its chance of losing to "
+            f"random play is {chance_of_losing(self.machine.beads):.1%}."
         )
         self.status.value = paragraph(headline, bold=True) + paragraph(remark) + paragraph(standing)
         self.summary = f"A game against MENACE. {describe(board)} {headline}"

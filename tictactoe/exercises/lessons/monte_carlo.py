@@ -365,12 +365,13 @@ COUNT_THE_GAME = _exercise(
 
 WHICH_TO_PLAY = Question(
     name="which_to_play",
-    text="Time is up, and X has to move. Move A has had 900 games, with an average of +0.5. Move B "
-    "has had 4, with an average of 0, and now has the higher promise. Which should X play?",
+    text="Time is up, and X has to move. The centre has had 900 games, with an average of +0.5. A "
+    "corner has had 4, with an average of 0, and now has the higher promise. Which should X "
+    "play?",
     choices={
-        "B, since it has the higher promise": "Most of B's promise is its bonus. That is a reason "
+        "The corner, for its higher promise": "Most of that promise is its bonus. That is a reason "
         "to try it in another simulation, and no reason to bet the real game on it.",
-        "A, since it has had the most games": "A move only collects games by doing well again and "
+        "The centre, for its many games": "A move only collects games by doing well again and "
         "again. Promise chooses what to study, and visits choose what to play.",
         "Either, at random": "The random games were there to find something out. Which move do "
         "we have good evidence for?",
