@@ -143,8 +143,9 @@ def test_everybody_plays_both_colours_and_ties_go_to_the_punisher():
 
 def test_the_same_seed_gives_the_same_tournament():
     players = dict.fromkeys("abc", random_move)
-    assert tournament(players, seed=5) == tournament(players, seed=5)
-    assert tournament(players, seed=5).games != tournament(players, seed=6).games
+    standings = tournament(players, seed=5)
+    assert standings == tournament(players, seed=5)
+    assert standings.games != tournament(players, seed=6).games
 
 
 def test_equal_players_meet_the_same_luck():
