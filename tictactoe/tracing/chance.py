@@ -3,7 +3,7 @@
 import random
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -55,6 +55,19 @@ def state_of(dice: Iterable[Any]) -> list[object]:
 def reseed(seed: str) -> None:
     for generator in shared_dice():
         generator.seed(zlib.crc32(seed.encode()))
+
+
+def watch_shared_dice(seed: str | None) -> Callable[[], bool]:
+    """Seed them, if there is a seed. Ask the result, once, whether they were thrown since."""
+    dice = shared_dice()
+    if seed is None:
+        before = state_of(dice)
+        return lambda: state_of(dice) != before
+    # Reading their state takes longer than most moves. The next throw tells as much.
+    reseed(seed)
+    first = [each.random() for each in dice]
+    reseed(seed)
+    return lambda: [each.random() for each in dice] != first
 
 
 @contextmanager

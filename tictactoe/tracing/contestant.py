@@ -13,7 +13,7 @@ from ..board import Board, IllegalMoveError
 from ..players import Decision, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer
 from ..tokens import Square
-from .chance import course_dice, following, own_dice, reseed, shared_dice, state_of
+from .chance import course_dice, following, own_dice, state_of, watch_shared_dice
 from .functions import explains_itself, is_our_function
 from .guard import Guard
 from .memory import Memory
@@ -170,13 +170,11 @@ class Contestant:
     def _note(self, board: Board, luck: str) -> Square:
         """Ask, and note whether any dice were thrown."""
         seed = f"{self._seed} {self.name} {luck} {board.grid}"
-        if self._seed is not None:
-            reseed(seed)
+        shared_were_thrown = watch_shared_dice(None if self._seed is None else seed)
         with following(seed, [] if self._seed is None else self._course_dice):
-            dice = shared_dice() + self._course_dice
-            shared, own = state_of(dice), state_of(self._own_dice)
+            course, own = state_of(self._course_dice), state_of(self._own_dice)
             move = self.move(board)
-            by_chance = state_of(dice) != shared
+            by_chance = shared_were_thrown() or state_of(self._course_dice) != course
         answers = self._answers.setdefault(board, _Answers())
         answers.moves.append(move)
         answers.steps += self._last.steps
