@@ -20,3 +20,7 @@ def group_of(item):
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item)))
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest sweeps all of memory several times over, just before it exits
