@@ -8,13 +8,14 @@ from math import fsum
 from numbers import Real
 
 from ._arguments import check_board
-from .analysis import Game, play_out
+from ._guard.chance import borrowing_chance, reseed
+from .analysis import Game
+from .analysis.contestant import Contestant
+from .analysis.games import play_out
 from .board import Board
 from .players import Player
 from .search import mirror_images
 from .tokens import ONE, TWO, Square
-from .tracing.chance import borrowing_chance, reseed
-from .tracing.contestant import Contestant
 from .trees import children, legal_moves
 
 MOST_SQUARES = 16

@@ -23,7 +23,7 @@ from open_spiel.python.algorithms import mcts
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tictactoe import ONE, TWO, Board, ConnectFour
-from tictactoe._classroom.ladder import Rung
+from tictactoe.analysis.ladder import Rung
 from tictactoe.montecarlo import mcts_player
 
 RUNS, SIMULATIONS = 7, 1000

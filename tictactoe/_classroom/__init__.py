@@ -1,1 +1,1 @@
-"""Report cards and the round robin. Lessons reach these through `tictactoe.widgets`."""
+"""Hand-ins, tournaments of files, and marks."""

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from .._guard.guard import run_guarded
+from .._guard.problems import Outcome
+from ..analysis.contestant import FLOODED, MAX_PRINTED, Contestant
 from ..players import Player
-from ..tracing import run_guarded
-from ..tracing.contestant import FLOODED, MAX_PRINTED, Contestant
-from ..tracing.problems import Outcome
 
 LOAD_STEPS = 20_000_000  # enough to solve the whole game at the top of a file
 

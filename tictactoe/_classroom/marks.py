@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from .._drawing.markup import plural
+from .._words import plural
 
 BEST_FIRST = ("passed", "borrowed", "failed", "error", "not attempted")
 FIXED_COLUMNS = ("student", "passed", "out_of", "notes")

@@ -13,11 +13,11 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, NoReturn
 
+from ..analysis.cards import Card
+from ..analysis.contestant import SMALL_GAME
 from ..board import Board
 from ..tokens import Square
-from ..tracing.contestant import SMALL_GAME
 from . import loading
-from .cards import Card
 from .hand_ins import File
 from .loading import Forfeit
 from .reading import Unreadable, read_cells, read_text

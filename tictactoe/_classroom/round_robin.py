@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import permutations
 
+from .._guard.chance import borrowing_chance
 from ..analysis import Game
+from ..analysis.cards import LARGE_SAMPLES, Card, Progress, make_card
+from ..analysis.contestant import Contestant, NoMove
+from ..analysis.matches import games_from, openings
 from ..board import Board
 from ..tokens import ONE, TWO
-from ..tracing.chance import borrowing_chance
-from ..tracing.contestant import Contestant, NoMove
-from .cards import LARGE_SAMPLES, Card, Progress, make_card
 from .entries import Entry
 from .hand_ins import File
 from .loading import Forfeit, contestant_for
-from .matches import games_from, openings
 from .processes import FileEntry
 from .standings import Row, Standings
 

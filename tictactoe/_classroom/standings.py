@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from .._drawing.markup import note, paragraph, plural, table
+from .._drawing.markup import note, paragraph, table
+from .._words import plural
 from ..analysis import Game
+from ..analysis.cards import Card
 from ..tokens import ONE, TWO
-from .cards import Card
 
 
 @dataclass(frozen=True)

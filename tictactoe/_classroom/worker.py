@@ -7,10 +7,10 @@ import threading
 import time
 from typing import Any
 
+from .._guard.chance import reseed
+from ..analysis.cards import make_card
+from ..analysis.contestant import NoMove
 from ..rules import RulePlayer
-from ..tracing.chance import reseed
-from ..tracing.contestant import NoMove
-from .cards import make_card
 from .loading import Forfeit, contestant_for, load_player
 
 MAX_SLEEP = 10  # seconds, in all

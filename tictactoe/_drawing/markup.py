@@ -5,9 +5,7 @@ Styles are inline, because JupyterLab strips <style> from a notebook that is not
 
 import html
 from collections.abc import Container, Iterable, Mapping, Sequence
-from fractions import Fraction
 
-from ..analysis import Record
 from .palette import GRID, INK, PAPER, YELLOW_TINT
 
 _CELL = "padding:3px 10px;text-align:left;line-height:1.4;font-size:14px"
@@ -81,27 +79,3 @@ def table(heading_texts: Sequence[str], row_texts: Iterable[Sequence[object]]) -
     ]
     body = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
     return f'<table style="border-collapse:collapse;margin:4px 0">{body}</table>'
-
-
-def odds(chance: Fraction) -> str:
-    """
-    >>> odds(Fraction(1, 63))
-    '1/63 (1.6%)'
-    """
-    return f"{chance} ({float(chance):.1%})" if chance else "0"
-
-
-def record_table(record: Record, title: str = "") -> str:
-    def chance(value: Fraction) -> str:
-        return f"about {float(value):.0%}" if record.sampled else odds(value)
-
-    rows = [
-        (side, r.won, r.drawn, r.lost, chance(r.chance_of_winning), chance(r.chance_of_losing))
-        for side, r in (("as X", record.as_x), ("as O", record.as_o))
-    ]
-    headings = ("Side", "Won", "Drawn", "Lost", "Beats random play", "Loses to random play")
-    return paragraph(title or f"Every game of {record.name}", bold=True) + table(headings, rows)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -16,10 +16,10 @@ from tempfile import TemporaryDirectory
 from .._classroom.hand_ins import File, HandIn, collect
 from .._classroom.marks import FIXED_COLUMNS, Marks, exercises_in, summary, write_csv
 from .._classroom.reading import Unreadable, read_cells
+from .._guard.problems import describe_error
 from ..exercises import check
 from ..exercises.catalogue import added, exercises, look_up
 from ..exercises.recording import load_exercises
-from ..tracing.problems import describe_error
 from .rerun import Rerun
 
 

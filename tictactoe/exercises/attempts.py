@@ -8,8 +8,8 @@ from types import CodeType
 from typing import Any
 
 from .._arguments import accepts
+from .._guard.functions import code_of, instructions
 from ..rules import RulePlayer
-from ..tracing.functions import code_of, instructions
 from .definitions import Exercise, FunctionExercise
 from .shapes import WINDOW
 

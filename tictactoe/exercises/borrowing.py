@@ -7,10 +7,9 @@ from typing import Any
 
 import tictactoe
 
+from .._guard.functions import board_argument, code_of, forget, owner_of
+from .._guard.guard import run_guarded
 from ..players import name_of
-from ..tracing.functions import code_of, forget, owner_of
-from ..tracing.guard import run_guarded
-from ..tracing.steps import board_argument
 from .definitions import Case, Exercise
 
 FEW_LINES = 12  # run in one call: enough to pass a question on, and too few to answer it

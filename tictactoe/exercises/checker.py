@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from .._arguments import accepts, as_square
-from .._drawing.markup import plural
-from ..tracing.chance import borrowing_chance, reseed
-from ..tracing.guard import waiting_once
-from ..tracing.hush import hushed
-from ..tracing.problems import Problem, describe_error, short_repr
+from .._guard.chance import borrowing_chance, reseed
+from .._guard.guard import waiting_once
+from .._guard.hush import hushed
+from .._guard.problems import Problem, describe_error, short_repr
+from .._words import plural
 from . import shapes
 from .attempts import is_untouched, takes_a_window, why_not_callable
 from .borrowing import find_loan

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from .._guard.problems import Outcome
 from ..analysis import Game
 from ..board import Board
-from ..tracing.problems import Outcome
 from ..trees import value_of
 
 Case = tuple[Any, ...]  # the arguments of one call; the first is always a Board

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from .._arguments import accepts
+from .._guard.guard import run_guarded
 from ..board import Board
 from ..montecarlo import Node, grow
-from ..tracing.guard import run_guarded
 from .definitions import Case, Complaint, Mistake
 
 _BOARDS = [Board("XOX/OOX/..."), Board("XOX/O.X/..."), Board("XO./.X./..O"), Board("OX./.X./...")]

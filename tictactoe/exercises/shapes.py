@@ -8,10 +8,11 @@ from math import inf
 from numbers import Real
 from typing import Any
 
+from .._guard.guard import run_guarded
 from ..board import Board
 from ..search import alpha_beta
 from ..tokens import ONE
-from ..tracing import count_visits, run_guarded, trace_search
+from ..tracing import count_visits, trace_search
 from ..tracing.proofs import sign_for
 from ..trees import value_of
 from .cases import smallest_trees_first

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from types import FrameType, FunctionType
 from typing import Any
 
+from .._guard.guard import Guard
+from .._guard.problems import Outcome
 from ..board import Board
-from ..tracing.guard import Guard
-from ..tracing.problems import Outcome
 from ..tracing.searches import has_returned
 from ..trees import tree_size
 from .definitions import Case, FunctionExercise, SearchExercise, Trial

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from .._arguments import as_player
-from .._drawing.markup import plural
-from ..analysis import SAMPLES, Record, best_record, positions
+from .._words import plural
+from ..analysis import positions
+from ..analysis.contestant import Contestant, NoMove
+from ..analysis.records import SAMPLES, Record, best_record
 from ..board import Board
 from ..players import legal_move
-from ..tracing.contestant import Contestant, NoMove
 from .borrowing import find_loan
 from .definitions import Complaint, PlayerExercise, ValueExercise
 from .report import Report

@@ -8,8 +8,8 @@ from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Bbox
 
 from .._classroom.standings import Standings
-from .._drawing.markup import plural
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, TOKEN_COLOURS, VALUE_TINTS
+from .._words import plural
 from ..analysis import record
 from ..players import Player
 from ..solver.exact import VALUES

@@ -6,20 +6,20 @@ from itertools import accumulate
 from types import FrameType
 
 from .._arguments import check_board
-from .._drawing.markup import plural
 from .._drawing.palette import FAINT, GREEN_TINT, INK, PAPER, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
-from ..analysis import Game, rule_usage, unfinished_positions
+from .._guard.functions import board_argument, code_of
+from .._guard.guard import run_guarded
+from .._words import plural
+from ..analysis import Game, unfinished_positions
+from ..analysis.contestant import Contestant
+from ..analysis.records import rule_usage
 from ..board import Board, has_plain_rules
 from ..forks import fork, threats_by_move
 from ..players import Decision, Player
 from ..priorities import CENTRE
 from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, Square, check_token, other
-from ..tracing import run_guarded
-from ..tracing.contestant import Contestant
-from ..tracing.functions import code_of
-from ..tracing.steps import board_argument
 from ..wincheck import is_win, next_winning_move
 from .boards import Panel, board_and_table, heat, strike, strip
 from .picture import Picture, default_style

@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import count, takewhile
 
-from .._drawing.markup import plural
 from .._drawing.palette import GREEN_TINT, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
+from .._words import plural
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ
 from ..tokens import EMPTY, MARKS

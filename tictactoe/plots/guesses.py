@@ -7,16 +7,15 @@ from types import FrameType
 from typing import Any
 
 from .._arguments import check_board, check_count
-from .._classroom.ladder import Rung
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
+from .._guard.functions import board_argument, code_of
+from .._guard.guard import own_code, run_guarded
+from ..analysis.ladder import Rung
 from ..board import Board
 from ..lookahead import WIN, Evaluation, lookahead_player, open_lines
 from ..players import name_of
 from ..tokens import MARKS, Line, Square
-from ..tracing.functions import code_of
-from ..tracing.guard import own_code, run_guarded
-from ..tracing.steps import board_argument
 from .boards import show_board, strip
 from .charts import _bars
 from .picture import Picture, default_style

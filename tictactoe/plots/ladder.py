@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .._classroom.ladder import RUNGS, Rung, rungs_cleared
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
+from ..analysis.ladder import RUNGS, Rung, rungs_cleared
 from .picture import Picture, default_style
 
 _COLOURS = {"stronger": BLUE, "weaker": ORANGE, "too close to call": MUTED}

@@ -5,10 +5,10 @@ from itertools import accumulate
 from random import Random
 
 from .._arguments import check_count
-from .._drawing.markup import plural
 from .._drawing.palette import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, PAPER, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
 from .._drawing.tree_layout import Spot, check_drawable
+from .._words import plural
 from ..board import Board
 from ..montecarlo import playout
 from ..search import score

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from .._drawing.markup import plural
 from .._drawing.palette import GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from .._drawing.tree_layout import Spot, check_drawable, lay_out
+from .._words import plural
 from ..board import Board
 from ..players import name_of
 from ..tokens import MARKS, ONE, Square

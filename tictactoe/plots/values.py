@@ -7,12 +7,12 @@ from dataclasses import replace
 from .._drawing.palette import VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
 from ..analysis import unfinished_positions
+from ..analysis.contestant import Contestant
 from ..board import Board
 from ..players import Player, name_of
 from ..solver.perfect import move_values
 from ..solver.position import check_reachable
 from ..tokens import MARKS, ONE, Square
-from ..tracing.contestant import Contestant
 from ..trees import value_of
 from .boards import board_and_table, heat, strip
 from .picture import Picture, default_style

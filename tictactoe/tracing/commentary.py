@@ -1,8 +1,8 @@
 """One sentence for each moment of a recorded search. A claim is made only if it is proved."""
 
-from .._drawing.markup import plural
+from .._guard.problems import short_repr
+from .._words import plural
 from ..tokens import MARKS, ONE, other
-from .problems import short_repr
 from .proofs import Visit, is_number, sign_for
 from .searches import Moment, SearchTrace
 

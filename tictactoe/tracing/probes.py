@@ -12,8 +12,8 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from .functions import codes_in, instructions
-from .sources import text_of
+from .._guard.functions import codes_in, instructions
+from .._guard.sources import text_of
 
 _RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
 

@@ -8,10 +8,10 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
+from .._guard.functions import negates_a_result
+from .._guard.problems import Outcome
 from ..board import Board
 from ..trees import Route, legal_moves
-from .functions import negates_a_result
-from .problems import Outcome
 from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number
 from .visits import Call, Watcher
 

@@ -6,10 +6,10 @@ from types import FrameType
 from typing import Any, Literal
 
 from .. import montecarlo
+from .._guard.guard import run_guarded
 from ..board import Board
 from ..solver.playouts import random_game
 from ..trees import Route, board_at
-from .guard import run_guarded
 
 Phase = Literal["Select", "Expand", "Simulate", "Back up"]
 

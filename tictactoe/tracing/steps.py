@@ -9,15 +9,15 @@ from numbers import Integral
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any, Literal
 
+from .._guard.functions import CACHED, board_argument, code_of, is_learners, owner_of
+from .._guard.guard import run_guarded
+from .._guard.problems import Outcome, describe_error, short_repr
+from .._guard.sources import listing_of
 from ..board import Board
 from ..players import name_of
 from ..rules import RulePlayer
 from ..tokens import Square
-from .functions import CACHED, code_of, is_learners, owner_of
-from .guard import run_guarded
 from .probes import twin_of
-from .problems import Outcome, describe_error, short_repr
-from .sources import listing_of
 
 MAX_RECORDED = 5_000  # steps; the function then runs on to its result
 MAX_STEPS = 3_000_000  # the guard's, of which a recorded step takes about twenty
@@ -81,16 +81,6 @@ def trace(function: Callable[..., Any], board: Board, *args: Any, steps: int = M
     is_whole = recorder.is_recording
     recorder.finish(outcome)
     return Trace(recorder.steps, outcome, is_whole)
-
-
-def board_argument(frame: FrameType) -> Board | None:
-    """The first Board among a call's arguments."""
-    code, values = frame.f_code, frame.f_locals
-    for name in code.co_varnames[: code.co_argcount]:
-        if isinstance(values.get(name), Board):
-            board: Board = values[name]
-            return board
-    return None
 
 
 def show(value: object) -> str:

@@ -11,11 +11,10 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .._arguments import as_square, check_board
+from .._guard.functions import CACHED, board_argument, caches_of, code_of, forget, searches_in
+from .._guard.guard import Guard, own_code
+from .._guard.problems import Outcome
 from ..board import Board
-from .functions import CACHED, caches_of, code_of, forget, searches_in
-from .guard import Guard, own_code
-from .problems import Outcome
-from .steps import board_argument
 
 MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
 

@@ -7,18 +7,18 @@ from typing import Any
 import ipywidgets as w
 
 from .._arguments import check_board
-from .._classroom.cards import Card, make_card
 from .._classroom.entries import gather
 from .._classroom.loading import Forfeit, contestant_for
 from .._classroom.round_robin import round_robin
 from .._classroom.standings import Standings
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
+from .._guard.chance import borrowing_chance
+from ..analysis.cards import Card, make_card
+from ..analysis.contestant import NoMove
 from ..board import Board
 from ..players import Player, name_of
 from ..tokens import TWO
-from ..tracing.chance import borrowing_chance
-from ..tracing.contestant import NoMove
 from .panel import Panel, row
 from .progress import progress_line
 from .replays import ReplayPanel

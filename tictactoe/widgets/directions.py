@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import ipywidgets as w
 
-from .._drawing.markup import beside, paragraph, plural
+from .._drawing.markup import beside, paragraph
 from .._drawing.palette import BLUE_TINT, GREEN_TINT, GRID, INK, ORANGE_TINT, PAPER, YELLOW_TINT
 from .._drawing.svg import Overlay, board_image
+from .._words import plural
 from ..board import Board
 from ..lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
 from ..tokens import EMPTY, MARKS, Square

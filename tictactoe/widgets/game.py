@@ -12,6 +12,7 @@ from .._arguments import as_player
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import GREEN_TINT, ORANGE, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
+from ..analysis.contestant import Contestant, NoMove
 from ..board import Board, IllegalMoveError
 from ..connect_four import ConnectFour
 from ..lines import name_line
@@ -20,7 +21,6 @@ from ..plots.values import value_overlay
 from ..priorities import next_move
 from ..solver.perfect import move_values
 from ..tokens import MARKS, ONE, TWO, Square, check_token
-from ..tracing.contestant import Contestant, NoMove
 from .board_view import BoardView
 from .opponents import OPPONENTS, advise, figure_of
 from .panel import Panel, column, row

@@ -2,14 +2,14 @@
 
 import ipywidgets as w
 
-from .._classroom.ladder import RUNGS, Rung, check_games, play_against, rungs_cleared
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
+from .._guard.chance import borrowing_chance
+from ..analysis.contestant import Contestant, NoMove
+from ..analysis.ladder import RUNGS, Rung, check_games, play_against, rungs_cleared
 from ..players import Player
 from ..plots.ladder import climb_chart
 from ..tokens import MARKS, ONE, TWO
-from ..tracing.chance import borrowing_chance
-from ..tracing.contestant import Contestant, NoMove
 from .panel import Panel
 from .progress import progress_line
 from .replays import ReplayPanel

@@ -1,9 +1,9 @@
 """A Connect Four match between any two players, with a line that shows how far it has got."""
 
-from .._classroom.ladder import Rung, check_games, play_against
+from .._guard.chance import borrowing_chance
+from ..analysis.contestant import Contestant
+from ..analysis.ladder import Rung, check_games, play_against
 from ..players import Player, name_of
-from ..tracing.chance import borrowing_chance
-from ..tracing.contestant import Contestant
 from .progress import progress_line
 
 

@@ -8,7 +8,7 @@ import ipywidgets as w
 
 from .._drawing.markup import beside, escape, note, paragraph
 from .._drawing.palette import GRID, INK, ORANGE, YELLOW_TINT
-from ..tracing.problems import describe_error
+from .._guard.problems import describe_error
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _STYLE = f"""<style>

@@ -5,15 +5,15 @@ from itertools import compress
 
 import ipywidgets as w
 
-from .._drawing.markup import note, paragraph, record_table
+from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
-from ..analysis import exact_record
+from ..analysis.contestant import Contestant, NoMove, Unsteady
+from ..analysis.records import exact_record, record_table
 from ..board import Board
 from ..plots.choices import decision_overlay, rule_states
 from ..priorities import next_move
 from ..rules import RulePlayer
 from ..tokens import MARKS, Square
-from ..tracing.contestant import Contestant, NoMove, Unsteady
 from .board_view import BoardView, cycled
 from .panel import Panel, column, row
 

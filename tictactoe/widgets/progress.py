@@ -9,7 +9,8 @@ import ipywidgets as w
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from .._drawing.markup import paragraph, plural
+from .._drawing.markup import paragraph
+from .._words import plural
 
 
 def thinking(nodes: int, seconds: float) -> str:

@@ -3,8 +3,9 @@
 import ipywidgets as w
 
 from .._arguments import check_count
-from .._drawing.markup import paragraph, plural
+from .._drawing.markup import paragraph
 from .._drawing.tree_layout import check_drawable
+from .._words import plural
 from ..board import Board
 from ..plots.guesses import signed
 from ..plots.simulations import stage_picture

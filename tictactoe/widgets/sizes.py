@@ -4,8 +4,9 @@ import threading
 
 import ipywidgets as w
 
-from .._drawing.markup import paragraph, plural
+from .._drawing.markup import paragraph
 from .._drawing.palette import VALUE_MEANINGS
+from .._words import plural
 from ..board import Board
 from ..solver import Solver
 from .panel import Panel, row

@@ -6,16 +6,17 @@ from typing import Any
 import ipywidgets as w
 
 from .._arguments import as_player
-from .._drawing.markup import call_stack, excerpt, note, paragraph, plural
+from .._drawing.markup import call_stack, excerpt, note, paragraph
 from .._drawing.palette import ORANGE
 from .._drawing.tree_layout import check_drawable
+from .._guard.sources import listing_of
+from .._words import plural
 from ..board import Board
 from ..players import name_of
 from ..plots.trees import search_moment
 from ..tracing import trace_search
 from ..tracing.commentary import comment, show_value
 from ..tracing.searches import OpenCall
-from ..tracing.sources import listing_of
 from ..trees import tree_size
 from .panel import Panel, column, row
 from .transport import Transport

@@ -4,7 +4,7 @@ from itertools import takewhile
 from typing import Any
 
 from ..._arguments import as_square
-from ..._drawing.markup import plural
+from ..._words import plural
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
 from ...tokens import ONE, TWO, Square

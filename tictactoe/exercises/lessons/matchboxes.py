@@ -5,12 +5,12 @@ from numbers import Real
 from typing import Any
 
 from ..._arguments import accepts
+from ..._guard.guard import run_guarded
 from ...analysis import positions
 from ...board import Board
 from ...learning import Box, reward
 from ...search import mirror_images
 from ...tokens import ONE, TWO, Square
-from ...tracing import run_guarded
 from ...trees import value_of
 from ..definitions import Complaint, FunctionExercise, Mistake, Question, ValueExercise
 from ..trials import CALL_STEPS

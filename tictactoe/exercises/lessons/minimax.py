@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..._drawing.markup import plural
 from ..._drawing.palette import VALUE_TEXTS
+from ..._words import plural
 from ...board import Board
 from ...forks import winning_squares
 from ...search import alpha_beta, minimax

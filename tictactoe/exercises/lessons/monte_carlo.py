@@ -7,13 +7,13 @@ from numbers import Real
 from random import Random
 from typing import Any
 
+from ..._guard.guard import run_guarded
+from ..._guard.problems import short_repr
 from ...board import Board
 from ...montecarlo import CURIOSITY, Node, back_up, expand, most_visited, promise, select
 from ...search import mirror_images
 from ...solver.position import check_reachable
 from ...tokens import ONE
-from ...tracing.guard import run_guarded
-from ...tracing.problems import short_repr
 from ...trees import average_of, children, value_of
 from ..definitions import Behaviour, Complaint, FunctionExercise, Mistake, Question, ValueExercise
 from ..growing import Phase

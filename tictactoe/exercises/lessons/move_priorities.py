@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..._arguments import as_square
-from ..._drawing.markup import plural
-from ...analysis import Record, record
+from ..._words import plural
+from ...analysis import record
+from ...analysis.records import Record
 from ...board import Board
 from ...forks import unbeatable_move, winning_squares
 from ...priorities import next_move

@@ -8,15 +8,16 @@ from numbers import Real
 from typing import Any
 
 from ..._arguments import accepts
+from ..._guard.guard import run_guarded
+from ..._guard.problems import short_repr
 from ..._training import count_losses, standard
-from ...analysis import Record, unfinished_positions
+from ...analysis import unfinished_positions
+from ...analysis.records import Record
 from ...board import Board
 from ...forks import unbeatable_move
 from ...learning import STEP, SelfTaught, learn_by_self_play
 from ...solver import perfect_move
 from ...tokens import MARKS, ONE
-from ...tracing import run_guarded
-from ...tracing.problems import short_repr
 from ..definitions import (
     Case,
     Complaint,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..._drawing.markup import plural
+from ..._words import plural
 from ...analysis import positions
 from ...board import Board
 from ...tokens import EMPTY, MARKS

@@ -1,6 +1,6 @@
 """Lesson 03."""
 
-from ..._drawing.markup import plural
+from ..._words import plural
 from ...analysis import positions
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, name_line

@@ -3,7 +3,8 @@
 from fractions import Fraction
 from functools import cache
 
-from ...analysis import Record, record
+from ...analysis import record
+from ...analysis.records import Record
 from ...forks import unbeatable_move
 from ...priorities import next_move, original_next_move
 from ...solver.perfect import perfect_move

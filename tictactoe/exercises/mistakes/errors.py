@@ -10,9 +10,9 @@ from typing import Any
 import tictactoe
 
 from ... import search
+from ..._guard.functions import owner_of
+from ..._guard.sources import node_at
 from ...board import Board
-from ...tracing.functions import owner_of
-from ...tracing.sources import node_at
 from ..definitions import Behaviour, Mistake, Trial
 
 _ARGUMENTS = {"get": 2, "play": 2, "place": 3}

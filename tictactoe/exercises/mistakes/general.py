@@ -5,10 +5,11 @@ from collections.abc import Callable
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+from ..._guard.functions import forget, owner_of
+from ..._guard.guard import run_guarded
 from ...board import Board
 from ...tokens import MARKS
-from ...tracing import run_guarded, trace
-from ...tracing.functions import forget, owner_of
+from ...tracing import trace
 from ...tracing.visits import MOVES
 from ..definitions import Behaviour, Mistake, Trial
 from .errors import ERRORS

@@ -8,11 +8,12 @@ from operator import itemgetter
 from types import FrameType
 from typing import Any
 
+from ..._guard.functions import forget
+from ..._guard.guard import run_guarded
 from ...board import Board
 from ...search import score
 from ...tokens import ONE, TWO, other
-from ...tracing import run_guarded, trace_search
-from ...tracing.functions import forget
+from ...tracing import trace_search
 from ...tracing.proofs import UNKNOWN
 from ...tracing.visits import MOVES
 from ...trees import value_of

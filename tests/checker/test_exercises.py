@@ -13,8 +13,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests import wrong_answers
-from tests.wrong_answers import WRONG, children, prune, read, searcher, walk, with_sides
+from tests.checker import wrong_answers
+from tests.checker.wrong_answers import WRONG, children, prune, read, searcher, walk, with_sides
 from tictactoe import (
     DI,
     DJ,
@@ -29,13 +29,13 @@ from tictactoe import (
     random_move,
     unbeatable_move,
 )
+from tictactoe._guard import guard
 from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution, trials
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
 from tictactoe.exercises.mistakes.general import GENERAL
 from tictactoe.exercises.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax, score
-from tictactoe.tracing import guard
 from tictactoe.trees import value_of
 
 EXERCISES = catalogue.exercises()
@@ -443,7 +443,7 @@ def test_every_choice_has_its_own_feedback(name):
 
 
 def test_the_example_in_the_docs_works():
-    page = (Path(__file__).parent.parent / "docs/exercises.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/exercises.md").read_text(encoding="utf-8")
     names = {"__package__": "tictactoe.exercises.lessons", "__name__": "example"}
     exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
     exercise = names["COUNT_CORNERS"]

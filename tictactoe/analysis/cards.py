@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from .._drawing.markup import paragraph, record_table
-from ..analysis import Game, Record, best_record, play_out, tally
+from .._drawing.markup import paragraph
 from ..board import Board
 from ..tokens import ONE, TWO
-from ..tracing.contestant import SMALL_GAME, Contestant, NoMove
+from .contestant import SMALL_GAME, Contestant, NoMove
+from .games import Game, play_out
+from .records import Record, best_record, record_table, tally
 
 Progress = Callable[[str], None]
 

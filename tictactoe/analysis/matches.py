@@ -4,10 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from ..analysis import Game, Record, play_out, tally
 from ..board import Board
 from ..tokens import ONE, TWO, Square
 from ..trees import Route, board_at
+from .games import Game, play_out
+from .records import Record, tally
 
 OPENINGS = 3  # in a match; each is played twice, so that both players have its better side
 OPENING_MOVES = 2
@@ -53,7 +54,7 @@ def match(
     """The results of `player` in `count` openings, from each side. Raises NoMove for a forfeit.
 
     >>> from tictactoe import ConnectFour, next_move, random_move
-    >>> from tictactoe.tracing.contestant import Contestant
+    >>> from tictactoe.analysis.contestant import Contestant
     >>> rules, dice = Contestant(next_move, seed=0), Contestant(random_move, seed=0)
     >>> match(rules, dice, ConnectFour(), count=5).as_x.games
     5

@@ -6,14 +6,14 @@ from math import sqrt
 from typing import Literal
 
 from .._arguments import check_count
-from .._drawing.markup import plural
-from ..analysis import Game
+from .._words import plural
 from ..connect_four import ConnectFour
 from ..lookahead import lookahead_player
 from ..montecarlo import mcts_player
 from ..players import Player, random_move
 from ..priorities import next_move
-from ..tracing.contestant import Contestant
+from .contestant import Contestant
+from .games import Game
 from .matches import match
 
 RUNGS: dict[str, Player] = {

@@ -7,7 +7,8 @@ from functools import cache
 import pytest
 
 from tictactoe import ONE, TWO, Board, IllegalMoveError, next_move, original_next_move, random_move
-from tictactoe.analysis import positions, record, rule_usage, unfinished_positions
+from tictactoe.analysis import positions, record, unfinished_positions
+from tictactoe.analysis.records import rule_usage
 from tictactoe.forks import FORK, TAKE_FORK_SQUARE, unbeatable_move
 from tictactoe.priorities import BLOCK, CENTRE, FIRST_EMPTY, WIN, block
 from tictactoe.rules import RulePlayer

@@ -9,12 +9,11 @@ import pytest
 from tests.games import Misere
 from tictactoe import ONE, TWO, Board, ConnectFour, RulePlayer, next_move, perfect_move, random_move
 from tictactoe._drawing.palette import YELLOW_TINT
-from tictactoe.analysis import record
+from tictactoe.analysis import contestant, record
 from tictactoe.exercises import check
 from tictactoe.exercises.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax
 from tictactoe.solver.perfect import PerfectPlayer
-from tictactoe.tracing import contestant
 from tictactoe.widgets import (
     board_editor,
     opponents,

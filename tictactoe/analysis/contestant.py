@@ -9,15 +9,15 @@ from math import factorial, inf
 from typing import Any, NoReturn
 
 from .._arguments import as_player
+from .._guard.chance import course_dice, following, own_dice, state_of, watch_shared_dice
+from .._guard.functions import explains_itself, is_our_function
+from .._guard.guard import Guard
+from .._guard.memory import Memory
+from .._guard.problems import Outcome
 from ..board import Board, IllegalMoveError
 from ..players import Decision, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer
 from ..tokens import Square
-from .chance import course_dice, following, own_dice, state_of, watch_shared_dice
-from .functions import explains_itself, is_our_function
-from .guard import Guard
-from .memory import Memory
-from .problems import Outcome
 
 # A move's budget grows with the tree below the board, so that a plain minimax fits in it.
 CONTEST_STEPS, FRIENDLY_STEPS, STEPS_PER_BOARD = 500_000, 30_000_000, 150

@@ -10,12 +10,12 @@ import pytest
 from tests.games import Careless, Forbidden, Misere
 from tictactoe import ONE, Board, ConnectFour, solve
 from tictactoe.analysis import record
+from tictactoe.analysis.contestant import Contestant, NoMove
 from tictactoe.lookahead import final_score, lookahead_player, open_lines
 from tictactoe.montecarlo import mcts_player, playout
 from tictactoe.search import minimax, score
 from tictactoe.solver import clock
 from tictactoe.solver.playouts import random_game
-from tictactoe.tracing.contestant import Contestant, NoMove
 from tictactoe.trees import board_at, children
 
 SMALL = [Board(), Misere(), Forbidden(), Careless(), ConnectFour(rows=3, cols=4, k=3)]

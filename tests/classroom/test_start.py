@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-START = Path(__file__).resolve().parents[1] / "start.py"
+START = Path(__file__).resolve().parents[2] / "start.py"
 COMMANDS = ["launcher", "mark", "handouts"]
 INSTALLING = "Installing the course"
 STAND_IN = """

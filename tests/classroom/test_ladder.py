@@ -7,8 +7,8 @@ import pytest
 
 from tests.lessons import ROOT, says, solved
 from tictactoe import ONE, TWO, ConnectFour, next_move
-from tictactoe._classroom.ladder import MOST_GAMES, RUNGS, Rung, rungs_cleared
-from tictactoe._classroom.matches import openings
+from tictactoe.analysis.ladder import MOST_GAMES, RUNGS, Rung, rungs_cleared
+from tictactoe.analysis.matches import openings
 from tictactoe.widgets import climb, lost_games
 
 

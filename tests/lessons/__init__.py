@@ -14,7 +14,7 @@ import nbformat
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.help import source_of
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 CORE = [path for path in LESSONS if path.name < "06"]
 _cell_numbers = itertools.count()

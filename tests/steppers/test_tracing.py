@@ -7,10 +7,11 @@ import pytest
 
 from tictactoe import Board
 from tictactoe._drawing.tree_layout import lay_out
+from tictactoe._guard import guard
+from tictactoe._guard.guard import Guard, run_guarded
 from tictactoe.analysis import positions
 from tictactoe.search import alpha_beta
-from tictactoe.tracing import guard, run_guarded, trace_search
-from tictactoe.tracing.guard import Guard
+from tictactoe.tracing import trace_search
 from tictactoe.trees import tree_size
 
 ACCIDENTS = {

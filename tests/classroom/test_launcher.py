@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 
 from tictactoe._jupyter import copies, handouts, launcher, server
 
-LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
+LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 
 
 @pytest.fixture(autouse=True)

@@ -28,11 +28,10 @@ from tictactoe import (
 )
 from tictactoe._classroom import loading, processes, round_robin
 from tictactoe._classroom.entries import gather
-from tictactoe._classroom.matches import openings
-from tictactoe.analysis import Game, play_game, record
+from tictactoe.analysis import Game, contestant, play_game, record
+from tictactoe.analysis.matches import openings
 from tictactoe.plots import head_to_head
 from tictactoe.search import score
-from tictactoe.tracing import contestant
 from tictactoe.widgets import game_viewer, report_card, tournament
 
 FIRST = "# café\ndef my_player(board):\n    return board.moves[0]\n"

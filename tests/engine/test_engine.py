@@ -39,7 +39,7 @@ def wins_for(board, token):
 
 
 def test_every_answer_of_the_java_program():
-    with gzip.open(Path(__file__).parent / "data/original-2008.csv.gz", "rt") as file:
+    with gzip.open(Path(__file__).parents[1] / "data/original-2008.csv.gz", "rt") as file:
         rows = list(csv.DictReader(file))
     assert len({row["board"] for row in rows}) == 3**9
     for row, (token, side) in product(rows, [(ONE, "x"), (TWO, "o")]):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
-from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any, Literal
 
 from ..board import Board
@@ -20,7 +20,8 @@ Owner = Literal["learner", "package", "library"]
 
 CACHED = type(cache(id))  # the type of a function under @cache or @lru_cache
 
-_TRACING = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
+_WATCHERS = [_PACKAGE / part for part in ("_guard", "tracing", "analysis/contestant.py")]
 _STANDARD_LIBRARY = Path(os.__file__).parent  # under Pyodide, a zip file
 _OUR_SEARCHES = [inspect.unwrap(search) for search in (minimax, alpha_beta, value_of, tree_size)]
 _SMALL = 50  # items; a longer list or dict is a table of results, and holds no helpers
@@ -28,12 +29,12 @@ _SMALL = 50  # items; a longer list or dict is a table of results, and holds no 
 
 @cache
 def owner_of(module_file: str | None) -> Owner:
-    """This folder counts as a library: like one, it must not be stopped midway."""
+    """The code that watches counts as a library: like one, it must not be stopped midway."""
     if module_file is None:  # a notebook
         return "learner"
     path = Path(module_file)
-    if path.is_relative_to(_TRACING.parent):
-        return "library" if path.is_relative_to(_TRACING) else "package"
+    if path.is_relative_to(_PACKAGE):
+        return "library" if any(map(path.is_relative_to, _WATCHERS)) else "package"
     installed = {"site-packages", "dist-packages"}.intersection(path.parts)
     return "library" if installed or path.is_relative_to(_STANDARD_LIBRARY) else "learner"
 
@@ -175,3 +176,13 @@ def searches_in(function: object) -> list[CodeType]:
         return makes_moves and name in reached and not hasattr(Board, name)
 
     return [code for code in codes if is_search(code.co_name)]
+
+
+def board_argument(frame: FrameType) -> Board | None:
+    """The first Board among a call's arguments."""
+    code, values = frame.f_code, frame.f_locals
+    for name in code.co_varnames[: code.co_argcount]:
+        if isinstance(values.get(name), Board):
+            board: Board = values[name]
+            return board
+    return None

@@ -17,7 +17,7 @@ from tictactoe.exercises import check
 from tictactoe.plots.picture import Picture
 from tictactoe.widgets.panel import WIDGET_VIEW
 
-PACKAGE = Path(__file__).resolve().parents[1] / "tictactoe"
+PACKAGE = Path(__file__).resolve().parents[2] / "tictactoe"
 NODE = """
 const [pyodide, folder, code] = process.argv.slice(1);
 require(pyodide).loadPyodide().then(python => {

@@ -5,41 +5,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 
-from ._arguments import check_board
-from .board import Board
-from .players import Player
-from .rules import RulePlayer
-from .tokens import MARKS, ONE, TWO, Square
-from .tracing.contestant import Contestant, Unsteady
-from .trees import Route, board_at, children
+from .._arguments import check_board
+from .._drawing.markup import paragraph, table
+from ..board import Board
+from ..players import Player
+from ..rules import RulePlayer
+from ..tokens import MARKS, ONE, TWO, Square
+from ..trees import Route
+from .contestant import Contestant, Unsteady
+from .games import Game, play_out
 
 MAX_GAMES = 100_000  # 3×3 needs at most 945; 4×4 needs millions
 SAMPLES = 500  # games on each side
 _LONG_GAME = ((1, 1), (0, 0), (0, 1), (2, 1), (1, 0), (1, 2), (0, 2), (2, 0))
-
-Chooser = Callable[[Board], Square]  # a player that is known to give legal moves
-
-
-@dataclass(frozen=True)
-class Game:
-    """The moves of one game, in order."""
-
-    moves: tuple[Square, ...]
-    start: Board = Board()
-
-    @property
-    def boards(self) -> list[Board]:
-        """The start, and the board after each move."""
-        boards = [self.start]
-        for i, j in self.moves:
-            boards.append(boards[-1].play(i, j))
-        return boards
-
-    @property
-    def winner(self) -> int | None:
-        return board_at(self.start, self.moves).winner
 
 
 @dataclass(frozen=True)
@@ -95,43 +74,7 @@ class Record:
         return f"{self.name} as X: {self.as_x}\n{self.name} as O: {self.as_o}"
 
     def _repr_html_(self) -> str:
-        from ._drawing.markup import record_table  # late, because it is built on this module
-
         return record_table(self)
-
-
-@cache
-def positions() -> tuple[Board, ...]:
-    """Every position that a 3×3 game can reach, those with the fewest marks first.
-
-    >>> len(positions())
-    5478
-    """
-    found, layer = [], [Board()]
-    while layer:
-        found += layer
-        layer = list(dict.fromkeys(child for board in layer for child in children(board)))
-    return tuple(found)
-
-
-def unfinished_positions() -> list[Board]:
-    """The 3×3 positions in which somebody has a move to make."""
-    return [board for board in positions() if not board.is_over]
-
-
-def play_game(x: Player, o: Player, board: Board = Board()) -> Game:
-    """One game between two players."""
-    check_board(board)
-    return play_out(Contestant(x).move, Contestant(o).move, board)
-
-
-def play_out(x: Chooser, o: Chooser, start: Board = Board()) -> Game:
-    board, moves = start, []
-    while not board.is_over:
-        i, j = x(board) if board.turn == ONE else o(board)
-        moves.append((i, j))
-        board = board.play(i, j)
-    return Game(tuple(moves), start)
 
 
 def tally(games: Iterable[tuple[Game, int]], token: int) -> Results:
@@ -209,3 +152,23 @@ def rule_usage(player: RulePlayer, boards: Iterable[Board]) -> dict[str, Counter
         if decision.rule and decision.move:
             usage[decision.rule.name][decision.move] += 1
     return usage
+
+
+def odds(chance: Fraction) -> str:
+    """
+    >>> odds(Fraction(1, 63))
+    '1/63 (1.6%)'
+    """
+    return f"{chance} ({float(chance):.1%})" if chance else "0"
+
+
+def record_table(record: Record, title: str = "") -> str:
+    def chance(value: Fraction) -> str:
+        return f"about {float(value):.0%}" if record.sampled else odds(value)
+
+    rows = [
+        (side, r.won, r.drawn, r.lost, chance(r.chance_of_winning), chance(r.chance_of_losing))
+        for side, r in (("as X", record.as_x), ("as O", record.as_o))
+    ]
+    headings = ("Side", "Won", "Drawn", "Lost", "Beats random play", "Loses to random play")
+    return paragraph(title or f"Every game of {record.name}", bold=True) + table(headings, rows)

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.styles import DOUBTFUL, NUMBERS, READ
+from tests.engine.styles import DOUBTFUL, NUMBERS, READ
 from tictactoe import Board
 
 GRID = ((1, 2, 0), (0, 1, 0), (0, 0, 2))

@@ -1,0 +1,6 @@
+"""Referee players: games, records, report cards, matches and the ladder."""
+
+from .games import Game, play_game, positions, unfinished_positions
+from .records import record
+
+__all__ = ["Game", "play_game", "positions", "record", "unfinished_positions"]
