@@ -4,6 +4,7 @@ No character is thrown away unread. Quotes, brackets, numbers, bars and rules ar
 only where they make a known form, and whatever is left has to be a mark.
 """
 
+import operator
 import re
 import textwrap
 from collections.abc import Sequence
@@ -46,12 +47,39 @@ def read_grid(source: object) -> Grid:
                 f"The rows differ in length: row 0 has {len(rows[0])} squares and row {i} has "
                 f"{len(row)}. Write a dot for each empty square."
             )
-    check_size(len(rows), len(rows[0]))
+    _check_size(len(rows), len(rows[0]))
     tokens = _LETTERS | _DIGITS
     return tuple(tuple(tokens.get(mark, EMPTY) for mark in row) for row in rows)
 
 
-def check_size(rows: int, cols: int) -> None:
+def read_size(
+    grid: Grid | None, rows: Any, cols: Any, k: Any, usual: tuple[int, int, int]
+) -> tuple[int, int, int]:
+    """The rows, columns and k of a new board. What is not given comes from its grid, or `usual`."""
+    if grid is None:
+        rows, cols = _whole("rows", rows, usual[0]), _whole("cols", cols, usual[1])
+        _check_size(rows, cols)
+    elif rows in (None, len(grid)) and cols in (None, len(grid[0])):
+        rows, cols = len(grid), len(grid[0])
+    else:
+        size = f"{len(grid)}×{len(grid[0])}"
+        raise ValueError(f"That board is {size}, which does not fit rows={rows}, cols={cols}.")
+    k, longest = _whole("k", k, usual[2]), max(rows, cols)
+    if not 1 <= k <= longest:
+        size = f"{rows}×{cols}"
+        raise ValueError(f"k={k} is impossible on a {size} board: choose from 1 to {longest}.")
+    return rows, cols, k
+
+
+def _whole(name: str, value: Any, default: int) -> int:
+    if value is None:
+        return default
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    return operator.index(value)
+
+
+def _check_size(rows: int, cols: int) -> None:
     if not (1 <= rows <= MAX_SIDE and 1 <= cols <= MAX_SIDE):
         raise ValueError(f"A board is from 1×1 to {MAX_SIDE}×{MAX_SIDE}, not {rows}×{cols}.")
 

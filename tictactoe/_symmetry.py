@@ -4,8 +4,7 @@ from functools import lru_cache
 from itertools import product
 from operator import attrgetter
 
-from ._grid import changed_rules
-from .board import Board, has_plain_rules
+from .board import Board, changed_rules, has_plain_rules
 from .connect_four import ConnectFour
 from .tokens import EMPTY, Square
 
@@ -25,9 +24,9 @@ def symmetries_of(board: Board) -> list[Way]:
     if is_connect_four(board):
         return [_AS_IT_IS, _LEFT_TO_RIGHT]
     # A game's own `play` may note things, such as the last move, that we could not turn.
-    if len(board.squares) > _TRIED_UP_TO or "play" in changed_rules(board, Board):
+    if len(board.squares) > _TRIED_UP_TO or "play" in changed_rules(board):
         return [_AS_IT_IS]
-    empty = board._with_grid([[EMPTY] * board.cols] * board.rows)
+    empty = board.with_grid([[EMPTY] * board.cols] * board.rows)
     return [way for way in ways if way == _AS_IT_IS or _holds(empty, way)]
 
 
@@ -42,7 +41,7 @@ def turned(board: Board, way: Way) -> Board:
     rows = [*zip(*board.grid, strict=True)] if swap else [*board.grid]
     if flip_cols:
         rows = [row[::-1] for row in rows]
-    return board._with_grid(rows[::-1] if flip_rows else rows)
+    return board.with_grid(rows[::-1] if flip_rows else rows)
 
 
 def _landing(board: Board, square: Square, way: Way) -> Square:

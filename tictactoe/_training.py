@@ -1,17 +1,12 @@
-"""What learning.py stands on: mirror images, checked arguments, a safe opponent, and audits."""
+"""What learning.py stands on: mirror images, checked arguments, and audits."""
 
 import reprlib
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from math import fsum
 from numbers import Real
 
 from ._arguments import check_board
-from ._guard.chance import borrowing_chance, reseed
-from .analysis import Game
-from .analysis.contestant import Contestant
-from .analysis.games import play_out
 from .board import Board
 from .players import Player
 from .search import mirror_images
@@ -78,30 +73,6 @@ def check_rate(explore: float) -> None:
         raise TypeError(f"{wanted}, not {reprlib.repr(explore)}.")
     if not 0 <= explore <= 1:
         raise ValueError(f"{wanted}, not {explore}. For one move in ten, give 0.1.")
-
-
-def counted(total: int, noun: str) -> Iterator[int]:
-    """Like `range`. In a notebook, a count that takes a while shows how far it has got."""
-    if "ipykernel" not in sys.modules:
-        yield from range(total)
-        return
-    from .widgets.progress import progress_line  # late, so that learning needs no Jupyter
-
-    # A long count shows at once, so that a lesson's saved outputs do not depend on the clock.
-    with progress_line(after=0 if total >= 300 else 3) as progress:
-        for n in range(total):
-            progress(f"{noun} {n + 1:,} of {total:,}… To stop, interrupt the kernel.")
-            yield n
-
-
-def against(learner: Player, opponent: Player, board: Board, luck: float) -> Game:
-    """One game with the learner first. The opponent is guarded, and `luck` seeds its chance."""
-    check_learnable(board)
-    reply = Contestant(opponent).move
-    with borrowing_chance():
-        reseed(str(luck))
-        x, o = (learner, reply) if board.turn == ONE else (reply, learner)
-        return play_out(x, o, board)
 
 
 def chance_of_losing(beads: Callable[[Board], Mapping[Square, int]], worst: bool = False) -> float:

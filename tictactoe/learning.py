@@ -1,22 +1,24 @@
-"""Two players that start out knowing nothing, and learn from the games that they play."""
+"""Two players that start out knowing nothing, and learn from the games that they play.
+
+Mirror images share what is learned. `standard(board)` is the one image that stands for them all,
+and `colours(board)` pairs each really different move with its square on that standard board.
+"""
 
 import random
 from typing import Self
 
 from ._arguments import check_board, check_count
+from ._extras import as_opponent, counted
 from ._training import (
-    against,
     check_learnable,
     check_rate,
     check_same_game,
     colours,
-    counted,
     shapes_after,
     standard,
 )
-from .analysis import Game
 from .board import Board
-from .players import Decision, Player, random_move
+from .players import Decision, Game, Player, play_out, random_move
 from .search import score
 from .tokens import ONE, Square
 
@@ -45,7 +47,8 @@ class Matchboxes:
         box = self.boxes.get(standard(board), {})
         if any(box.values()):
             return box
-        return dict.fromkeys(colours(board).values(), max(1, len(board.empty_squares) // 2))
+        count = max(1, len(board.empty_squares) // 2)  # 4 beads a move at first, then 3, 2 and 1
+        return dict.fromkeys(colours(board).values(), count)  # that many of each colour
 
     def beads(self, board: Board) -> Box:
         """The same box, turned to match this board."""
@@ -57,7 +60,8 @@ class Matchboxes:
         if board.is_over:
             return None
         beads = self.beads(board)
-        return self.dice.choices(list(beads), weights=list(beads.values()))[0]
+        moves, counts = list(beads.keys()), list(beads.values())
+        return self.dice.choices(moves, weights=counts)[0]  # more beads, more chance
 
     def decide(self, board: Board) -> Decision:
         move, beads = self(board), self.beads(board)
@@ -68,18 +72,24 @@ class Matchboxes:
 
     def play(self, opponent: Player, board: Board = Board()) -> Game:
         """One game, in which it moves first. It learns nothing yet."""
-        return against(self, opponent, board, luck=self.dice.random())
+        check_learnable(board)
+        with as_opponent(opponent, luck=self.dice.random()) as reply:
+            me: Player = self
+            return play_out(me, reply, board) if board.turn == ONE else play_out(reply, me, board)
 
     def drawn(self, game: Game) -> list[tuple[Box, Square]]:
         """Each box that it opened in a game, with the bead that came out."""
         drawn = []
         for board, move in zip(game.boards, game.moves, strict=False):
-            if board.turn == game.start.turn and len(board.moves) > 1:
-                box = self.boxes[standard(board)] = self.box(board)
+            is_its_move = board.turn == game.start.turn
+            if is_its_move and len(board.moves) > 1:  # the last square needs no box
+                box = self.box(board)
+                self.boxes[standard(board)] = box
                 drawn.append((box, colours(board)[move]))
         return drawn
 
     def learn(self, game: Game) -> None:
+        """Add beads for each move that it made, or take one away."""
         change = reward(game.boards[-1], game.start.turn)
         for box, move in self.drawn(game):
             box[move] = max(0, box[move] + change)
@@ -109,7 +119,7 @@ class SelfTaught:
         """One for each of `board.moves`. A finished game needs no guess, and a new board gets 0."""
         return [
             score(child) if child.is_over else self.table.get(child, 0)
-            for child in shapes_after(board)
+            for child in shapes_after(board)  # the standard board after each move
         ]
 
     def __call__(self, board: Board) -> Square | None:
@@ -121,7 +131,7 @@ class SelfTaught:
             return Decision(None, "The game is over.")
         guesses = self.guesses(board)
         best = max(guesses) if board.turn == ONE else min(guesses)
-        reason = f"Its table guesses {best:.2f} for X after that move, and rates no move better."
+        reason = f"Its table guesses {best:z.2f} for X after that move, and rates no move better."
         scores = dict(zip(board.moves, guesses, strict=True))
         return Decision(board.moves[guesses.index(best)], reason, scores=scores)
 

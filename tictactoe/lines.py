@@ -1,8 +1,6 @@
-"""The four directions, and the straight lines that they draw on a board."""
+"""The four directions. board.py draws every line with them."""
 
-from functools import lru_cache
-
-from .tokens import Line, Square
+from .tokens import Line
 
 # One step in direction d adds DI[d] to the row and DJ[d] to the column.
 DI = (-1, 0, 1, 1)
@@ -10,34 +8,13 @@ DJ = (1, 1, 1, 0)
 DIRECTION_NAMES = ("north-east", "east", "south-east", "south")
 
 
-@lru_cache(maxsize=32)
-def all_squares(rows: int, cols: int) -> tuple[Square, ...]:
-    """Every square in reading order: left to right, then top to bottom."""
-    return tuple((i, j) for i in range(rows) for j in range(cols))
-
-
-@lru_cache(maxsize=32)
-def all_lines(rows: int, cols: int, k: int) -> tuple[Line, ...]:
-    """Every run of k squares that fits on the board.
-
-    >>> len(all_lines(3, 3, 3))
-    8
-    """
-    walks = [
-        tuple((i + DI[d] * step, j + DJ[d] * step) for step in range(k))
-        for i, j in all_squares(rows, cols)
-        for d in range(4)
-    ]
-    fitting = [walk for walk in walks if 0 <= walk[-1][0] < rows and walk[-1][1] < cols]
-    return tuple(dict.fromkeys(fitting))  # with k=1, all four directions give the same line
-
-
 def direction_of(line: Line) -> int:
-    """The direction d in which a line from `all_lines` runs."""
+    """The direction d in which one of `board.lines` runs."""
     if len(line) == 1:
         return 0
-    (i, j), (next_i, next_j) = line[:2]
-    return list(zip(DI, DJ, strict=True)).index((next_i - i, next_j - j))
+    i, j = line[0]
+    second_squares = [(i + DI[d], j + DJ[d]) for d in range(4)]
+    return second_squares.index(line[1])
 
 
 def name_line(line: Line, rows: int, cols: int) -> str:
@@ -46,12 +23,10 @@ def name_line(line: Line, rows: int, cols: int) -> str:
     >>> name_line(((0, 0), (0, 1), (0, 2)), 3, 3)
     'the top row'
     """
-    if (rows, cols, len(line)) != (3, 3, 3):
+    if rows != 3 or cols != 3 or len(line) != 3:
         return f"the line from {line[0]} to {line[-1]}"
     i, j = line[0]
-    return (
-        "the rising diagonal",
-        f"the {('top', 'middle', 'bottom')[i]} row",
-        "the falling diagonal",
-        f"the {('left', 'middle', 'right')[j]} column",
-    )[direction_of(line)]
+    row = ["top", "middle", "bottom"][i]
+    column = ["left", "middle", "right"][j]
+    names = ["rising diagonal", f"{row} row", "falling diagonal", f"{column} column"]
+    return "the " + names[direction_of(line)]

@@ -5,6 +5,7 @@ from math import inf
 from numbers import Real
 
 from ._arguments import check_board, check_count
+from ._words import signed
 from .board import Board
 from .players import Decision, name_of
 from .search import score
@@ -13,7 +14,7 @@ from .tokens import MARKS, ONE, TWO, Square
 
 Evaluation = Callable[[Board], float]
 
-WIN = 1_000_000  # more than any guess
+SURE_WIN = 1_000_000  # more than any guess
 
 
 def open_lines(board: Board) -> int:
@@ -40,7 +41,7 @@ def open_lines(board: Board) -> int:
 
 def final_score(board: Board) -> int:
     """A finished game, for X. A win outweighs any guess, and a sooner win a later one."""
-    return score(board) * (WIN + len(board.empty_squares))
+    return score(board) * (SURE_WIN + len(board.empty_squares))
 
 
 def look_ahead(
@@ -68,7 +69,11 @@ def look_ahead(
 def _in_order(board: Board) -> list[Square]:
     """Middle columns first: they are often best, so more is pruned."""
     middle = (board.cols - 1) / 2
-    return sorted(board.moves, key=lambda move: abs(move[1] - middle))
+
+    def distance(move: Square) -> float:
+        return abs(move[1] - middle)
+
+    return sorted(board.moves, key=distance)
 
 
 class LookaheadPlayer:
@@ -85,8 +90,10 @@ class LookaheadPlayer:
     def __call__(self, board: Board) -> Square | None:
         """The same move as `decide` gives, but sooner: a worse move needs no exact score."""
         check_board(board)
+        if board.is_over:
+            return None
         alpha, beta, choice = -inf, inf, None
-        for move in [] if board.is_over else _in_order(board):
+        for move in _in_order(board):
             value = look_ahead(board.play(*move), self.depth - 1, self._guess, alpha, beta)
             if board.turn == ONE and value > alpha:
                 alpha, choice = value, move
@@ -99,30 +106,46 @@ class LookaheadPlayer:
         check_board(board)
         if board.is_over:
             return Decision(None, "The game is over.")
-        clock = Clock(inf, progress)
+        clock = Clock(inf, progress)  # it sets no limit, and only reports how far we have got
 
         def guess(leaf: Board) -> float:
             clock.tick()
             return self._guess(leaf)
 
-        scores = {m: look_ahead(board.play(*m), self.depth - 1, guess) for m in _in_order(board)}
-        move = (max if board.turn == ONE else min)(scores, key=lambda move: scores[move])
-        finding = f"this is {MARKS[board.turn]}'s best guess: it scores {scores[move]:+g} for X"
-        if abs(scores[move]) >= WIN:
-            finding = f"it sees that {'X' if scores[move] > 0 else 'O'} can force a win"
+        scores = {}
+        for move in _in_order(board):
+            scores[move] = look_ahead(board.play(*move), self.depth - 1, guess)
+        best = max(scores.values()) if board.turn == ONE else min(scores.values())
+        best_moves = [move for move in scores if scores[move] == best]
+        move = best_moves[0]
+        finding = _finding(board, move, best)
         return Decision(move, f"At depth {self.depth}, {finding}.", (move,), scores=scores)
 
     def _guess(self, board: Board) -> float:
+        """What `evaluate` says, once it is checked."""
         guess = self.evaluate(board)
-        if not isinstance(guess, Real) or not -WIN < guess < WIN:
+        if not isinstance(guess, Real) or not -SURE_WIN < guess < SURE_WIN:
             raise ValueError(
                 f"{name_of(self.evaluate)} gave {guess!r} for {board!r}. A guess has to be "
-                f"a number above -{WIN:,} and below {WIN:,}, so that a real win outweighs it."
+                f"a number above -{SURE_WIN:,} and below {SURE_WIN:,}, "
+                "so that a real win outweighs it."
             )
         return guess
 
     def __repr__(self) -> str:
         return f"<a player that looks ahead to {self.name}>"
+
+
+def _finding(board: Board, move: Square, value: float) -> str:
+    """What a move's score means, in words."""
+    after = board.play(*move)
+    if after.is_over and after.winner:
+        return f"it sees that this move ends the game, and {MARKS[after.winner]} wins"
+    if after.is_over:
+        return "it sees that this move ends the game in a draw"
+    if abs(value) >= SURE_WIN:
+        return f"it sees that {'X' if value > 0 else 'O'} can force a win"
+    return f"this is {MARKS[board.turn]}'s best guess: it scores {signed(value)} for X"
 
 
 def lookahead_player(depth: int, evaluate: Evaluation = open_lines) -> LookaheadPlayer:

@@ -4,6 +4,7 @@ from math import inf, log, sqrt
 from random import Random
 
 from ._arguments import check_board, check_count
+from ._words import signed
 from .board import Board
 from .players import Decision
 from .solver.clock import Clock, Progress
@@ -13,7 +14,7 @@ from .trees import legal_moves
 
 CURIOSITY = 1.4  # how much it counts that a move has hardly been tried
 
-_SPARE_DICE = Random()
+_SPARE_DICE = Random()  # so that a playout leaves Python's own `random` alone
 
 
 def playout(board: Board, dice: Random = _SPARE_DICE) -> int:
@@ -23,7 +24,7 @@ def playout(board: Board, dice: Random = _SPARE_DICE) -> int:
     0
     """
     check_board(board)
-    _, result = random_game(board, dice)
+    _moves, result = random_game(board, dice)  # the lesson's loop, made quick in solver/playouts.py
     return result
 
 
@@ -55,7 +56,8 @@ def select(root: Node) -> list[Node]:
     while node.children and not node.untried:
         parent, best = node, -inf
         for child in parent.children:
-            if (value := promise(parent, child)) > best:
+            value = promise(parent, child)
+            if value > best:
                 node, best = child, value
         path.append(node)
     return path
@@ -82,13 +84,17 @@ def grow(root: Node, dice: Random) -> None:
     path = select(root)
     if path[-1].untried:
         path.append(expand(path[-1], dice))
-    _, result = random_game(path[-1].board, dice)
+    _moves, result = random_game(path[-1].board, dice)
     back_up(path, result)
 
 
 def most_visited(root: Node) -> Node:
     """The child to play. Of those with equal visits, it is the one with the best average."""
-    return max(root.children, key=lambda child: (child.visits, promise(root, child)))
+
+    def rank(child: Node) -> tuple[int, float]:
+        return child.visits, promise(root, child)  # the second number only breaks a tie
+
+    return max(root.children, key=rank)
 
 
 class MonteCarloPlayer:
@@ -106,7 +112,8 @@ class MonteCarloPlayer:
         check_board(board)
         if board.is_over:
             return Decision(None, "The game is over.")
-        root, clock = Node(board), Clock(inf, progress)
+        root = Node(board)
+        clock = Clock(inf, progress)  # it sets no limit, and only reports how far we have got
         for _ in range(self.simulations):
             grow(root, self.dice)
             if progress:
@@ -114,7 +121,7 @@ class MonteCarloPlayer:
         best = most_visited(root)
         reason = (
             f"It gave this move {best.visits:,} of its {root.visits:,} random games. "
-            f"Their average score for X was {best.total / best.visits:+.2f}."
+            f"Their average score for X was {signed(best.total / best.visits, '.2f')}."
         )
         visits = {child.move: child.visits for child in root.children if child.move}
         return Decision(best.move, reason, visits=visits)

@@ -8,9 +8,11 @@ from typing import Any
 
 from ._arguments import as_square
 from .board import Board, IllegalMoveError
-from .tokens import Square
+from .tokens import ONE, Square
+from .trees import board_at
 
 Player = Callable[..., Any]
+Chooser = Callable[[Board], Square]  # a player that is known to give legal moves
 
 
 @dataclass(frozen=True)
@@ -52,3 +54,33 @@ def legal_move(board: Board, answer: object) -> Square:
         raise IllegalMoveError(f"A move is a (row, column) pair, not {reprlib.repr(answer)}.")
     board.play(*square)
     return square
+
+
+@dataclass(frozen=True)
+class Game:
+    """The moves of one game, in order."""
+
+    moves: tuple[Square, ...]
+    start: Board = Board()
+
+    @property
+    def boards(self) -> list[Board]:
+        """The start, and the board after each move."""
+        boards = [self.start]
+        for i, j in self.moves:
+            boards.append(boards[-1].play(i, j))
+        return boards
+
+    @property
+    def winner(self) -> int | None:
+        return board_at(self.start, self.moves).winner
+
+
+def play_out(x: Chooser, o: Chooser, start: Board = Board()) -> Game:
+    """One game. Each player is asked for a move when it is their turn."""
+    board, moves = start, []
+    while not board.is_over:
+        i, j = x(board) if board.turn == ONE else o(board)
+        moves.append((i, j))
+        board = board.play(i, j)
+    return Game(tuple(moves), start)

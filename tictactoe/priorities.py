@@ -1,7 +1,8 @@
 """The 2008 program's four priorities: as its author listed them, and as its code runs."""
 
-from .board import Board, has_plain_rules, lines_of, open_squares
+from .board import Board, has_plain_rules, lines_of
 from .lines import name_line
+from .other_games import after_move, open_squares
 from .rules import Explanation, Rule, RulePlayer
 from .tokens import MARKS, Square, other
 from .wincheck import next_winning_move
@@ -14,9 +15,10 @@ def block(board: Board, token: int) -> Square | None:
 
 def safe_square(board: Board, token: int) -> Square | None:
     """The first square after which the opponent has no winning move."""
-    for i, j in open_squares(board):
-        if next_winning_move(board.place(i, j, token), other(token)) is None:
-            return i, j
+    for move in open_squares(board):
+        after = after_move(board, move, token)
+        if next_winning_move(after, other(token)) is None:
+            return move
     return None
 
 
@@ -27,11 +29,15 @@ def centre(board: Board, token: int) -> Square | None:
 
 
 def first_empty(board: Board, token: int) -> Square | None:
+    """The first free square in reading order."""
     return min(open_squares(board), default=None)
 
 
+# The reasons that a game shows. Each gives a sentence, and the squares to point at.
+
+
 def _explain_line(board: Board, token: int, move: Square, verb: str) -> Explanation:
-    for line in lines_of(board.place(*move, token), token):
+    for line in lines_of(after_move(board, move, token), token):
         if move in line:
             name = name_line(line, board.rows, board.cols)
             return f"{MARKS[token]} {verb} {name} at {move}.", line
@@ -61,6 +67,7 @@ def _explain_first_empty(board: Board, token: int, move: Square) -> Explanation:
     return f"{move} is the first free square in reading order.", (move,)
 
 
+# A rule is a name, a way to find a square, and a reason. A player is a list of rules.
 WIN = Rule("Win", next_winning_move, _explain_win)
 BLOCK = Rule("Block", block, _explain_block)
 SAFE_SQUARE = Rule("Safe square", safe_square, _explain_safe_square)

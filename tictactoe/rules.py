@@ -1,4 +1,7 @@
-"""A player made of a list of rules: the first rule that finds a square decides the move."""
+"""A player made of a list of rules: the first rule that finds a square decides the move.
+
+Start at `choose`, which is the whole idea. The rest adds names, reasons and clear errors.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -40,13 +43,13 @@ class RulePlayer:
     def __init__(
         self, rules: Iterable[Rule | Finder], name: str = "your rules", *, plays_on: bool = False
     ) -> None:
-        self.rules = tuple(map(_as_rule, rules))
+        self.rules = tuple(_as_rule(rule) for rule in rules)
         self.name = name
         self.plays_on = plays_on  # whether it still answers when the game is over
 
     def __call__(self, board: Board, token: int | None = None) -> Square | None:
-        """The move for `token`, which is the side to move unless given."""
-        return self.choose(board, _mover(board, token))[1]
+        """`player(board)` runs this. It moves for `token`, or else for the side to move."""
+        return self.choose(board, _mover(board, token))[1]  # the square, without the rule
 
     def choose(self, board: Board, token: int) -> tuple[Rule | None, Square | None]:
         """The first rule that fires, and its square."""
@@ -63,11 +66,12 @@ class RulePlayer:
         token = _mover(board, token)
         rule, move = self.choose(board, token)
         if rule is None or move is None:
-            passed = self.rules if self.plays_on or not board.is_over else ()
-            reason = "The game is over." if board.is_over else "Every rule passed, so no move."
-            return Decision(None, reason, passed=passed)
+            if board.is_over:
+                tried = self.rules if self.plays_on else ()
+                return Decision(None, "The game is over.", passed=tried)
+            return Decision(None, "Every rule passed, so no move.", passed=self.rules)
         sentence, squares = rule.explain(board, token, move)
-        passed = self.rules[: self.rules.index(rule)]
+        passed = self.rules[: self.rules.index(rule)]  # those above the one that fired
         return Decision(move, f"{rule.name}: {sentence}", squares, rule, passed)
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ TWO = 2  # O
 
 MARKS = {EMPTY: ".", ONE: "X", TWO: "O"}
 
+# Names for kinds of value. After a `:` or a `->` they tell a reader what to expect, and no more.
 Square = tuple[int, int]  # (row, column), both counted from 0
 Line = tuple[Square, ...]
 Grid = tuple[tuple[int, ...], ...]

@@ -21,13 +21,14 @@ def children(board: Board) -> list[Board]:
 
 
 def board_at(top: Board, route: Route) -> Board:
+    """The board that these moves lead to."""
     board = top
     for i, j in route:
         board = board.play(i, j)
     return board
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**15)  # remembers the answers for the last 32,768 boards
 def tree_size(board: Board) -> int:
     """How many boards minimax visits from here, this one included."""
     return 1 + sum(tree_size(child) for child in children(board))

@@ -1,12 +1,13 @@
 """The win check of the 2008 program, and the search for a winning move that is built on it."""
 
 from ._arguments import checks_its_arguments
-from .board import Board, has_plain_rules, open_squares
+from .board import Board, has_plain_rules
 from .lines import DI, DJ
+from .other_games import winning_moves
 from .tokens import Square
 
 
-@checks_its_arguments
+@checks_its_arguments  # gives a clear error if `board` is no board, or `token` no player
 def is_win(board: Board, token: int) -> bool:
     """Does `token` have `board.k` in a line?
 
@@ -31,14 +32,9 @@ def next_winning_move(board: Board, token: int) -> Square | None:
     >>> next_winning_move(Board("XX./OO./..."), 2)
     (1, 2)
     """
-    if not has_plain_rules(board):
+    if not has_plain_rules(board):  # another game, such as Connect Four
         return min(winning_moves(board, token), default=None)
     for i, j in board.empty_squares:
         if is_win(board.place(i, j, token), token):
             return i, j
     return None
-
-
-def winning_moves(board: Board, token: int) -> list[Square]:
-    """The moves that would win for `token`, in a game with its own idea of a move or a win."""
-    return [(i, j) for i, j in open_squares(board) if board.place(i, j, token).winner == token]

@@ -27,7 +27,6 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tictactoe import ONE, Board, ConnectFour, next_winning_move, solve
-from tictactoe.lines import all_lines
 from tictactoe.solver.exact import VALUES, Solver
 
 Size = tuple[int, int, int]  # rows, columns, k
@@ -66,7 +65,8 @@ class Bitboard:
     """A game for easyAI that undoes moves in place, and checks only the last move's lines."""
 
     def __init__(self, rows: int, cols: int, k: int) -> None:
-        lines = [sum(1 << i * cols + j for i, j in line) for line in all_lines(rows, cols, k)]
+        runs = empty_board((rows, cols, k)).lines
+        lines = [sum(1 << i * cols + j for i, j in line) for line in runs]
         self.bits = [1 << square for square in range(rows * cols)]
         self.through = {bit: [line for line in lines if line & bit] for bit in self.bits}
         self.full = sum(self.bits)

@@ -132,6 +132,24 @@ def test_a_board_is_a_value():
         board.winner = ONE
 
 
+def test_a_board_with_marks_placed_is_like_the_same_board_typed():
+    chance = random.Random(3)
+    for rows, cols, k in [(3, 3, 3), (4, 4, 2), (1, 5, 1), (5, 6, 3), (7, 2, 4)] * 10:
+        board = Board(rows=rows, cols=cols, k=k)
+        while board.empty_squares:  # on past a win, and out of turn
+            board = board.place(*chance.choice(board.empty_squares), chance.choice([ONE, TWO]))
+            typed = Board(str(board), k=k)
+            for name in ("winning_line", "winner", "turn", "moves", "empty_squares", "is_over"):
+                assert getattr(board, name) == getattr(typed, name), (board, name)
+            assert {board} == {typed} == {Board(rows=rows, cols=cols, k=k).with_grid(board.grid)}
+
+
+@pytest.mark.parametrize("rows", [[[0, 0, 0]], [[0, 0]] * 3, ["XO."] * 3, [[0, 0, 3]] * 3])
+def test_with_grid_takes_only_tokens_that_fit(rows):
+    with pytest.raises(ValueError, match="needs 3 rows of 3 tokens"):
+        Board().with_grid(rows)
+
+
 def test_everything_off_the_board_is_empty():
     board = Board("XXX/XXX/XXX")
     around = set(product(range(-3, 6), repeat=2)) - set(board.squares)
@@ -152,6 +170,7 @@ def test_everything_off_the_board_is_empty():
     ],
 )
 def test_illegal_moves_name_the_cause(text, move, cause):
+    Board("X../.../...").play(1, 1)  # now a move that is remembered
     with pytest.raises(IllegalMoveError, match=cause):
         Board(text).play(*move)
 

@@ -168,3 +168,21 @@ def test_a_contest_hands_the_dice_back():
     player = mcts_player(5, seed=1)
     Contestant(player, seed=0).sampled_move(Board())
     assert player.dice.getstate() == random.Random(1).getstate()
+
+
+@pytest.mark.parametrize(
+    ("board", "ending"),
+    [
+        (Board("XX./OO./..."), "this move ends the game, and X wins."),
+        (Misere("XX./OOX/XOO"), "this move ends the game, and O wins."),
+        (Board("XOX/XOO/OX."), "this move ends the game in a draw."),
+        (Board("XO./.X./..O"), "X can force a win."),
+        (Board(), "it scores 0 for X."),
+    ],
+)
+def test_the_look_ahead_says_what_its_move_does(board, ending):
+    assert lookahead_player(3, lambda board: -0.0).decide(board).reason.endswith(ending)
+
+
+def test_an_average_of_zero_has_no_sign():
+    assert mcts_player(5).decide(Board("XOX/XOO/OX.")).reason.endswith("for X was 0.00.")

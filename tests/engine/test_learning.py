@@ -1,7 +1,6 @@
 """The learners, their figures and their widget, and what lessons 12 and 13 say about them."""
 
 import random
-import sys
 from contextlib import contextmanager
 
 import pytest
@@ -91,7 +90,6 @@ def test_in_a_notebook_training_shows_progress_and_an_interrupt_keeps_its_work(m
             raise KeyboardInterrupt
         lines.append(text)
 
-    monkeypatch.setitem(sys.modules, "ipykernel", sys.modules.get("ipykernel", sys))
     monkeypatch.setattr(progress, "progress_line", contextmanager(lambda after: (yield report)))
     machine = Matchboxes(1)
     with pytest.raises(KeyboardInterrupt):

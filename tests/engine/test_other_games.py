@@ -29,7 +29,7 @@ from tictactoe.solver import Solver
 from tictactoe.solver.any_game import GameSearch
 from tictactoe.solver.endgame import Endgame
 from tictactoe.solver.perfect import PerfectPlayer, move_values
-from tictactoe.trees import children, tree_size, value_of
+from tictactoe.trees import children, legal_moves, tree_size, value_of
 
 pytestmark = pytest.mark.usefixtures("ticks")
 
@@ -77,6 +77,31 @@ class NewRow(Board):
         after = super().play(i, j)
         after.last_row = i
         return after
+
+
+class OnlyX(Board):
+    """Both sides place an X, and whoever makes a line loses."""
+
+    @property
+    def turn(self):
+        return ONE if len(self.empty_squares) % 2 else TWO
+
+    @property
+    def winner(self):
+        return self.turn if self.winning_line else None
+
+    def play(self, i, j):
+        return self.place(i, j, ONE)
+
+
+class OnlyXToWin(OnlyX):
+    @property
+    def winner(self):
+        return 3 - self.turn if self.winning_line else None
+
+
+class MisereByTurn(OnlyX):
+    play = Board.play
 
 
 class Referee:
@@ -183,7 +208,7 @@ def test_the_perfect_player_is_right_and_so_are_its_reasons(referee):
         if "line" in reason:
             assert referee.winner((*game, decision.move)) == board.turn
         if "more move" in reason:
-            assert f"in {(101 - abs(best) - len(game)) // 2} more move" in reason
+            assert f"in {(100 - abs(best) - len(game)) // 2} more move" in reason
         if "block" in reason:
             others = [move for move in scores if move != decision.move]
             assert all(abs(scores[move]) == 100 - len(game) - 2 for move in others)
@@ -218,6 +243,42 @@ def test_rule_players_choose_legal_moves_and_take_a_win(referee):
 def test_mirror_images_have_the_same_value(referee):
     for game, board in referee.sample():
         assert {value_of(image) for image in mirror_images(board)} == {sign(referee.score(game))}
+
+
+@pytest.mark.parametrize("game", [OnlyX, OnlyXToWin, MisereByTurn, NewRow])
+def test_a_rule_claims_only_a_win_that_real_moves_bring(game):
+    def wins(board, move):
+        return move in legal_moves(board) and board.play(*move).winner == board.turn
+
+    chance, fired = random.Random(4), set()
+    for _ in range(25):
+        board = game()
+        while not board.is_over:
+            decision = unbeatable_move.decide(board)
+            rule = decision.rule.name
+            assert (rule == "Win") == any(wins(board, move) for move in board.moves), board
+            if rule == "Block":
+                assert any(wins(child, decision.move) for child in children(board)), board
+            fired.add(rule)
+            board = board.play(*chance.choice(board.moves))
+    if game in (OnlyX, MisereByTurn):  # nobody ever wins by a move of their own
+        assert fired == {"Centre", "First empty"}
+    assert ("Block" in fired) == (game is NewRow)
+
+
+def test_a_game_may_have_lines_of_its_own():
+    class Corners(Board):
+        @property
+        def lines(self):
+            return (*super().lines, ((0, 0), (0, 2), (2, 0), (2, 2)))
+
+    board = Corners("XOX/OO./X..").place(2, 2, ONE)
+    assert (board.winner, len(Board().lines)) == (ONE, 8)
+
+
+def test_a_turn_that_is_no_token_leaves_no_mark():
+    with pytest.raises(ValueError, match="token is ONE"):
+        type("Broken", (Board,), {"turn": property(lambda self: "X")})().play(0, 0)
 
 
 class Slope(ConnectFour):
@@ -348,7 +409,7 @@ def test_on_the_full_board_it_looks_ahead_and_says_what_is_unproven(ticks):
     assert "unproven" in opening.reason
     assert next(ticks) < 3010
     assert perfect_move(dropped("334")) in [(5, 2), (5, 5)]  # or X gets three with both ends open
-    assert perfect_move.decide(dropped("3344")).reason.startswith("X wins in 2 more moves")
+    assert perfect_move.decide(dropped("3344")).reason.startswith("X wins in 1 more move,")
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def check_against_brute_force(board):
         assert "draw" in verdict.reason
     elif not board.play(*verdict.move).winner:
         assert verdict.reason.startswith("X" if score(board) > 0 else "O")
-        assert f"in {(101 - abs(score(board))) // 2} more move" in verdict.reason, board
+        assert f"in {(100 - abs(score(board))) // 2} more move" in verdict.reason, board
 
 
 def board_with(size, k, xs, os):
@@ -80,7 +80,7 @@ def test_never_loses_a_3x3_game():
     [
         (".../.../...", "Best play from here is a draw."),
         ("XX./OO./...", "X completes a line and wins."),
-        ("XO./.X./..O", "X wins in 2 more moves, whatever O does."),
+        ("XO./.X./..O", "X wins in 1 more move, whatever O does."),
         ("XX./.O./...", "O has to block, and best play from here is a draw."),
         (".O./OXX/XOX", "X can force a win in 1 more move, but O blocks anyway."),
         ("..X/X.O/.XO", "X can force a win in 2 more moves, so O plays for time."),

@@ -13,7 +13,7 @@ from tictactoe.analysis import record, unfinished_positions
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.help import source_of
-from tictactoe.lookahead import WIN, look_ahead, lookahead_player, open_lines
+from tictactoe.lookahead import SURE_WIN, look_ahead, lookahead_player, open_lines
 from tictactoe.montecarlo import Node, mcts_player
 from tictactoe.plots import column_scores, settling, stop_after
 from tictactoe.search import alpha_beta
@@ -60,7 +60,7 @@ def test_the_trap_lies_just_beyond_depth_three():
     assert [lookahead_player(depth)(TRAP)[1] for depth in (1, 2, 3, 4)] == [3, 3, 3, 4]
     forked = TRAP.drop(3).drop(4)
     assert forked.drop(1).drop(5).winner == forked.drop(5).drop(1).winner == TWO
-    assert look_ahead(forked, 2, open_lines) <= -WIN
+    assert look_ahead(forked, 2, open_lines) <= -SURE_WIN
     assert column_scores(TRAP, [3, 4]).title == "At depth 4, X leaves column 3 for column 4"
 
 

@@ -13,7 +13,7 @@ from .._guard.functions import board_argument, code_of
 from .._guard.guard import own_code, run_guarded
 from ..analysis.ladder import Rung
 from ..board import Board
-from ..lookahead import WIN, Evaluation, lookahead_player, open_lines
+from ..lookahead import SURE_WIN, Evaluation, lookahead_player, open_lines
 from ..players import name_of
 from ..tokens import MARKS, Line, Square
 from .boards import show_board, strip
@@ -79,7 +79,7 @@ def line_worths(board: Board, worths: Mapping[Line, int]) -> Picture:
 
 def signed(number: float) -> str:
     """A score for X. A forced win is two words, one above the other."""
-    if abs(number) >= WIN:
+    if abs(number) >= SURE_WIN:
         return "X\nwins" if number > 0 else "O\nwins"
     return f"{round(number, 2):+g}".replace("-", "−") if number else "0"
 
@@ -113,7 +113,7 @@ def column_scores(
         top = below + 40 * n
         picture.write((left - 12, top + 20), f"depth {depth}", 16, ha="right")
         for move, value in decision.scores.items():
-            x, is_sure = left + _CELL * move[1], abs(value) >= WIN
+            x, is_sure = left + _CELL * move[1], abs(value) >= SURE_WIN
             tint = VALUE_TINTS[(1 if value > 0 else -1) if is_sure else 0]
             edge = {"ec": INK, "lw": 3, "zorder": 5} if move == decision.move else {"ec": GRID}
             picture.box((x, top), _CELL, 40, tint, **edge)

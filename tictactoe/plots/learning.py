@@ -10,7 +10,8 @@ from matplotlib.axes import Axes
 from .._arguments import check_count
 from .._drawing.palette import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
-from .._training import chance_of_losing, check_rate, count_losses, counted, standard
+from .._extras import counted
+from .._training import chance_of_losing, check_rate, count_losses, standard
 from ..analysis import Game
 from ..board import Board
 from ..learning import Matchboxes, SelfTaught, reward

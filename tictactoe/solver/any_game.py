@@ -1,18 +1,18 @@
 """Alpha-beta for a game with its own rules. Its proofs rest on the board's own word alone.
 
-A score is for one side. A win is WIN plus the squares left empty, so that sooner is better, and a
-loss is the opposite. Any score in between is a guess, unless the search saw every game to its end.
+A score is for one side. A win is PROVED plus the squares left empty, so that sooner is better,
+and a loss is the opposite. A score in between is a guess, unless every game was seen to its end.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
 from math import inf
 
-from .._grid import changed_rules
-from ..board import Board
+from ..board import Board, changed_rules
 from ..connect_four import ConnectFour
 from ..tokens import ONE, TWO, Square
-from .endgame import WIN, Endgame
+from .bits import Bits, marks_on
+from .endgame import PROVED, Endgame
 from .position import centre_first
 
 
@@ -41,7 +41,7 @@ class GameSearch:
     def value(self, board: Board, depth: int) -> int | None:
         """The value for X, if looking `depth` moves ahead proves it."""
         score = self.score(board, ONE, depth, -1, +1)
-        if abs(score) >= WIN:
+        if abs(score) >= PROVED:
             return +1 if score > 0 else -1
         return 0 if board.is_over or depth >= len(board.empty_squares) else None
 
@@ -133,20 +133,20 @@ def _final_score(board: Board, token: int) -> int:
         return 0
     if winner not in (ONE, TWO):
         raise ValueError(f"The winner of {board!r} is {winner!r}, not ONE, TWO or None.")
-    score = WIN + len(board.empty_squares)
+    score = PROVED + len(board.empty_squares)
     return score if winner == token else -score
 
 
 def line_counter(board: Board) -> Callable[[Board], int] | None:
     """A guess for X from the lines still open to each side, if this game is won by a line."""
-    if changed_rules(board, Board) & {"winner", "winning_line"}:
+    if changed_rules(board) & {"winner", "winning_line"}:
         return None
-    # A board's marks are one number, in which X has a square's lower bit and O its higher.
-    lines = [sum(ONE << 2 * (i * board.cols + j) for i, j in line) for line in board.lines]
+    lines = Bits(board).lines
     worth = [marks**3 for marks in range(len(board.squares) + 1)]
 
     def guess(board: Board) -> int:
-        xs, os, total = board._marks, board._marks >> 1, 0
+        xs, os = marks_on(board)
+        total = 0
         for line in lines:
             if not line & os:
                 total += worth[(line & xs).bit_count()]

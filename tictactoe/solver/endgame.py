@@ -10,7 +10,7 @@ from math import inf
 from ..board import Board
 from ..tokens import ONE, TWO
 
-WIN = 10**15  # a win scores this plus the squares left empty, so that sooner is better
+PROVED = 10**15  # a win scores this plus the squares left empty, so that sooner is better
 
 
 class Endgame:
@@ -40,13 +40,13 @@ class Endgame:
         taken = mine | theirs
         moves, left = (taken + self.bottom) & self.squares, (self.squares ^ taken).bit_count()
         if my_threats & moves:
-            return WIN + left - 1
+            return PROVED + left - 1
         danger = self._threats(theirs)
         if must_block := danger & moves:
             moves = must_block if must_block.bit_count() == 1 else 0
         moves &= ~(danger >> 1)  # a mark under a threat would hold up the winning one
         if not moves:
-            return -(WIN + left - 2)
+            return -(PROVED + left - 2)
         if left <= 2:
             return 0
 

@@ -16,8 +16,9 @@ from itertools import combinations, count
 from ..board import Board, has_plain_rules
 from ..tokens import ONE, TWO
 from .any_game import GameSearch
+from .bits import squares_in
 from .clock import Clock, OutOfTimeError, Progress
-from .position import Lines, Position, Shape, check_reachable, forks, squares_in, threats
+from .position import Lines, Position, Shape, check_reachable, forks, threats
 
 NEVER = math.inf  # the effort of a win that cannot be forced
 VALUES = {ONE: +1, None: 0, TWO: -1}  # by winner
@@ -66,7 +67,8 @@ class Solver:
         """Like the function `solve`, but starting from what earlier calls found."""
         self.clock = Clock(seconds, progress)
         check_reachable(board)
-        if board._game.size != (size := self.first_board._game.size):
+        size = self.first_board.rows, self.first_board.cols, self.first_board.k
+        if (board.rows, board.cols, board.k) != size:
             raise ValueError("This solver is for {}×{} boards with k={}.".format(*size))
         try:
             return self._prove(board) if has_plain_rules(board) else self.other_games.solve(board)

@@ -5,14 +5,14 @@ from contextlib import suppress
 from itertools import chain, count, islice
 from math import inf
 
-from .._grid import changed_rules
-from ..board import Board, has_plain_rules
+from .._words import plural
+from ..board import Board, changed_rules, has_plain_rules
 from ..players import Decision
 from ..tokens import MARKS, Line, Square, other
 from ..trees import legal_moves
 from .any_game import GameSearch, after, depths, line_counter
 from .clock import Clock, OutOfTimeError, Progress, check_seconds
-from .endgame import WIN
+from .endgame import PROVED
 from .exact import NEVER, VALUES, Solver
 from .position import Position, check_reachable, threats
 
@@ -32,7 +32,7 @@ class PerfectPlayer:
     >>> perfect_move(Board("X../.../..."))
     (1, 1)
     >>> perfect_move.decide(Board("XO./.X./..O")).reason
-    'X wins in 2 more moves, whatever O does.'
+    'X wins in 1 more move, whatever O does.'
     """
 
     name = "the perfect player"
@@ -246,7 +246,7 @@ class _GameStudy:
         try:
             for depth in depths(self.board):
                 best = self._rank(search, depth)
-                if abs(best) >= WIN:
+                if abs(best) >= PROVED:
                     break
         except OutOfTimeError:
             return self._likeliest()
@@ -254,7 +254,7 @@ class _GameStudy:
         if best == 0:
             self.values[move] = 0
         elif _lines_win(self.board):
-            moves_left = len(self.board.empty_squares) - int(abs(best) - WIN)
+            moves_left = len(self.board.empty_squares) - int(abs(best) - PROVED)
             self.length = (moves_left + 1) // 2
         return move
 
@@ -275,7 +275,8 @@ class _GameStudy:
         best = -inf
         for move in tuple(self.candidates):
             score = search.score(self.children[move], self.me, depth - 1, best, inf)
-            if score <= -WIN or score > max(best, WIN - 1):  # below the best, it is only a bound
+            # A score below the best is only a bound.
+            if score <= -PROVED or score > max(best, PROVED - 1):
                 self.values[move] = self.my_win if score > 0 else -self.my_win
             if score > best:
                 best = score
@@ -292,7 +293,7 @@ class _GameStudy:
 
     def _is_safe(self, move: Square) -> bool:
         """Does it neither lose on the spot, nor lose to the next move?"""
-        if self.glance.score(self.children[move], self.me, 1, -WIN, 0) > -WIN:
+        if self.glance.score(self.children[move], self.me, 1, -PROVED, 0) > -PROVED:
             return True
         self.values[move] = -self.my_win
         return False
@@ -300,7 +301,7 @@ class _GameStudy:
 
 def _lines_win(board: Board) -> bool:
     """Do the players take turns until one has a line, and so wins?"""
-    return changed_rules(board, Board) <= {"moves"}
+    return changed_rules(board) <= {"moves"}
 
 
 def _line_through(board: Board, move: Square, token: int) -> Line | None:
@@ -319,7 +320,10 @@ def _explain(study: _Study | _GameStudy, move: Square) -> tuple[str, tuple[Squar
     blocks = study.blocks(move)
     squares = _line_through(board, move, study.you) or (move,)
     winner = study.winner_after(move)
-    when = f" in {study.length} more move{'s' if study.length > 1 else ''}" if study.length else ""
+    more = study.length
+    if more and winner == study.me:
+        more -= 1  # the move that is being explained is made by the time that anybody reads this
+    when = f" in {plural(more, 'more move')}" if more else ""
     if winner and study.proven and board.play(*move).is_over:
         ending = "This move wins" if winner == study.me else "Every move loses"
         return f"{ending} the game for {me}.", squares

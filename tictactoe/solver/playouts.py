@@ -1,19 +1,16 @@
 """A random game, quickly.
 
-Where the rules are known, no board is made. A position is one number, as in `Board._marks`, with
-two bits a square that hold its token. After each move, only the lines through it are tried.
+Where the rules are known, no board is made. Each side's marks are one number, as in bits.py, and
+after a move only the lines through it are tried.
 """
 
-from functools import lru_cache
 from random import Random
 
 from .._symmetry import is_connect_four
 from ..board import Board, has_plain_rules
-from ..lines import all_lines, all_squares
 from ..search import score
-from ..tokens import ONE, TWO, Square
-
-Marking = dict[Square, tuple[int, list[int]]]  # the bits of a mark, and of each line through it
+from ..tokens import TWO, Square
+from .bits import marks_on, plain_bits
 
 _is_connect_four: dict[type, bool] = {}  # slow to find out, and the same for a whole class
 
@@ -21,21 +18,22 @@ _is_connect_four: dict[type, bool] = {}  # slow to find out, and the same for a 
 def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     """The moves of a game in which each legal move has the same chance, and its score for X."""
     falls = not has_plain_rules(board)
-    takes_turns = board._lead in (0, 1)  # on a board that was typed in, one side may be behind
+    mine, theirs = marks_on(board)
+    takes_turns = mine.bit_count() - theirs.bit_count() in (0, 1)  # a typed board may not
     if board.is_over or not takes_turns or (falls and not _has_only_gravity(board)):
         return _move_by_move(board, dice)
-    mine, theirs = _markings(board.rows, board.cols, board.k)
+    bits = plain_bits(board.rows, board.cols, board.k)
+    bit_of, lines_through = bits.square, bits.through
     result = +1  # if the side to move wins
     if board.turn == TWO:
         mine, theirs, result = theirs, mine, -1
-    marks, options, moves, random = board._marks, list(board.moves), [], dice.random
+    options, moves, random = list(board.moves), [], dice.random
     while options:
         move = options.pop(int(random() * len(options)))
         moves.append(move)
-        mark, lines = mine[move]
-        marks |= mark
-        for line in lines:
-            if marks & line == line:
+        mine |= bit_of[move]
+        for line in lines_through[move]:
+            if mine & line == line:
                 return moves, result
         if falls and move[0] > 0:
             options.append((move[0] - 1, move[1]))
@@ -55,18 +53,3 @@ def _has_only_gravity(board: Board) -> bool:
     if type(board) not in _is_connect_four:
         _is_connect_four[type(board)] = is_connect_four(board)
     return _is_connect_four[type(board)]
-
-
-@lru_cache(maxsize=32)
-def _markings(rows: int, cols: int, k: int) -> tuple[Marking, Marking]:
-    """For X, and for O."""
-
-    def marking(token: int) -> Marking:
-        bits = {(i, j): token << 2 * (i * cols + j) for i, j in all_squares(rows, cols)}
-        found: Marking = {square: (mark, []) for square, mark in bits.items()}
-        for line in all_lines(rows, cols, k):
-            for square in line:
-                found[square][1].append(sum(bits[each] for each in line))
-        return found
-
-    return marking(ONE), marking(TWO)

@@ -1,17 +1,16 @@
 """A position as the solver sees it: for each player, the squares that each line still needs.
 
-A set of squares is one whole number, with a bit for each square in reading order. On 3×3 the top
-row is 0b000000111. Then `a & b` is the squares in both sets, and `a | b` those in either.
+Each of those sets of squares is one whole number, as bits.py explains.
 """
 
-from functools import lru_cache
 from operator import or_
 from typing import NamedTuple
 
 from .._arguments import check_board
 from .._symmetry import is_connect_four
 from ..board import Board, has_plain_rules, lines_of
-from ..tokens import EMPTY, MARKS, ONE, TWO, Square, other
+from ..tokens import MARKS, ONE, TWO, Square, other
+from .bits import marks_on, plain_bits, squares_in
 
 Lines = list[int]
 
@@ -30,7 +29,7 @@ class Shape:
 
     def __init__(self, board: Board) -> None:
         self.size = board.rows, board.cols, board.k
-        self.lines = [sum(1 << i * board.cols + j for i, j in line) for line in board.lines]
+        self.lines = plain_bits(*self.size).lines
         self.centre_first = [i * board.cols + j for i, j in centre_first(board)]
         places = [_mirror_images(i, j, board.rows, board.cols) for i, j in board.squares]
         # An image has two bits a square, which hold the token.
@@ -38,12 +37,10 @@ class Shape:
 
     def read(self, board: Board) -> Position:
         """The position on a board of this size."""
-        held = {EMPTY: 0, ONE: 0, TWO: 0}
+        held = dict(zip((ONE, TWO), marks_on(board), strict=True))
         images = (0,) * len(self.marks[ONE][0])
-        for square, (i, j) in enumerate(board.squares):
-            token = board.grid[i][j]
-            held[token] |= 1 << square
-            if token != EMPTY:
+        for token, squares in held.items():
+            for square in squares_in(squares):
                 images = tuple(map(or_, images, self.marks[token][square]))
         me, you = held[board.turn], held[other(board.turn)]
         mine = [line & ~me for line in self.lines if not line & you]
@@ -73,20 +70,6 @@ def _mirror_images(i: int, j: int, rows: int, cols: int) -> list[int]:
     if rows == cols:
         images += [(b, a) for a, b in images]
     return [a * cols + b for a, b in images]
-
-
-@lru_cache(maxsize=2**14)
-def squares_in(squares: int) -> tuple[int, ...]:
-    """The numbers of the squares in a set.
-
-    >>> squares_in(0b100010001)
-    (0, 4, 8)
-    """
-    found = []
-    while squares:
-        found.append(squares.bit_length() - 1)
-        squares ^= 1 << found[-1]
-    return tuple(reversed(found))
 
 
 def threats(lines: Lines) -> list[int]:

@@ -60,4 +60,4 @@ def cycled(board: Board, square: Square) -> Board:
     """The board with one square moved on from empty to X, to O, and back to empty."""
     grid = [list(row) for row in board.grid]
     grid[square[0]][square[1]] = (board.get(*square) + 1) % 3
-    return board._with_grid(grid)
+    return board.with_grid(grid)

@@ -27,7 +27,7 @@ class EditorPanel(Panel):
         self._show(cycled(self.board, square), square)
 
     def clear(self) -> None:
-        self._show(self.board._with_grid([[EMPTY] * self.board.cols] * self.board.rows), (0, 0))
+        self._show(self.board.with_grid([[EMPTY] * self.board.cols] * self.board.rows), (0, 0))
 
     def _show(self, board: Board, square: Square) -> None:
         self.board, (i, j) = board, square

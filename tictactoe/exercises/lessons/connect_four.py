@@ -10,7 +10,7 @@ from typing import Any
 from ...board import Board
 from ...connect_four import ConnectFour
 from ...lines import DI, DJ, direction_of
-from ...lookahead import WIN, look_ahead, open_lines
+from ...lookahead import SURE_WIN, look_ahead, open_lines
 from ...search import score
 from ...tokens import ONE, TWO, Line
 from ...trees import children, value_of
@@ -292,11 +292,11 @@ OPEN_LINES = FunctionExercise(
 def _any_large_win(answer: Any) -> Any:
     """No guess reaches 1,000, so any win from there up will do."""
     if isinstance(answer, Real) and abs(float(answer)) >= 1000:
-        return WIN if float(answer) > 0 else -WIN
+        return SURE_WIN if float(answer) > 0 else -SURE_WIN
     return answer
 
 
-def _guessing(board: Board, depth: int, win: int = WIN, sign: int = 1) -> float:
+def _guessing(board: Board, depth: int, win: int = SURE_WIN, sign: int = 1) -> float:
     return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
 
 
@@ -311,11 +311,11 @@ class _SureWin(int):
 
 def _right_guessing(board: Board, depth: int) -> list[float]:
     value = _guessing(board, depth)
-    return [_SureWin(value) if abs(value) == WIN else value]
+    return [_SureWin(value) if abs(value) == SURE_WIN else value]
 
 
 def _why_guessed(board: Board, depth: int) -> str:
-    if abs(value := _guessing(board, depth)) == WIN:
+    if abs(value := _guessing(board, depth)) == SURE_WIN:
         winner = "X" if value > 0 else "O"
         return f"That is a sure win for {winner}, which has to outweigh any guess."
     return "That is the guess that best play leads to."
@@ -350,7 +350,7 @@ WIN_OUTWEIGHS = FunctionExercise(
             "every ending is large",
             "it makes every finished game good for X, even O's win. Multiply the score, and do "
             "not add to it.",
-            *(partial(_guessing_plus, extra=extra) for extra in (1000, WIN)),
+            *(partial(_guessing_plus, extra=extra) for extra in (1000, SURE_WIN)),
         ),
         Mistake.like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
         Mistake(
