@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import pytest
 
-from tests.lessons import LESSONS, cells, exercise_in, number_of, solved
+from tests.lessons import LESSONS, cells, exercise_in, number_of, run_cell, solved
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.help import source_of
+from tictactoe.widgets import show_file
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=number_of)
 
@@ -77,3 +78,21 @@ def test_every_exercise_and_question_is_in_one_lesson():
     asked = re.findall(r'question\("(\w+)"\)', "".join(cell.source for cell in code))
     assert sorted(asked) == sorted(questions())
     assert all('question(\\"' in path.read_text(encoding="utf-8") for path in LESSONS[1:])
+
+
+@each_lesson
+def test_a_lesson_shows_how_to_read_its_file(path):
+    (text,) = [cell.source for cell in cells(path, "markdown") if "show_file(" in cell.source]
+    prose, code = re.fullmatch(r"(.*)```python\n(.*)```", text, flags=re.S).groups()
+    shown = run_cell(code, {}).data
+    for name in re.findall(r"`([\w/]+\.py)`", prose):
+        shown += show_file(name).data
+    names = re.findall(r"`(\w+)`", prose)
+    assert names
+    assert [name for name in names if not re.search(rf"\b{name}\b", shown)] == []
+
+
+@pytest.mark.parametrize("name", ["bord.py", "../start.py", "", None, ["board.py"]])
+def test_a_file_that_is_not_in_the_package_gets_the_list_of_those_that_are(name):
+    with pytest.raises(ValueError, match=r"Try one of: .*board\.py"):
+        show_file(name)

@@ -3,6 +3,7 @@
 from .contests import game_viewer, report_card, tournament
 from .directions import direction_explorer, direction_switches
 from .editor import board_editor
+from .files import show_file
 from .game import play
 from .ladder import climb, lost_games
 from .line_stepper import stepper
@@ -28,6 +29,7 @@ __all__ = [
     "replay",
     "report_card",
     "search_stepper",
+    "show_file",
     "size_explorer",
     "stepper",
     "teach",
