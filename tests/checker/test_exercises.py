@@ -29,7 +29,7 @@ from tictactoe import (
     random_move,
     unbeatable_move,
 )
-from tictactoe._guard import guard
+from tictactoe._guard import budget
 from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution, trials
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
@@ -229,7 +229,7 @@ def test_a_search_that_is_wrong_on_one_early_board_fails_there(board):
 def test_a_slow_computer_changes_no_word_of_a_report(monkeypatch):
     answers = [("result", wrong_answers.full_means_draw), ("minimax", value_of)]
     quick = [str(check(*answer)) for answer in answers]
-    monkeypatch.setattr(guard, "monotonic", count(0, 0.001).__next__)
+    monkeypatch.setattr(budget, "monotonic", count(0, 0.001).__next__)
     assert [str(check(*answer)) for answer in answers] == quick
 
 
@@ -237,7 +237,7 @@ def test_a_slow_computer_changes_no_word_of_a_report(monkeypatch):
 @pytest.mark.parametrize("has_more_arguments", [False, True])
 def test_a_check_waits_only_once_for_an_answer_that_sleeps(name, has_more_arguments, monkeypatch):
     clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(guard, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(budget, "monotonic", lambda: clock.now)
 
     def nap(board, *more):
         while True:

@@ -19,10 +19,11 @@ from tictactoe.widgets.panel import WIDGET_VIEW
 
 PACKAGE = Path(__file__).resolve().parents[2] / "tictactoe"
 NODE = """
-const [pyodide, folder, code] = process.argv.slice(1);
+const [pyodide, folder, code, accidents] = process.argv.slice(1);
 require(pyodide).loadPyodide().then(python => {
     python.FS.mkdir("/home/pyodide/tictactoe");
     python.FS.mount(python.FS.filesystems.NODEFS, {root: folder}, "/home/pyodide/tictactoe");
+    python.FS.writeFile("accidents.py", require("fs").readFileSync(accidents));
     python.runPython(code);
 }).catch(error => { console.error(error.message); process.exit(1); });
 """
@@ -44,6 +45,9 @@ print(check("is_win", is_win).status)
 wrong = check("is_win", rows_only)
 print(wrong.status, wrong.board is not None, "<img" in wrong._repr_mimebundle_()["text/html"])
 print(check("is_win", endless))
+
+import accidents
+print(accidents.stop_them_all())
 """
 
 
@@ -52,10 +56,12 @@ def test_the_engine_guard_and_checker_run_under_pyodide():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("set PYODIDE to the folder of npm's pyodide package")
     command = ["node", "-e", NODE, os.environ["PYODIDE"], PACKAGE, UNDER_PYODIDE]
+    command.append(PACKAGE.parent / "tests/guard/accidents.py")
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)
     lines = result.stdout.splitlines()
     assert lines[:3] == ["emscripten (1, 1) 0", "passed", "failed True True"], result.stderr
     assert "too long" in result.stdout, result.stderr
+    assert lines[-1] == "all stopped", result.stderr
 
 
 def test_a_matplotlibrc_changes_no_figure_and_stays_in_force():

@@ -1,17 +1,35 @@
 """Look at a function without running it: whose it is, and what it can get at."""
 
+import builtins
 import dis
+import gc
+import importlib
 import inspect
 import os
+import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from functools import cache, partial
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
-from types import BuiltinMethodType, CodeType, FrameType, FunctionType, MethodType, ModuleType
+from time import monotonic
+from types import (
+    BuiltinMethodType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any, Literal
 
+from .. import _grid, board, connect_four
 from ..board import Board
+from ..connect_four import ConnectFour
 from ..rules import Rule, RulePlayer
 from ..search import alpha_beta, minimax
 from ..trees import tree_size, value_of
@@ -19,12 +37,37 @@ from ..trees import tree_size, value_of
 Owner = Literal["learner", "package", "library"]
 
 CACHED = type(cache(id))  # the type of a function under @cache or @lru_cache
+# What a board does costs no steps. It never runs long, and a counter would slow every search.
+FREE_FILES = {each.__file__ for each in (board, _grid, connect_four)}
 
 _PACKAGE = Path(__file__).parents[1]
 _WATCHERS = [_PACKAGE / part for part in ("_guard", "tracing", "analysis/contestant.py")]
 _STANDARD_LIBRARY = Path(os.__file__).parent  # under Pyodide, a zip file
 _OUR_SEARCHES = [inspect.unwrap(search) for search in (minimax, alpha_beta, value_of, tree_size)]
 _SMALL = 50  # items; a longer list or dict is a table of results, and holds no helpers
+_LARGE = 1_000  # items; of more, only a sample is searched for code
+_PLAIN = {type(None), bool, int, float, str, Board, ConnectFour}  # these hold no code of anybody's
+_BOXES = list, tuple, set, frozenset, deque, dict, MappingProxyType
+_HEAP_TYPE = 1 << 9  # in the flags of a class that is not built in
+
+_turn = threading.RLock()
+_turn_ends = 0.0
+
+
+@contextmanager
+def taking_turns() -> Iterator[bool]:
+    """For giving functions their counted code, and for whatever should not see that code.
+
+    It is False if another thread has had its turn for a second, and may never finish.
+    """
+    global _turn_ends
+    if is_mine := _turn.acquire(timeout=max(0, _turn_ends - monotonic())):
+        _turn_ends = monotonic() + 1
+    try:
+        yield is_mine
+    finally:
+        if is_mine:
+            _turn.release()
 
 
 @cache
@@ -39,20 +82,46 @@ def owner_of(module_file: str | None) -> Owner:
     return "library" if installed or path.is_relative_to(_STANDARD_LIBRARY) else "learner"
 
 
-def is_learners(thing: object) -> bool:
-    """Is this a function, class or module that the learner wrote?"""
+def _file_of(thing: object) -> str | None:
+    """Of a function, frame, class or module. None is a notebook. All else counts as Python's."""
     if isinstance(thing, FunctionType):
-        return owner_of(thing.__globals__.get("__file__")) == "learner"
+        return thing.__globals__.get("__file__")
+    if isinstance(thing, FrameType):
+        return thing.f_globals.get("__file__")
     if isinstance(thing, type):
-        return any(is_learners(v) for v in vars(thing).values() if isinstance(v, FunctionType))
-    file = getattr(thing, "__file__", None) if isinstance(thing, ModuleType) else None
-    return file is not None and owner_of(file) == "learner"
+        if thing.__module__ == "builtins" and thing.__flags__ & _HEAP_TYPE:  # made by exec()
+            return None
+        thing = sys.modules.get(thing.__module__) or ModuleType(str(thing.__module__))
+    if not isinstance(thing, ModuleType):
+        return os.__file__
+    is_built_in = thing.__name__.partition(".")[0] in sys.stdlib_module_names
+    return vars(thing).get("__file__") or (os.__file__ if is_built_in else None)
+
+
+def _owner_of_thing(thing: object) -> Owner:
+    return owner_of(_file_of(thing))
+
+
+def is_learners(thing: object) -> bool:
+    return _owner_of_thing(thing) == "learner"
 
 
 def is_our_function(thing: object) -> bool:
-    return isinstance(thing, FunctionType) and (
-        owner_of(thing.__globals__.get("__file__")) == "package"
-    )
+    return isinstance(thing, FunctionType) and _owner_of_thing(thing) == "package"
+
+
+def is_counted(thing: object) -> bool:
+    return _owner_of_thing(thing) != "library" and _file_of(thing) not in FREE_FILES
+
+
+def is_watcher(thing: object) -> bool:
+    """Is this a part of the guard, or of the code that uses it to watch?"""
+    file = _file_of(thing) or ""
+    return file.startswith(f"{_PACKAGE}{os.sep}") and owner_of(file) == "library"
+
+
+def is_plain(thing: object) -> bool:
+    return type(thing) in _PLAIN
 
 
 def explains_itself(thing: object) -> bool:
@@ -68,7 +137,8 @@ def code_of(function: Any) -> CodeType | None:
     function = inspect.unwrap(function)
     if not hasattr(function, "__code__") and callable(function):
         function = type(function).__call__
-    return getattr(function, "__code__", None)
+    with taking_turns():
+        return getattr(function, "__code__", None)
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -102,45 +172,106 @@ def negates_a_result(code: CodeType) -> bool:
     return any(call.startswith("CALL") and then == "UNARY_NEGATIVE" for call, then in steps)
 
 
-def reachable(function: object) -> list[Any]:
-    """The function, and all that it can get at by name: its helpers, its caches, its dice."""
+def reachable(function: object, through_ours: bool = False) -> list[Any]:
+    """The function, and all that it can get at by name: its helpers, its caches, its dice.
+
+    With `through_ours`, that includes what our own functions call, and the code in long lists.
+    """
     found, waiting = {}, [function]
     while waiting:
         thing = waiting.pop()
         if id(thing) not in found:
             found[id(thing)] = thing
-            waiting += _parts(thing)
+            waiting += [part for part in _parts(thing, through_ours) if type(part) not in _PLAIN]
     return list(found.values())
 
 
-def _parts(thing: Any) -> Iterable[object]:
+def _parts(thing: Any, through_ours: bool) -> Iterable[object]:
     if isinstance(thing, FunctionType):
-        return _named_by(thing) if _is_followed(thing) else ()
-    if isinstance(thing, CACHED | staticmethod | classmethod):
+        kept = [*_closed_over(thing), *vars(thing).values()]
+        if _is_followed(thing) or (through_ours and is_counted(thing)):
+            return [*_named_by(thing), *kept, thing.__defaults__, thing.__kwdefaults__]
+        return _code_among(kept)
+    if isinstance(thing, CACHED):
         return [thing.__wrapped__]
     if isinstance(thing, partial):
         return [thing.func, *thing.args, *thing.keywords.values()]
     if isinstance(thing, MethodType | BuiltinMethodType):
         return [thing.__self__, getattr(thing, "__func__", None)]
-    if isinstance(thing, list | tuple | dict) and len(thing) <= _SMALL:
-        return list(thing.values() if isinstance(thing, dict) else thing)
-    if isinstance(thing, RulePlayer | Rule) or explains_itself(thing) or is_learners(type(thing)):
-        return [type(thing), *getattr(thing, "__dict__", {}).values()]
-    return list(vars(thing).values()) if is_learners(thing) else ()
+    if isinstance(thing, type | ModuleType):
+        if is_learners(thing) or (through_ours and isinstance(thing, type) and is_counted(thing)):
+            values = [value for name, value in vars(thing).items() if name != "__builtins__"]
+            return [*values, *getattr(thing, "__bases__", ())]
+        return ()
+    return [type(thing), *_items(thing, through_ours), *_attributes(thing, through_ours)]
 
 
-def _named_by(function: FunctionType) -> Iterator[object]:
-    codes = list(codes_in(function.__code__))
-    attributes = {name for code in codes for name in code.co_names}
-    for step in (step for code in codes for step in dis.get_instructions(code)):
-        if step.opname == "LOAD_GLOBAL":
-            yield (value := function.__globals__.get(step.argval))
-            if isinstance(value, ModuleType):  # as in search.minimax
-                yield from map(vars(value).get, sorted(attributes))
+def _items(thing: object, through_ours: bool) -> Iterable[object]:
+    if not isinstance(thing, _BOXES):
+        return ()
+    items = list(thing.values() if isinstance(thing, dict | MappingProxyType) else thing)
+    factory = getattr(thing, "default_factory", None)
+    if len(items) <= (_LARGE if through_ours else _SMALL):
+        return [*items, factory]
+    return [*items[:_SMALL], *filter(callable, items), factory] if through_ours else ()
+
+
+def _attributes(thing: object, through_ours: bool) -> Iterable[object]:
+    if type(thing) in _BOXES:
+        return ()
+    named = vars(thing) if type(thing).__dictoffset__ else {}
+    held = list(named.values())
+    if not isinstance(thing, _BOXES):  # its slots, or what a built-in object wraps
+        held += [each for each in gc.get_referents(thing) if each is not named]
+    owner = _owner_of_thing(type(thing))
+    is_player = isinstance(thing, RulePlayer | Rule) or explains_itself(thing)
+    is_open = owner == "learner" or (owner == "package" and (through_ours or is_player))
+    if isinstance(thing, SimpleNamespace) or (is_open and not isinstance(thing, Board)):
+        return held
+    return _code_among(held)
+
+
+def _code_among(things: Iterable[object]) -> list[object]:
+    """Of what a library holds, all that matters is the code that it was handed."""
+    return [each for each in things if callable(each) or isinstance(each, MappingProxyType)]
+
+
+def _closed_over(function: FunctionType) -> Iterator[object]:
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # a variable that has no value yet
             yield cell.cell_contents
-    yield from (function.__defaults__, function.__kwdefaults__, vars(function))
+
+
+def _named_by(function: FunctionType) -> list[object]:
+    global_names, attributes, imports = _names_in(function.__code__)
+    scope, built_in = function.__globals__, vars(builtins)
+    named = [scope.get(name, built_in.get(name)) for name in global_names]
+    for name in imports if is_learners(function) else ():
+        top = name.partition(".")[0]
+        if name in sys.modules:
+            named += [sys.modules[name], sys.modules.get(top)]
+        elif top not in sys.stdlib_module_names:
+            named.append(importlib.import_module)  # what that brings in is not known yet
+    modules = [each for each in [*named, *_closed_over(function)] if isinstance(each, ModuleType)]
+    for module in modules:  # as in search.minimax; the list grows, for tictactoe.search.minimax
+        if not is_learners(function) and _owner_of_thing(module) != "package":
+            continue
+        for value in map(vars(module).get, attributes):
+            named.append(value)
+            if isinstance(value, ModuleType) and value not in modules:
+                modules.append(value)
+    return named
+
+
+@lru_cache(maxsize=1024)
+def _names_in(code: CodeType) -> tuple[list[str], list[str], list[str]]:
+    """The globals that it reads, every name in it, and the modules that it imports."""
+    steps = [step for part in codes_in(code) for step in dis.get_instructions(part)]
+    return (
+        list(dict.fromkeys(s.argval for s in steps if s.opname in ("LOAD_GLOBAL", "LOAD_NAME"))),
+        sorted({name for part in codes_in(code) for name in part.co_names}),
+        [step.argval for step in steps if step.opname == "IMPORT_NAME"],
+    )
 
 
 def _is_followed(thing: object) -> bool:
@@ -160,7 +291,8 @@ def forget(function: Callable[..., Any]) -> None:
 def searches_in(function: object) -> list[CodeType]:
     """Among a function and its helpers, those that make moves and lead back to themselves."""
     followed = filter(_is_followed, reachable(function))
-    codes = [code for each in followed for code in codes_in(each.__code__)]
+    with taking_turns():
+        codes = [code for each in followed for code in codes_in(each.__code__)]
     mentions: dict[str, set[str]] = {}
     for code in codes:
         names = (name for part in codes_in(code) for name in (*part.co_names, *part.co_freevars))
@@ -183,6 +315,6 @@ def board_argument(frame: FrameType) -> Board | None:
     code, values = frame.f_code, frame.f_locals
     for name in code.co_varnames[: code.co_argcount]:
         if isinstance(values.get(name), Board):
-            board: Board = values[name]
-            return board
+            found: Board = values[name]
+            return found
     return None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Literal
 
-from .functions import owner_of
+from .functions import is_learners
 from .hush import AskedForInput
 
 Kind = Literal["error", "steps", "time", "depth", "exit", "input"]
@@ -57,7 +57,7 @@ def problem_at(kind: Kind, places: Iterable[Place], error: BaseException | None 
     """Point at the first of these places that is in the learner's own code."""
     message = describe_error(error) if error and kind == "error" else _MESSAGES[kind]
     for frame, number in places:
-        if owner_of(frame.f_globals.get("__file__")) == "learner":
+        if is_learners(frame):
             line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
             return Problem(kind, message, number, line[:200], frame.f_code.co_name, error)
     return Problem(kind, message, error=error)

@@ -1,10 +1,21 @@
-"""The text and the syntax tree of a function, from its file or its notebook cell."""
+"""The text and the syntax tree of a function, from its file or its cell, and its recompiling."""
+
+import __future__
 
 import ast
 import linecache
 import textwrap
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType
+
+from .functions import codes_in
+
+Compiler = Callable[[ast.Module, str], CodeType]  # from a tree and its file's name
+
+_LAZY_ANNOTATIONS = tuple(ast.parse("from __future__ import annotations").body)
 
 
 def text_of(code: CodeType) -> str:
@@ -16,9 +27,59 @@ def text_of(code: CodeType) -> str:
 def tree_of(text: str) -> ast.Module:
     """Callers share the tree, and must not change it."""
     try:
-        return ast.parse(text)
+        with warnings.catch_warnings(action="ignore"):  # the learner saw them when the cell ran
+            return ast.parse(text)
     except (SyntaxError, ValueError):
         return ast.Module([], [])
+
+
+def compile_with(tree: ast.Module, filename: str, constants: Mapping[str, object] = {}) -> CodeType:
+    """Compile, and put objects in place of the strings that stand for them in the tree."""
+
+    def filled(constant: object) -> object:
+        if isinstance(constant, CodeType):
+            return constant.replace(co_consts=tuple(map(filled, constant.co_consts)))
+        return constants.get(constant, constant) if isinstance(constant, str) else constant
+
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(tree, filename, "exec", flags, dont_inherit=True)
+    return code.replace(co_consts=tuple(map(filled, code.co_consts)))
+
+
+def recompiled(code: CodeType, compiler: Compiler) -> CodeType | None:
+    """The code as `compiler` makes it. None if its source is gone, or is not what it runs."""
+    return _recompiled(code, code.co_filename, compiler)  # equal code can be in two files
+
+
+@lru_cache(maxsize=1024)
+def _recompiled(code: CodeType, filename: str, compiler: Compiler) -> CodeType | None:
+    def namesakes(module: CodeType) -> list[CodeType]:
+        place = code.co_qualname, code.co_firstlineno
+        return [
+            each for each in codes_in(module) if (each.co_qualname, each.co_firstlineno) == place
+        ]
+
+    tree = tree_of(text_of(code))
+    start = _LAZY_ANNOTATIONS if code.co_flags & __future__.annotations.compiler_flag else ()
+    for statement in tree.body:
+        if _first_line(statement) <= code.co_firstlineno <= lines_of(statement)[-1]:
+            # A notebook compiles each statement alone, which can give other instructions.
+            for statements in ((*start, statement), tuple(tree.body)):
+                with suppress(SyntaxError):
+                    if code in (plain := namesakes(_compiled(statements, filename, compile_with))):
+                        twins = namesakes(_compiled((*start, statement), filename, compiler))
+                        return twins[plain.index(code)]
+    return None
+
+
+@lru_cache(maxsize=64)
+def _compiled(statements: tuple[ast.stmt, ...], filename: str, compiler: Compiler) -> CodeType:
+    return compiler(ast.Module(list(statements), []), filename)
+
+
+def _first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
 
 
 def listing_of(code: CodeType) -> dict[int, str]:
@@ -31,12 +92,10 @@ def _listing(text: str, name: str, first: int) -> dict[int, str]:
     for node in ast.walk(tree_of(text)):
         if isinstance(node, ast.Lambda) and (name, first) == ("<lambda>", node.lineno):
             return _dedented(text, list(lines_of(node)))
-        if isinstance(node, ast.FunctionDef) and node.name == name:
-            opening = min([node.lineno, *(each.lineno for each in node.decorator_list)])
-            if opening == first:
-                docstring = lines_of(node.body[0]) if ast.get_docstring(node) else ()
-                shown = [n for n in lines_of(node) if n not in docstring or n == node.lineno]
-                return _dedented(text, shown)
+        if isinstance(node, ast.FunctionDef) and (node.name, _first_line(node)) == (name, first):
+            docstring = lines_of(node.body[0]) if ast.get_docstring(node) else ()
+            shown = [n for n in lines_of(node) if n not in docstring or n == node.lineno]
+            return _dedented(text, shown)
     return {}
 
 

@@ -1,0 +1,90 @@
+"""The steps and the time that one call may take, however its steps are counted."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from math import inf
+from time import monotonic
+from types import FrameType
+from typing import Any, NoReturn
+
+from .functions import is_learners
+from .hush import Printout
+from .problems import Kind, Place, Problem, problem_at
+
+MAX_DEPTH = 400  # enough to fill a 19×19 board, and well short of Python's own limit
+# The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
+# that is about a thousandth of an ordinary computer's.
+PATIENCE, SLOWEST_PACE = 20, 5_000  # seconds; steps a second
+LOOK_EVERY = 32  # steps
+LAST_LAP = 3_000  # steps beyond the budget, in which to see which loop is going round
+
+
+class Stop(BaseException):
+    """Not an Exception, so that `except Exception` lets it through."""
+
+
+@dataclass
+class Patience:
+    """How much longer code may wait."""
+
+    seconds: float
+
+
+class Budget:
+    """A subclass counts the steps, and calls `look` now and then."""
+
+    def __init__(self, limit: float, patience: Patience, printout: Printout) -> None:
+        self.limit, self.patience, self.printout = limit, patience, printout
+        self.steps, self.start = 0, monotonic()
+        self.loop: tuple[tuple[int, int], Place] | None = None  # by its depth and line
+        self.problem: Problem | None = None
+
+    def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        raise NotImplementedError
+
+    def attempt(
+        self, function: Callable[..., Any], args: tuple[Any, ...]
+    ) -> Iterator[tuple[Any, BaseException | None]]:
+        """A generator, because that has its own record of the error being handled.
+
+        A stop inside an `except` leaves the record wrong, and every later traceback would show it.
+        """
+        ending: tuple[Any, BaseException | None]
+        try:
+            ending = self.call(function, args), None
+        except BaseException as error:
+            ending = None, error
+        yield ending
+
+    def time_left(self) -> float:
+        spent = monotonic() - self.start - self.printout.waited
+        return self.patience.seconds + (self.steps + LOOK_EVERY) / SLOWEST_PACE - spent
+
+    def look(self, frame: FrameType, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            self.stop(frame, "depth")
+        if self.steps > self.limit + LAST_LAP:
+            self.stop(frame, "steps")
+        if self.time_left() < 0 and is_learners(frame):  # our own code never waits
+            self.stop(frame, "time")
+        if self.steps > self.limit and (not self.loop or (depth, frame.f_lineno) < self.loop[0]):
+            self.loop = (depth, frame.f_lineno), (frame, frame.f_lineno)
+
+    def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
+        if self.problem is None:
+            places = [self.loop[1]] if self.loop else []
+            if kind not in ("time", "depth"):  # the line at which these strike is a matter of luck
+                places += places_under_guard(frame)
+            self.problem = problem_at(kind, places)
+        self.limit = -inf  # so that every later look stops too
+        raise Stop
+
+
+def places_under_guard(frame: FrameType) -> Iterator[Place]:
+    """From this frame outwards."""
+    return takewhile(lambda place: place[0].f_code is not _ATTEMPT, traceback.walk_stack(frame))
+
+
+_ATTEMPT = Budget.attempt.__code__

@@ -1,0 +1,152 @@
+"""Count steps by compiling a counter into the top of each function and loop.
+
+A counter takes one ticket from a roll. Both are Python's own objects, so that is quick, and our
+code runs only when a roll is used up. Each thread has its own rolls, so counted code that runs
+outside a guard is neither charged nor stopped.
+"""
+
+import ast
+import sys
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from itertools import repeat
+from operator import length_hint
+from types import CodeType, FrameType, FunctionType
+from typing import Any, NoReturn
+
+from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
+from .functions import is_learners
+from .problems import Kind
+from .sources import compile_with, recompiled
+
+_PRICES = range(7)  # of a ticket, in steps; there is a roll for each
+_LONGEST_ROLL = 128
+ENDLESS_ROLLS = (repeat(True),) * len(_PRICES)
+
+rolls: ContextVar[Sequence[Any]] = ContextVar("rolls", default=ENDLESS_ROLLS)
+running: ContextVar[Any] = ContextVar("running", default=None)  # the innermost Budget
+
+
+def _new_roll(price: int) -> bool:
+    running.get().new_roll(price, sys._getframe(1))
+    return True
+
+
+_CONSTANTS = {"<next>": next, "<rolls>": rolls.get, "<new roll>": _new_roll}
+
+
+class Counter(Budget):
+    """Gives functions their counted code for the length of one call."""
+
+    def __init__(self, *budget: Any, twins: dict[FunctionType, CodeType]) -> None:
+        super().__init__(*budget)
+        self.twins = twins
+        self.lengths = [LOOK_EVERY if self.patience.seconds > 0 else 0] * len(_PRICES)
+        self.rolls = [repeat(True, length) for length in self.lengths]
+
+    def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        # As a map, the code is put back in one step, which an interrupt cannot cut short.
+        put_back = map(setattr, self.twins, repeat("__code__"), [f.__code__ for f in self.twins])
+        try:
+            for each, twin in self.twins.items():
+                each.__code__ = twin
+            rolls.set(self.rolls)
+            return function(*args)
+        finally:
+            list(put_back)
+            for price, roll in enumerate(self.rolls):
+                self.steps += price * (self.lengths[price] - length_hint(roll))
+
+    def new_roll(self, price: int, frame: FrameType) -> None:
+        self.steps += price * (self.lengths[price] + 1)
+        self.lengths[price] = 0
+        on_last_lap = self.steps > self.limit
+        self.look(frame, _depth_of(frame) if on_last_lap or _may_be_too_deep() else 0)
+        if not on_last_lap:  # it starts short, so that a loop which sleeps is soon seen
+            self.lengths[price] = min(LOOK_EVERY + self.steps // 100, _LONGEST_ROLL)
+            self.rolls[price] = repeat(True, self.lengths[price])
+
+    def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
+        self.rolls[:] = [repeat(True, 0)] * len(_PRICES)
+        super().stop(frame, kind)
+
+
+def _may_be_too_deep() -> bool:
+    try:
+        return bool(sys._getframe(MAX_DEPTH))
+    except ValueError:
+        return False
+
+
+def _depth_of(frame: FrameType) -> int:
+    return sum(is_learners(each) for each, _ in places_under_guard(frame))
+
+
+def compile_counted(tree: ast.Module, filename: str) -> CodeType:
+    """As compile(), but the guard can count what it defines with neither source nor tracing."""
+    return compile_with(ast.fix_missing_locations(_counted(tree, False)), filename, _CONSTANTS)
+
+
+def twin_of(function: FunctionType) -> CodeType | None:
+    """The function's code with counters in it, or None if its source is gone."""
+    code = function.__code__
+    if any(constant is _new_roll for constant in code.co_consts):
+        return code
+    return recompiled(code, compile_counted if is_learners(function) else _compile_ours)
+
+
+def _compile_ours(tree: ast.Module, filename: str) -> CodeType:
+    return compile_with(ast.fix_missing_locations(_counted(tree, True)), filename, _CONSTANTS)
+
+
+def _counted(old: Any, is_ours: bool) -> Any:
+    """A copy of the tree, with counters that charge no more than the tracer would.
+
+    That is one step for a call of ours. For the learner it is each call, line and return.
+    """
+    if isinstance(old, list):
+        return [_counted(each, is_ours) for each in old]
+    if not isinstance(old, ast.AST):
+        return old
+    fields = {name: _counted(value, is_ours) for name, value in ast.iter_fields(old)}
+    node = ast.copy_location(type(old)(**fields), old)
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        start = 0 if ast.get_docstring(node) is None else 1
+        price = 1 if is_ours else 2 + len(_sure_lines(node.body))
+        node.body.insert(start, _statement(_counter(price, node)))
+    elif isinstance(node, ast.Lambda):
+        node.body = ast.BoolOp(ast.And(), [_counter(1 if is_ours else 3, node), node.body])
+    elif isinstance(node, ast.For | ast.AsyncFor | ast.While) and not is_ours:
+        price = len(_sure_lines(node.body) | {getattr(node, "lineno", 1)})
+        node.body.insert(0, _statement(_counter(price, node)))
+    elif isinstance(node, ast.comprehension) and not is_ours:
+        node.ifs.insert(0, _counter(1, node.target))
+    return node
+
+
+def _sure_lines(block: list[ast.stmt]) -> set[int]:
+    """The lines that run whenever the block does: those up to its first branch."""
+    lines = set()
+    for statement in block:
+        match statement:
+            case ast.Global() | ast.Nonlocal() | ast.Expr(ast.Constant()) | ast.AnnAssign():
+                continue  # these may compile to nothing
+        lines.add(getattr(statement, "lineno", 1))
+        if not isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
+            break
+    return lines
+
+
+def _counter(price: int, place: ast.AST) -> ast.expr:
+    """next(rolls.get()[price], False) or _new_roll(price)"""
+    number = ast.Constant(min(price, _PRICES[-1]))
+    roll = ast.Subscript(ast.Call(ast.Constant("<rolls>"), [], []), number, ast.Load())
+    ticket = ast.Call(ast.Constant("<next>"), [roll, ast.Constant(False)], [])
+    counter = ast.BoolOp(ast.Or(), [ticket, ast.Call(ast.Constant("<new roll>"), [number], [])])
+    counter.lineno = counter.end_lineno = getattr(place, "lineno", 1)
+    counter.col_offset = counter.end_col_offset = 0
+    return counter
+
+
+def _statement(counter: ast.expr) -> ast.stmt:
+    return ast.copy_location(ast.Expr(counter), counter)
