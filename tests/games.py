@@ -1,5 +1,7 @@
 """Other games, as a learner might write them."""
 
+import copy
+
 from tictactoe import Board, other
 
 
@@ -29,3 +31,18 @@ class Careless(Board):
     @property
     def moves(self):
         return [(i, j) for i, j in self.empty_squares if i == self.rows - 1 or self.get(i + 1, j)]
+
+
+class LastMove(Board):
+    """Nobody may play in the row that was just played in, while there is a choice."""
+
+    row = None
+
+    def play(self, i, j):
+        after = copy.copy(super().play(i, j))
+        after.row = i
+        return after
+
+    @property
+    def moves(self):
+        return [move for move in super().moves if move[0] != self.row] or super().moves

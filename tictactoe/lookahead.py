@@ -79,6 +79,8 @@ def _in_order(board: Board) -> list[Square]:
 class LookaheadPlayer:
     """Plays the move with the best score. Of equal moves, it takes the one nearest the middle."""
 
+    reports_progress = True  # so `play` gives `decide` something to tell
+
     def __init__(self, depth: int, evaluate: Evaluation) -> None:
         self.depth, self.evaluate = check_count("depth", depth), evaluate
         if not callable(evaluate):

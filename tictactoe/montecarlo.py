@@ -100,6 +100,8 @@ def most_visited(root: Node) -> Node:
 class MonteCarloPlayer:
     """Grows a new tree for each move, with dice of its own."""
 
+    reports_progress = True  # so `play` gives `decide` something to tell
+
     def __init__(self, simulations: int, seed: int | None) -> None:
         self.simulations, self.dice = check_count("simulations", simulations), Random(seed)
         self.name = f"MCTS {simulations:,}"

@@ -4,7 +4,7 @@ import random
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from ._arguments import as_square
 from .board import Board, IllegalMoveError
@@ -17,7 +17,7 @@ Chooser = Callable[[Board], Square]  # a player that is known to give legal move
 
 @dataclass(frozen=True)
 class Decision:
-    """A move with its reason. A player that can explain itself gives one from `decide(board)`."""
+    """A move with its reason."""
 
     move: Square | None  # None if it has no move to give
     reason: str
@@ -34,6 +34,15 @@ class Decision:
     # From a player that guesses:
     scores: dict[Square, float] = field(default_factory=dict, hash=False)  # for X
     visits: dict[Square, int] = field(default_factory=dict, hash=False)  # random games
+
+
+@runtime_checkable
+class Explainer(Protocol):
+    """A player that can also give the reason for its move."""
+
+    def __call__(self, board: Board) -> Square | None: ...
+
+    def decide(self, board: Board) -> Decision: ...
 
 
 def random_move(board: Board) -> Square | None:

@@ -3,7 +3,7 @@
     python tools/benchmark_guard.py
 
 Each figure is the median of seven pairs of runs, by CPU time. The guarded run goes through
-`Contestant`, as a move in a climb does. The exit status is 1 if a target is missed.
+`Entrant`, as a move in a climb does. The exit status is 1 if a target is missed.
 """
 
 import statistics
@@ -17,7 +17,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tictactoe import ONE, TWO, Board, ConnectFour
-from tictactoe.analysis.contestant import Contestant
+from tictactoe.analysis.contestant import Entrant
 from tictactoe.lookahead import lookahead_player
 from tictactoe.search import score
 
@@ -105,7 +105,7 @@ def main() -> int:
     print("| Its evaluation | A move, unguarded | Guarded | Target |\n|---|---|---|---|")
     missed = False
     for name, player in players.items():
-        bare, guarded = partial(player, board), partial(Contestant(player, seed=0).move, board)
+        bare, guarded = partial(player, board), partial(Entrant(player, seed=0).move, board)
         pairs = [(seconds(bare), seconds(guarded)) for _ in range(7)]
         ratio = statistics.median(slow / fast for fast, slow in pairs)
         print(f"| {name} | {1000 * min(pairs)[0]:.0f} ms | {ratio:.2f}× | {TARGET}× |", flush=True)

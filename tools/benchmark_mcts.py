@@ -23,7 +23,7 @@ from open_spiel.python.algorithms import mcts
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tictactoe import ONE, TWO, Board, ConnectFour
-from tictactoe.analysis.ladder import Rung
+from tictactoe.analysis.records import Results
 from tictactoe.montecarlo import mcts_player
 
 RUNS, SIMULATIONS = 7, 1000
@@ -102,7 +102,7 @@ def match(dice: random.Random) -> bool:
         games = [(t, one_game(t, dice.randrange(2**31), simulations, solve)) for t in tokens]
         won = sum(token == winner for token, winner in games)
         drawn = sum(winner is None for _, winner in games)
-        result = Rung("MCTSBot", won, drawn, GAMES - won - drawn)
+        result = Results(won, drawn, GAMES - won - drawn, opponent="MCTSBot")
         low, high = result.interval
         print(
             f"| {simulations:,} | {'on' if solve else 'off'} | {result} | {result.share:.0%} "

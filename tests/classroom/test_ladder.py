@@ -7,8 +7,9 @@ import pytest
 
 from tests.lessons import ROOT, says, solved
 from tictactoe import ONE, TWO, ConnectFour, next_move
-from tictactoe.analysis.ladder import MOST_GAMES, RUNGS, Rung, rungs_cleared
-from tictactoe.analysis.matches import openings
+from tictactoe.analysis.ladder import RUNGS, rungs_cleared
+from tictactoe.analysis.matches import MOST_GAMES, openings
+from tictactoe.analysis.records import Results
 from tictactoe.widgets import climb, lost_games
 
 
@@ -17,16 +18,16 @@ def leftmost(board):
 
 
 def test_the_interval_is_wilsons_and_holds_the_truth_about_19_times_in_20():
-    assert Rung("", 15, 0, 5).interval == pytest.approx((0.5313, 0.8881), abs=1e-4)
+    assert Results(15, 0, 5).interval == pytest.approx((0.5313, 0.8881), abs=1e-4)
     for truth in 0.1, 0.3, 0.5, 0.8:
-        intervals = {won: Rung("", won, 0, 20 - won).interval for won in range(21)}
+        intervals = {won: Results(won, 0, 20 - won).interval for won in range(21)}
         held = [won for won, (low, high) in intervals.items() if low <= truth <= high]
         assert 0.93 < sum(comb(20, n) * truth**n * (1 - truth) ** (20 - n) for n in held) < 0.98
     assert says("14", "about 19 times in 20")
 
 
 def test_rungs_are_cleared_from_the_bottom_and_only_beyond_doubt():
-    rungs = [Rung("", 15, 0, 5), Rung("", 14, 0, 6), Rung("", 20, 0, 0), Rung("", 0, 10, 10)]
+    rungs = [Results(15, 0, 5), Results(14, 0, 6), Results(20, 0, 0), Results(0, 10, 10)]
     verdicts = ["stronger", "too close to call", "stronger", "weaker"]
     assert [rung.verdict for rung in rungs] == verdicts
     assert rungs_cleared(rungs) == 1
@@ -65,17 +66,12 @@ def test_every_loss_can_be_replayed_with_the_players_side_named():
     assert sides == {ONE, TWO}
 
 
-def interrupted(board):
-    raise KeyboardInterrupt
-
-
 @pytest.mark.parametrize(
     ("player", "words"),
     [
         (lambda board: 3, "(row, column) pair"),
         (lambda board: (0, 3), "would float"),
         (lambda board: 1 / 0, "ZeroDivisionError"),
-        (interrupted, "interrupted"),
     ],
 )
 def test_a_player_that_gives_no_move_is_told_why(player, words):
@@ -100,5 +96,5 @@ def test_what_lesson_14_and_the_rubric_say():
     assert round(sum(comb(20, n) for n in range(12, 21)) / 2**20, 2) == 0.25
     board = ConnectFour("......./......./......./......./XOOO.../XXOX...")
     assert set(board.moves) - set(solved("14")[0]["safe_drops"](board)) == {(5, 4)}
-    assert Rung("", 27, 0, 13).verdict == "stronger" != Rung("", 26, 0, 14).verdict
+    assert Results(27, 0, 13).verdict == "stronger" != Results(26, 0, 14).verdict
     assert "27 points" in (ROOT / "docs/project.md").read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ import pytest
 from tests.games import Careless, Forbidden, Misere
 from tictactoe import ONE, Board, ConnectFour, solve
 from tictactoe.analysis import record
-from tictactoe.analysis.contestant import Contestant, NoMove
+from tictactoe.analysis.contestant import Entrant, NoMove
 from tictactoe.lookahead import final_score, lookahead_player, open_lines
 from tictactoe.montecarlo import mcts_player, playout
 from tictactoe.search import minimax, score
@@ -118,14 +118,14 @@ def test_a_guess_that_could_pass_for_a_win_is_refused(guess):
 @pytest.mark.parametrize("player", [lookahead_player(2), mcts_player(20, seed=0)], ids=repr)
 def test_they_explain_themselves_report_progress_and_can_be_interrupted(player, monkeypatch):
     assert player(Board("XXX/OO./...")) is None
-    assert "for X" in Contestant(player).decide(ConnectFour()).reason
+    assert "for X" in Entrant(player).decide(ConnectFour()).reason
     monkeypatch.setattr(clock, "REPORT_EVERY", 0)
 
     def interrupt(nodes, seconds):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Contestant(player).decide(ConnectFour(), interrupt)
+        Entrant(player).decide(ConnectFour(), interrupt)
 
 
 def test_a_learners_evaluation_is_guarded():
@@ -134,7 +134,7 @@ def test_a_learners_evaluation_is_guarded():
             pass
 
     with pytest.raises(NoMove):
-        Contestant(lookahead_player(1, endless), seed=0).decide(Board("XOX/OOX/..."))
+        Entrant(lookahead_player(1, endless), seed=0).decide(Board("XOX/OOX/..."))
 
 
 def test_only_the_steady_player_has_an_exact_record():
@@ -156,7 +156,7 @@ def by_playouts(board):
 )
 def test_in_a_contest_our_dice_follow_the_seed(make):
     def moves(seed):
-        contestant = Contestant(make(), seed=seed)
+        contestant = Entrant(make(), seed=seed)
         found = [contestant.sampled_move(Board(), str(game)) for game in range(20)]
         assert not contestant.ignores_seed
         return found
@@ -166,7 +166,7 @@ def test_in_a_contest_our_dice_follow_the_seed(make):
 
 def test_a_contest_hands_the_dice_back():
     player = mcts_player(5, seed=1)
-    Contestant(player, seed=0).sampled_move(Board())
+    Entrant(player, seed=0).sampled_move(Board())
     assert player.dice.getstate() == random.Random(1).getstate()
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from .._guard.guard import run_guarded
 from .._guard.problems import Outcome
-from ..analysis.contestant import FLOODED, MAX_PRINTED, Contestant
+from ..analysis.contestant import FLOODED, MAX_PRINTED, Entrant
 from ..players import Player
 
 LOAD_STEPS = 20_000_000  # enough to solve the whole game at the top of a file
@@ -28,9 +28,9 @@ class Forfeit(Exception):
         self.name, self.complaint = name, complaint
 
 
-def contestant_for(player: Player, name: str, seed: int) -> Contestant:
+def contestant_for(player: Player, name: str, seed: int) -> Entrant:
     try:
-        return Contestant(player, name, seed=seed)
+        return Entrant(player, seed, name)
     except TypeError as error:
         raise Forfeit(name, str(error)) from None
 

@@ -31,7 +31,7 @@ class FileEntry:
     def __init__(self, name: str, file: File, seed: int, steps: float) -> None:
         self.name, self._file, self._seed, self._steps_left = name, file, seed, steps
         self._process: subprocess.Popen[bytes] | None = None
-        self._known: dict[object, Square] = {}  # by grid
+        self._known: dict[Board, Square] = {}
         self._remembers = self._repeats = self._in_a_game = False
 
     def begin_card(self, board: Board) -> None:
@@ -39,14 +39,14 @@ class FileEntry:
         self._tell("card", board)
 
     def finish_card(self, board: Board) -> Card:
-        answer: tuple[Card, dict[object, Square], float, bool] = self._answer()
+        answer: tuple[Card, dict[Board, Square], float, bool] = self._answer()
         card, self._known, self._steps_left, self._remembers = answer
         is_small = len(board.squares) <= SMALL_GAME
         self._repeats = is_small and not self._remembers and not card.ignores_seed
         return card
 
     def game_move(self, board: Board, luck: str = "") -> Square:
-        move = self._known.get(board.grid)
+        move = self._known.get(board)
         if move is None:
             self._in_a_game = True
             self._tell("move", board, luck)
@@ -54,7 +54,7 @@ class FileEntry:
         if move not in board.moves:
             self._forfeit(f"On {board!r}: It made an illegal move.")
         if self._repeats:
-            self._known[board.grid] = move
+            self._known[board] = move
         return move
 
     def end_game(self) -> None:

@@ -8,9 +8,10 @@ from itertools import permutations
 
 from .._guard.chance import borrowing_chance
 from ..analysis import Game
-from ..analysis.cards import LARGE_SAMPLES, Card, Progress, make_card
-from ..analysis.contestant import Contestant, NoMove
+from ..analysis.cards import LARGE_SAMPLES, Card, make_card
+from ..analysis.contestant import Entrant, NoMove
 from ..analysis.matches import games_from, openings
+from ..analysis.records import Status
 from ..board import Board
 from ..tokens import ONE, TWO
 from .entries import Entry
@@ -24,7 +25,7 @@ ENTRY_STEPS, SQUARE_STEPS = 300_000_000, 2_000_000
 GROUP = 8  # entries. Two groups meet at a time, so that few processes are alive at once.
 
 
-def round_robin(entries: Sequence[Entry], seed: int, progress: Progress, board: Board) -> Standings:
+def round_robin(entries: Sequence[Entry], seed: int, progress: Status, board: Board) -> Standings:
     event = _Event(entries, seed, progress, board)
     try:
         with borrowing_chance():
@@ -41,9 +42,7 @@ def round_robin(entries: Sequence[Entry], seed: int, progress: Progress, board: 
 
 
 class _Event:
-    def __init__(
-        self, entries: Sequence[Entry], seed: int, progress: Progress, board: Board
-    ) -> None:
+    def __init__(self, entries: Sequence[Entry], seed: int, progress: Status, board: Board) -> None:
         self.entries, self.seed, self.progress, self.board = entries, seed, progress, board
         self.routes = [()] if board == Board() else openings(board, seed)
         games = 2 * ((len(entries) - 1) * len(self.routes) + LARGE_SAMPLES)
@@ -58,7 +57,7 @@ class _Event:
                 f"Entries in files cannot see {type(board).__name__}. "
                 "Define it in a .py file, and import it from there."
             )
-        self.players: dict[str, Contestant | FileEntry] = {}
+        self.players: dict[str, Entrant | FileEntry] = {}
         self.cards: dict[str, Card] = {}
         self.forfeits: dict[str, str] = {}
         self.games: dict[tuple[str, str], tuple[Game, ...]] = {}
@@ -88,9 +87,7 @@ class _Event:
         else:
             player = self.players[entry.name] = contestant_for(entry.source, entry.name, self.seed)
             player.steps_left = self.steps
-            card = make_card(
-                player, self.seed, lambda text: self.progress(prefix + text), self.board
-            )
+            card = make_card(player, lambda text: self.progress(prefix + text), self.board)
         self.cards[entry.name] = card
 
     def play(self) -> None:

@@ -39,7 +39,6 @@ class Worker:
 
     def load(self, name: str, seed: int, *program: Any) -> None:
         reseed(f"{seed} {name}")
-        self._seed = seed
         self._contestant = contestant_for(load_player(name, *program), name, seed)
         if not isinstance(self._contestant.player, RulePlayer):
             self._contestant.count_steps()
@@ -49,7 +48,7 @@ class Worker:
 
     def card(self, board: Any) -> object:
         player = self._contestant
-        card = make_card(player, self._seed, self._progress, board)
+        card = make_card(player, self._progress, board)
         known = {} if card.sampled else player.known_moves()
         return card, known, player.steps_left, player.remembers
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from ..board import Board
-from ..tokens import EMPTY, MARKS, ONE, Square
+from ..board import Board, changed_rules
+from ..tokens import EMPTY, MARKS, ONE, Line, Square
 from .palette import FAINT, GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS
 
 GUTTER = 24  # pixels, for the row and column numbers
@@ -29,6 +29,14 @@ class Overlay:
 def cell_size(board: Board, margin: int = 0, span: int = 330) -> int:
     """The side of a square in pixels, so that the board is about `span` across."""
     return max(24, min(span // (max(board.rows, board.cols) + 2 * margin), span * 2 // 9))
+
+
+def line_that_won(board: Board) -> Line | None:
+    """In a game with a `winner` of its own, a full line may lose, or count for nothing."""
+    line = board.winning_line
+    if line and "winner" in changed_rules(board):
+        return line if "winning_line" in changed_rules(board) and board.winner else None
+    return line
 
 
 def describe(board: Board) -> str:
@@ -88,8 +96,8 @@ def _squares(pen: "_Pen", board: Board, overlay: Overlay, shown: list[Square]) -
 
 
 def _annotations(pen: "_Pen", board: Board, overlay: Overlay) -> Iterator[str]:
-    if overlay.strike and board.winning_line:
-        (x1, y1), (x2, y2) = pen.at(board.winning_line[0]), pen.at(board.winning_line[-1])
+    if overlay.strike and (line := line_that_won(board)):
+        (x1, y1), (x2, y2) = pen.at(line[0]), pen.at(line[-1])
         yield pen.path(f"M{x1} {y1}L{x2} {y2}", GREEN, pen.cell / 8, 'opacity=".75"')
     for square in overlay.outlines:
         yield pen.box(square, 1, 1, f'fill="none" stroke="{INK}" stroke-width="4"')

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .functions import explains_itself, is_our_function, reachable
+from .functions import is_our_function, is_our_player, reachable
 
 
 def shared_dice() -> list[Any]:
@@ -19,7 +19,7 @@ def course_dice(player: object) -> list[random.Random]:
     """The generators in those of the course's players and functions that this player uses."""
     held: list[object] = []
     for thing in reachable(player):
-        if explains_itself(thing):
+        if is_our_player(thing):
             held += vars(thing).values()
         elif is_our_function(thing):
             held += thing.__defaults__ or ()

@@ -30,7 +30,8 @@ from typing import Any, Literal
 from .. import _grid, board, connect_four
 from ..board import Board
 from ..connect_four import ConnectFour
-from ..rules import Rule, RulePlayer
+from ..players import Explainer
+from ..rules import Rule
 from ..search import alpha_beta, minimax
 from ..trees import tree_size, value_of
 
@@ -124,10 +125,11 @@ def is_plain(thing: object) -> bool:
     return type(thing) in _PLAIN
 
 
-def explains_itself(thing: object) -> bool:
-    """Is this one of the course's player objects, whose `decide` gives its move with a reason?"""
-    kind = type(thing)
-    return callable(thing) and is_our_function(kind.__call__) and hasattr(kind, "decide")
+def is_our_player(thing: object) -> bool:
+    """Is this one of the course's player objects, or of a subclass that moves as they do?"""
+    return (
+        callable(thing) and is_our_function(type(thing).__call__) and isinstance(thing, Explainer)
+    )
 
 
 def code_of(function: Any) -> CodeType | None:
@@ -224,7 +226,7 @@ def _attributes(thing: object, through_ours: bool) -> Iterable[object]:
     if not isinstance(thing, _BOXES):  # its slots, or what a built-in object wraps
         held += [each for each in gc.get_referents(thing) if each is not named]
     owner = _owner_of_thing(type(thing))
-    is_player = isinstance(thing, RulePlayer | Rule) or explains_itself(thing)
+    is_player = isinstance(thing, Rule) or is_our_player(thing)
     is_open = owner == "learner" or (owner == "package" and (through_ours or is_player))
     if isinstance(thing, SimpleNamespace) or (is_open and not isinstance(thing, Board)):
         return held

@@ -9,9 +9,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import wraps
 from types import CodeType, FunctionType, GeneratorType
 from typing import Any
 
+from ..players import name_of
 from . import counters
 from .budget import PATIENCE, Budget, Patience
 from .functions import (
@@ -24,7 +26,7 @@ from .functions import (
     taking_turns,
 )
 from .hush import Printout, hushed
-from .problems import Outcome, problem_from
+from .problems import Outcome, Sentence, problem_from
 from .tracer import Observer, Tracer
 
 Twins = dict[FunctionType, CodeType]  # each function's code with counters in it
@@ -121,6 +123,26 @@ def run_guarded(function: Callable[..., Any], *args: Any, **options: Any) -> Out
     'ZeroDivisionError: division by zero'
     """
     return Guard().run(function, *args, **options)
+
+
+class Stopped(Sentence, ValueError):
+    """A function ran away."""
+
+
+def guarded(function: Callable[..., Any], steps: float) -> Callable[..., Any]:
+    """The function, with a budget for each call. It raises its own errors, and prints a little."""
+    guard = Guard(echo=True)
+
+    @wraps(function)
+    def call(*args: Any) -> Any:
+        outcome = guard.run(function, *args, steps=steps)
+        if problem := outcome.problem:
+            if problem.error and problem.kind == "error":
+                raise problem.error
+            raise Stopped(f"No answer from {name_of(function)}. {problem}")
+        return outcome.result
+
+    return call
 
 
 def own_code(function: Callable[..., Any]) -> list[CodeType]:

@@ -25,6 +25,13 @@ _MESSAGES = {
 _KINDS: dict[type, Kind] = {SystemExit: "exit", AskedForInput: "input", RecursionError: "depth"}
 
 
+class Sentence(BaseException):
+    """An error that a notebook shows as its message alone, since our code is not to blame."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 @dataclass(frozen=True)
 class Problem:
     """Why a function gave no answer, and the learner's line at which that happened."""

@@ -1,12 +1,14 @@
 """Single games, and the positions that they reach."""
 
 from functools import cache
+from random import Random
 
 from .._arguments import check_board
 from ..board import Board
+from ..players import Chooser, Player
 from ..players import Game as Game
-from ..players import Player
 from ..players import play_out as play_out
+from ..tokens import ONE
 from ..trees import children
 from .contestant import Contestant
 
@@ -34,3 +36,10 @@ def play_game(x: Player, o: Player, board: Board = Board()) -> Game:
     """One game between two players."""
     check_board(board)
     return play_out(Contestant(x).move, Contestant(o).move, board)
+
+
+def against_chance(player: Chooser, token: int, chance: Random, start: Board) -> Game:
+    """One game in which `player` has `token`, and the other side moves at random."""
+    sides = [player, lambda board: chance.choice(board.moves)]
+    x, o = sides if token == ONE else reversed(sides)
+    return play_out(x, o, start)

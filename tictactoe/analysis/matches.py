@@ -4,18 +4,23 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from .._arguments import check_count
+from .._words import plural
 from ..board import Board
+from ..connect_four import ConnectFour
 from ..tokens import ONE, TWO, Square
 from ..trees import Route, board_at
+from .contestant import Entrant
 from .games import Game, play_out
-from .records import Record, tally
+from .records import Results, Status, tally
 
 OPENINGS = 3  # in a match; each is played twice, so that both players have its better side
 OPENING_MOVES = 2
+MOST_GAMES = 98  # Connect Four has 49 such openings
 
 
 class Competitor(Protocol):
-    """A Contestant, here or in a process of its own."""
+    """An Entrant, here or in a process of its own."""
 
     name: str
 
@@ -48,20 +53,29 @@ def games_from(
         yield Game((*route, *rest.moves), board)
 
 
-def match(
-    player: Competitor, opponent: Competitor, board: Board, seed: int = 0, count: int = OPENINGS
-) -> Record:
-    """The results of `player` in `count` openings, from each side. Raises NoMove for a forfeit.
+def check_games(games: int, seed: int) -> None:
+    check_count("games", games, least=2)
+    check_count("seed", seed, least=0)
+    if games % 2 or games > MOST_GAMES:
+        raise ValueError(
+            f"games must be even and at most {MOST_GAMES}, not {games}: each of the "
+            f"{MOST_GAMES // 2} openings can be played once from each side."
+        )
 
-    >>> from tictactoe import ConnectFour, next_move, random_move
-    >>> from tictactoe.analysis.contestant import Contestant
-    >>> rules, dice = Contestant(next_move, seed=0), Contestant(random_move, seed=0)
-    >>> match(rules, dice, ConnectFour(), count=5).as_x.games
-    5
+
+def play_match(player: Entrant, opponent: Entrant, games: int, status: Status) -> Results:
+    """Connect Four from the player's seed, each opening from both sides. Raises NoMove.
+
+    >>> from tictactoe import next_move, random_move
+    >>> play_match(Entrant(next_move, 0), Entrant(random_move, 0), 2, print).games
+    Against random_move: 1 game played…
+    Against random_move: 2 games played…
+    2
     """
-    routes = openings(board, seed, count)
-    as_x, as_o = (
-        tally([(game, len(routes)) for game in games_from(x, o, board, routes)], token)
-        for x, o, token in ((player, opponent, ONE), (opponent, player, TWO))
-    )
-    return Record(player.name, as_x, as_o, sampled=True)
+    board, played = ConnectFour(), []
+    routes = openings(board, player.seed, games // 2)
+    for x, o, token in (player, opponent, ONE), (opponent, player, TWO):
+        for game in games_from(x, o, board, routes):
+            played.append((game, token, games))
+            status(f"Against {opponent.name}: {plural(len(played), 'game')} played…")
+    return tally(played, opponent.name)

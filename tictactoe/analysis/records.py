@@ -5,46 +5,75 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from math import sqrt
+from typing import Literal
 
 from .._arguments import check_board
 from .._drawing.markup import paragraph, table
 from ..board import Board
 from ..players import Player
-from ..rules import RulePlayer
+from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, TWO, Square
 from ..trees import Route
-from .contestant import Contestant, Unsteady
-from .games import Game, play_out
+from .contestant import Contestant, Entrant, Unsteady
+from .games import Game, against_chance
 
 MAX_GAMES = 100_000  # 3×3 needs at most 945; 4×4 needs millions
 SAMPLES = 500  # games on each side
+_Z = 1.96  # standard deviations, for 95%
 _LONG_GAME = ((1, 1), (0, 0), (0, 1), (2, 1), (1, 0), (1, 2), (0, 2), (2, 0))
+
+
+Status = Callable[[str], object]  # is told in a line how far the work has got
+
+
+def unwatched(status: str) -> None:
+    """The Status of work that nobody watches."""
 
 
 @dataclass(frozen=True)
 class Results:
-    """A player's games on one side. Chances are against random play."""
+    """A player's games, against a named `opponent` or else against random play on one side."""
 
     won: int
     drawn: int
     lost: int
-    chance_of_winning: Fraction
-    chance_of_losing: Fraction
-    losses: tuple[Game, ...]  # shortest first
+    chance_of_winning: Fraction = Fraction(0)
+    chance_of_losing: Fraction = Fraction(0)
+    losses: tuple[Game, ...] = ()  # shortest first
+    opponent: str = ""
 
     @property
     def games(self) -> int:
         return self.won + self.drawn + self.lost
 
     @property
+    def share(self) -> float:
+        """Of the points, with a draw as half a win."""
+        return (self.won + self.drawn / 2) / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the share. Draws only make it wider than it need be."""
+        n, share = self.games, self.share
+        middle = (n * share + _Z**2 / 2) / (n + _Z**2)
+        reach = _Z * sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
+        return max(0, middle - reach), min(1, middle + reach)
+
+    @property
+    def verdict(self) -> Literal["stronger", "weaker", "too close to call"]:
+        low, high = self.interval
+        return "stronger" if low > 0.5 else "weaker" if high < 0.5 else "too close to call"
+
+    @property
     def shortest_loss(self) -> Game | None:
         return self.losses[0] if self.losses else None
 
     def __repr__(self) -> str:
-        return (
-            f"won {self.won}, drew {self.drawn}, lost {self.lost}; "
-            f"chance of losing to random play {self.chance_of_losing}"
-        )
+        counts = f"won {self.won}, drew {self.drawn}, lost {self.lost}"
+        if self.opponent:
+            return counts
+        return f"{counts}; chance of losing to random play {self.chance_of_losing}"
 
 
 @dataclass(frozen=True)
@@ -77,17 +106,23 @@ class Record:
         return record_table(self)
 
 
-def tally(games: Iterable[tuple[Game, int]], token: int) -> Results:
-    """Count one side's games. Each comes with its odds: it is played one time in so many."""
-    won, drawn, lost = (list[tuple[Game, int]]() for _ in range(3))
-    for game, one_in in games:
-        winner = game.winner
-        (won if winner == token else lost if winner else drawn).append((game, one_in))
-        if len(won) + len(drawn) + len(lost) > MAX_GAMES:
+def tally(games: Iterable[tuple[Game, int, int]], opponent: str = "") -> Results:
+    """Each game comes with the player's token, and its odds: it is played one time in so many."""
+    wins, defeats, losses, drawn = [], [], [], 0
+    for n, (game, token, one_in) in enumerate(games):
+        if n == MAX_GAMES:
             raise ValueError(f"There are over {MAX_GAMES:,} games as {MARKS[token]}: too many.")
-    winning, losing = (Fraction(sum(Fraction(1, n) for _, n in each)) for each in (won, lost))
-    losses = sorted((game for game, _ in lost), key=lambda game: len(game.moves))
-    return Results(len(won), len(drawn), len(lost), winning, losing, tuple(losses))
+        winner = game.winner
+        if winner == token:
+            wins.append(Fraction(1, one_in))
+        elif winner:
+            defeats.append(Fraction(1, one_in))
+            losses.append(game)
+        else:
+            drawn += 1
+    losses.sort(key=lambda game: len(game.moves))
+    chances = Fraction(sum(wins)), Fraction(sum(defeats))
+    return Results(len(wins), drawn, len(losses), *chances, tuple(losses), opponent)
 
 
 def record(player: Player, board: Board = Board()) -> Record:
@@ -102,55 +137,54 @@ def record(player: Player, board: Board = Board()) -> Record:
         raise ValueError(f"{why}, so it has no exact record. report_card samples it.") from None
 
 
-def exact_record(
-    player: Contestant, start: Board = Board(), tick: Callable[[], object] = tuple
-) -> Record:
-    def games(token: int, board: Board, moves: Route, one_in: int) -> Iterator[tuple[Game, int]]:
+def exact_record(player: Contestant, start: Board = Board(), status: Status = unwatched) -> Record:
+    def games(
+        token: int, board: Board, moves: Route, one_in: int
+    ) -> Iterator[tuple[Game, int, int]]:
         if board.is_over:
-            tick()
-            yield Game(moves, start), one_in
+            status(f"Playing every game of {player.name}…")
+            yield Game(moves, start), token, one_in
             return
         options = [player.steady_move(board)] if board.turn == token else board.moves
         for move in options:
             yield from games(token, board.play(*move), (*moves, move), one_in * len(options))
 
-    as_x, as_o = (tally(games(token, start, (), 1), token) for token in (ONE, TWO))
+    as_x, as_o = (tally(games(token, start, (), 1)) for token in (ONE, TWO))
     player.confirm_steady()
     return Record(player.name, as_x, as_o)
 
 
-def best_record(
-    player: Contestant, seed: int, progress: Callable[[str], object], start: Board = Board()
-) -> Record:
+def sampled_record(name: str, count: int, game: Callable[[int, int], Game]) -> Record:
+    """Of `count` games a side. `game` is given the player's token and the game's number."""
+    as_x, as_o = (tally((game(t, n), t, count) for n in range(count)) for t in (ONE, TWO))
+    return Record(name, as_x, as_o, sampled=True)
+
+
+def best_record(player: Entrant, status: Status = unwatched, start: Board = Board()) -> Record:
     """The exact record if there is one, and otherwise a sample of games against random play."""
-    chance = random.Random(f"{seed} {player.name}")
+    chance = random.Random(f"{player.seed} {player.name}")
 
     def ask(board: Board) -> Square:
-        progress(f"Playing a sample of games with {player.name}…")
+        status(f"Playing a sample of games with {player.name}…")
         return player.sampled_move(board, str(chance.random()))
-
-    def dice(board: Board) -> Square:
-        return chance.choice(board.moves)
 
     # Late positions have small budgets, so starting with them stops an endless loop soonest.
     for board in reversed(Game(_LONG_GAME).boards) if start == Board() else ():
         player.sampled_move(board)
     try:
-        return exact_record(
-            player, start, lambda: progress(f"Playing every game of {player.name}…")
-        )
+        return exact_record(player, start, status)
     except Unsteady:
-        as_x = tally([(play_out(ask, dice, start), SAMPLES) for _ in range(SAMPLES)], ONE)
-        as_o = tally([(play_out(dice, ask, start), SAMPLES) for _ in range(SAMPLES)], TWO)
-        return Record(player.name, as_x, as_o, sampled=True)
+        return sampled_record(
+            player.name, SAMPLES, lambda token, n: against_chance(ask, token, chance, start)
+        )
 
 
-def rule_usage(player: RulePlayer, boards: Iterable[Board]) -> dict[str, Counter[Square]]:
+def rule_usage(player: RulePlayer, boards: Iterable[Board]) -> dict[Rule, Counter[Square]]:
     """For each rule, how often it chose each square."""
-    usage: dict[str, Counter[Square]] = {rule.name: Counter() for rule in player.rules}
+    usage: dict[Rule, Counter[Square]] = {rule: Counter() for rule in player.rules}
     for decision in map(Contestant(player).decide, boards):
         if decision.rule and decision.move:
-            usage[decision.rule.name][decision.move] += 1
+            usage[decision.rule][decision.move] += 1
     return usage
 
 

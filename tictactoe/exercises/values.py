@@ -7,7 +7,7 @@ from typing import Any
 from .._arguments import as_player
 from .._words import plural
 from ..analysis import positions
-from ..analysis.contestant import Contestant, NoMove
+from ..analysis.contestant import Entrant, NoMove
 from ..analysis.records import SAMPLES, Record, best_record
 from ..board import Board
 from ..players import legal_move
@@ -63,11 +63,11 @@ def _check_player(exercise: PlayerExercise, player: Any, progress: Progress) -> 
     if complaint := exercise.bar(player):
         return _report(exercise, complaint)
     try:
-        contestant = Contestant(player, seed=0)
+        contestant = Entrant(player, seed=0)
     except TypeError as error:
         return _report(exercise, Complaint(str(error)))
     try:
-        record = best_record(contestant, 0, progress)
+        record = best_record(contestant, progress)
     except NoMove as failure:
         return _report(exercise, Complaint(failure.complaint, failure.board))
     if record.sampled:

@@ -12,12 +12,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform
 
 from .._drawing.palette import GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS
-from .._drawing.svg import Overlay
+from .._drawing.svg import Overlay, line_that_won
 from ..board import Board
 from ..tokens import EMPTY, ONE, TWO, Square
 from .picture import WIDTH, Picture
 
-Panel = tuple[Board, Overlay, str]  # the text is its caption
+Captioned = tuple[Board, Overlay, str]
 Row = tuple[str, str, str]  # two texts and a tint
 Point = tuple[float, float]
 
@@ -33,13 +33,15 @@ def heat(counts: Mapping[Square, int], most: int) -> Overlay:
 def strip(
     title: str,
     alt: str,
-    panels: Sequence[Panel | None],
+    panels: Sequence[Captioned | None],
     per_row: int = 5,
     largest: float = 160,
     left: float = 30,
 ) -> Picture:
     """Boards side by side, wrapped into rows, each on its own axes. None leaves a gap."""
     shown = {n: panel for n, panel in enumerate(panels) if panel}
+    if not shown:
+        raise ValueError("There is nothing to draw: this figure needs at least one board.")
     columns, rows = min(per_row, len(panels)), math.ceil(len(panels) / per_row)
     size = min(largest, (WIDTH - 16 - left) / (1.25 * columns - 0.25))
     height = max(size * min(1, board.rows / board.cols) for board, _, _ in shown.values())
@@ -113,7 +115,7 @@ def paint(
     add(rules, 4, ec=GRID, lw=1)
     add(crosses, 4, ec=TOKEN_COLOURS[ONE], lw=pen)
     add([Path.circle((j, i), 0.27) for i, j in os], 4, ec=TOKEN_COLOURS[TWO], lw=pen)
-    if overlay.strike and (line := board.winning_line):
+    if overlay.strike and (line := line_that_won(board)):
         add([_segment(line[0], line[-1])], 5, alpha=0.75 * alpha, ec=GREEN, lw=cell / 8)
     add([_box(square) for square in overlay.outlines], 6, ec=INK, lw=2.5)
     for start, end in overlay.arrows:

@@ -87,6 +87,8 @@ def _bars(
 @default_style
 def winners_map(values: Mapping[tuple[int, int, int], int]) -> Picture:
     """Which empty boards X wins. The keys are (rows, cols, k); sizes left out stay blank."""
+    if not values:
+        raise ValueError("This needs at least one size with its value, such as {(3, 3, 3): 0}.")
     ks = sorted({k for _, _, k in values})
     sides = range(min(min(size[:2]) for size in values), max(max(size[:2]) for size in values) + 1)
     wins = [size for size, value in values.items() if value == 1]

@@ -21,7 +21,7 @@ from ..priorities import CENTRE
 from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, Square, check_token, other
 from ..wincheck import is_win, next_winning_move
-from .boards import Panel, board_and_table, heat, strike, strip
+from .boards import Captioned, board_and_table, heat, strike, strip
 from .picture import Picture, default_style
 
 _TRIALS_SHOWN = 23
@@ -56,6 +56,12 @@ def winning_move_search(board: Board, token: int) -> Picture:
     return strip(title, describe(board), panels, per_row=6)
 
 
+def _check_rules(*players: object) -> None:
+    if not players or not all(isinstance(each, RulePlayer) for each in players):
+        kind = TypeError if players else ValueError
+        raise kind("This needs a player made of rules, such as next_move or RulePlayer([...]).")
+
+
 def rule_states(rules: tuple[Rule, ...], decision: Decision) -> list[str]:
     """What became of each rule: it passes, it fires, or it is not asked."""
     states = ["passes"] * len(decision.passed)
@@ -72,6 +78,7 @@ def decision_overlay(move: Square | None, squares: tuple[Square, ...]) -> Overla
 @default_style
 def decision_ladder(player: RulePlayer, board: Board) -> Picture:
     """The rules from first to last, down to the one that decides on this board."""
+    _check_rules(player)
     check_board(board)
     return ladder_of(player, board, Contestant(player).decide(board))
 
@@ -145,25 +152,26 @@ def fork_story(board: Board) -> Picture:
 @default_style
 def where_rules_fire(*players: RulePlayer) -> Picture:
     """How often each rule picks each square, over every unfinished position: a row a player."""
+    _check_rules(*players)
     boards = unfinished_positions()
     usages = [rule_usage(player, boards) for player in players]
-    most = max(count for usage in usages for rule in usage.values() for count in rule.values())
-    totals = [{name: counts.total() for name, counts in usage.items()} for usage in usages]
+    counts = [count for usage in usages for rule in usage.values() for count in rule.values()]
+    most = max(counts, default=1)
     alt = " ".join(
-        f"For {player.name}: {', '.join(f'{name} {count}' for name, count in total.items())}."
-        for player, total in zip(players, totals, strict=True)
+        f"For {player.name}: {', '.join(f'{r.name} {c.total()}' for r, c in usage.items())}."
+        for player, usage in zip(players, usages, strict=True)
     )
     title = f"Which rule decides each of the {len(boards):,} unfinished positions"
     if len(players) == 2 and all(CENTRE in player.rules for player in players):
         first, second = (
-            f"{total[CENTRE.name]:,} for {player.name}"
-            for player, total in zip(players, totals, strict=True)
+            f"{usage[CENTRE].total():,} for {player.name}"
+            for player, usage in zip(players, usages, strict=True)
         )
         title = f"Positions that Centre decides: {first}, {second}"
     columns = max(map(len, usages))
-    panels: list[Panel | None] = []
+    panels: list[Captioned | None] = []
     for usage in usages:
-        panels += [(Board(), heat(c, most), f"{name}\n{c.total():,}") for name, c in usage.items()]
+        panels += [(Board(), heat(c, most), f"{r.name}\n{c.total():,}") for r, c in usage.items()]
         panels += [None] * (columns - len(usage))
     picture = strip(title, alt, panels, columns, largest=132, left=64)
     starts = accumulate(map(len, usages), initial=0)

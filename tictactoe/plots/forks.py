@@ -5,7 +5,7 @@ from .._drawing.svg import Overlay, describe
 from ..board import Board
 from ..forks import fork_squares, winning_squares
 from ..tokens import MARKS, other
-from .boards import Panel, strip
+from .boards import Captioned, strip
 from .picture import Picture, default_style
 
 
@@ -18,7 +18,7 @@ def fork_chances(board: Board, *more: Board) -> Picture:
     return strip(title, alt, panels, per_row=3, largest=180)
 
 
-def _panel(board: Board) -> Panel:
+def _panel(board: Board) -> Captioned:
     mark = MARKS[board.turn]
     if board.is_over or winning_squares(board, board.turn):
         raise ValueError(f"{mark} has no use for a fork on {board!r}: it is over, or {mark} wins.")

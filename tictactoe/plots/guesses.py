@@ -10,8 +10,9 @@ from .._arguments import check_board, check_count
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from .._guard.functions import board_argument, code_of
-from .._guard.guard import own_code, run_guarded
-from ..analysis.ladder import Rung
+from .._guard.guard import guarded, own_code, run_guarded
+from ..analysis.contestant import FRIENDLY_STEPS
+from ..analysis.records import Results
 from ..board import Board
 from ..lookahead import SURE_WIN, Evaluation, lookahead_player, open_lines
 from ..players import name_of
@@ -92,7 +93,8 @@ def column_scores(
     check_board(board)
     if board.is_over or not depths or len({j for _, j in board.moves}) < len(board.moves):
         raise ValueError("This needs some depths, and an unfinished board with one move a column.")
-    decisions = {depth: lookahead_player(depth, evaluate).decide(board) for depth in depths}
+    guess = guarded(evaluate, FRIENDLY_STEPS) if callable(evaluate) else evaluate
+    decisions = {depth: lookahead_player(depth, guess).decide(board) for depth in depths}
     picks = [(depth, each.move[1]) for depth, each in decisions.items() if each.move]
     title = f"{MARKS[board.turn]} picks column {picks[-1][1]} at every depth shown"
     if all(len(set(each.scores.values())) == 1 for each in decisions.values()):
@@ -153,7 +155,7 @@ def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -
 
 
 @default_style
-def match_chart(matches: Mapping[str, Rung], title: str = "") -> Picture:
+def match_chart(matches: Mapping[str, Results], title: str = "") -> Picture:
     """Each match's share of the points, and where a much longer match would probably end."""
     if not matches:
         raise ValueError("A chart needs at least one bar, and that dictionary is empty.")

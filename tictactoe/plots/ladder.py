@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
-from ..analysis.ladder import RUNGS, Rung, rungs_cleared
+from ..analysis.ladder import RUNGS, rungs_cleared
+from ..analysis.records import Results
 from .picture import Picture, default_style
 
 _COLOURS = {"stronger": BLUE, "weaker": ORANGE, "too close to call": MUTED}
 
 
 @default_style
-def climb_chart(name: str, rungs: Sequence[Rung]) -> Picture:
+def climb_chart(name: str, rungs: Sequence[Results]) -> Picture:
     """Each rung's share of the points, with its interval. `rungs` start at the bottom."""
     title = f"Rungs cleared by {name}: {rungs_cleared(rungs)} of {len(RUNGS)}"
     alt = " ".join(
@@ -24,10 +25,11 @@ def climb_chart(name: str, rungs: Sequence[Rung]) -> Picture:
         colour = _COLOURS[rung.verdict]
         axes.plot(rung.interval, (n, n), color=colour, lw=9, alpha=0.4, solid_capstyle="butt")
         axes.plot(rung.share, n, "o", color=colour, markersize=12, clip_on=False)
-        verdict = rung.verdict if colour == MUTED else f"yours is {rung.verdict}"
-        counts = f"won {rung.won}, drew {rung.drawn}, lost {rung.lost}"
+        verdict = (
+            rung.verdict if rung.verdict == "too close to call" else f"yours is {rung.verdict}"
+        )
         axes.text(1.05, n + 0.04, verdict, size=15, weight="bold", color=colour)
-        axes.text(1.05, n - 0.32, counts, size=13, color=INK)
+        axes.text(1.05, n - 0.32, repr(rung), size=13, color=INK)
     for n in range(len(rungs), len(RUNGS)):
         axes.text(1.05, n, "not reached", size=14, color=MUTED, va="center")
     axes.axvline(0.5, color=INK, linestyle=":")

@@ -18,7 +18,7 @@ from ..learning import Matchboxes, SelfTaught, reward
 from ..players import Player
 from ..tokens import MARKS, Square
 from ..trees import value_of
-from .boards import Panel, heat, strip
+from .boards import Captioned, heat, strip
 from .picture import Picture, default_style
 from .values import value_overlay
 
@@ -28,12 +28,14 @@ _LOOKS = [(BLUE, "-"), (ORANGE, "--"), (GREEN, "-."), (INK, ":")]
 _POINTS = 10  # on a line, after its first
 
 
-def _box(machine: Matchboxes, board: Board, caption: str, drawn: Sequence[Square] = ()) -> Panel:
+def _box(
+    machine: Matchboxes, board: Board, caption: str, drawn: Sequence[Square] = ()
+) -> Captioned:
     beads = machine.beads(board)
     return board, replace(heat(beads, sum(beads.values())), outlines=drawn), caption
 
 
-def _in_words(panels: Sequence[Panel]) -> str:
+def _in_words(panels: Sequence[Captioned]) -> str:
     return " ".join(
         f"{describe(board)} {' '.join(caption.split())}: "
         + ", ".join(f"{label} at {square}" for square, label in overlay.labels.items())

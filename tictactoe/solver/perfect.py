@@ -35,6 +35,7 @@ class PerfectPlayer:
     'X wins in 1 more move, whatever O does.'
     """
 
+    reports_progress = True  # so `play` gives `decide` something to tell
     name = "the perfect player"
 
     def __init__(self, seconds: float = SECONDS) -> None:

@@ -30,7 +30,7 @@ def report_card(player: Player, seed: int = 0, *, board: Board = Board()) -> "Ca
     with progress_line() as progress, borrowing_chance():
         try:
             contestant = contestant_for(player, name_of(player), seed)
-            return CardPanel(make_card(contestant, seed, progress, board))
+            return CardPanel(make_card(contestant, progress, board))
         except (Forfeit, NoMove) as failure:
             trouble = failure.complaint
     return CardPanel(None, f"No report card for {name_of(player)}. {trouble}")

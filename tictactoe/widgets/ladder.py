@@ -5,32 +5,35 @@ import ipywidgets as w
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import ORANGE
 from .._guard.chance import borrowing_chance
-from ..analysis.contestant import Contestant, NoMove
-from ..analysis.ladder import RUNGS, Rung, check_games, play_against, rungs_cleared
+from ..analysis.contestant import Entrant, NoMove
+from ..analysis.ladder import RUNGS, rungs_cleared
+from ..analysis.matches import check_games, play_match
+from ..analysis.records import Results
 from ..players import Player
 from ..plots.ladder import climb_chart
 from ..tokens import MARKS, ONE, TWO
 from .panel import Panel
-from .progress import progress_line
+from .progress import Interrupted, progress_line
 from .replays import ReplayPanel
 
 
 def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
     """Play `games` against each rung in turn, until the player is clearly the weaker."""
     check_games(games, seed)
-    contestant, trouble = Contestant(player, seed=seed), ""
-    rungs: list[Rung] = []
+    contestant, trouble = Entrant(player, seed), ""
+    rungs: list[Results] = []
     with progress_line() as progress, borrowing_chance():
         for name, opponent in RUNGS.items():
             progress(f"Against {name}…")
             try:
-                rungs.append(play_against(contestant, opponent, name, games, seed, progress))
+                rungs.append(play_match(contestant, Entrant(opponent, seed, name), games, progress))
             except NoMove as failure:
                 trouble = (
                     f"It gave no move against {name}, which ends the climb. {failure.complaint}"
                 )
             except KeyboardInterrupt:
-                trouble = f"The match against {name} was interrupted."
+                finished = "".join(f" Against {rung.opponent}, it {rung}." for rung in rungs)
+                raise Interrupted(f"The match against {name} was interrupted.{finished}") from None
             if trouble or rungs[-1].verdict == "weaker":
                 break
     return ClimbPanel(contestant.name, rungs, trouble)
@@ -39,7 +42,7 @@ def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
 class ClimbPanel(Panel):
     """The results are in `rungs`, from the bottom up, and `cleared` counts them."""
 
-    def __init__(self, name: str, rungs: list[Rung], trouble: str) -> None:
+    def __init__(self, name: str, rungs: list[Results], trouble: str) -> None:
         super().__init__()
         self.rungs, self.cleared, self.trouble = rungs, rungs_cleared(rungs), trouble
         chart = climb_chart(name, rungs)
@@ -56,7 +59,7 @@ def lost_games(result: ClimbPanel) -> "LossesPanel":
 
 
 class LossesPanel(Panel):
-    def __init__(self, rungs: list[Rung]) -> None:
+    def __init__(self, rungs: list[Results]) -> None:
         super().__init__()
         self.losses = {
             f"{rung.opponent}, loss {n}: {len(game.moves)} moves": game

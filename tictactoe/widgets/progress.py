@@ -1,6 +1,6 @@
 """Show that slow work is going on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any
@@ -10,11 +10,17 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .._drawing.markup import paragraph
+from .._guard.problems import Sentence
 from .._words import plural
+from ..analysis.records import Status
 
 
 def thinking(nodes: int, seconds: float) -> str:
     return paragraph(f"Thinking… {plural(nodes, 'position')} in {seconds:.1f} s", bold=True)
+
+
+class Interrupted(Sentence, KeyboardInterrupt):
+    """Still an interrupt, so that Run All stops."""
 
 
 class _Line(w.HTML):  # type: ignore[misc]
@@ -23,7 +29,7 @@ class _Line(w.HTML):  # type: ignore[misc]
 
 
 @contextmanager
-def progress_line(after: float = 0) -> Iterator[Callable[[str], None]]:
+def progress_line(after: float = 0) -> Iterator[Status]:
     """A line of text in the notebook that appears `after` so many seconds, and goes at the end."""
     line: _Line | None = None
     due = monotonic() + after
@@ -39,6 +45,10 @@ def progress_line(after: float = 0) -> Iterator[Callable[[str], None]]:
 
     try:
         yield report
+    except Interrupted:
+        raise
+    except KeyboardInterrupt:
+        raise Interrupted("It was interrupted, so there is no result.") from None
     finally:
         if line is not None:
             line.layout.display = "none"
