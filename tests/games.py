@@ -34,15 +34,15 @@ class Careless(Board):
 
 
 class LastMove(Board):
-    """Nobody may play in the row that was just played in, while there is a choice."""
+    """Nobody may play in the column that was just played in, while there is a choice."""
 
-    row = None
+    column = None
 
     def play(self, i, j):
         after = copy.copy(super().play(i, j))
-        after.row = i
+        after.column = j
         return after
 
     @property
     def moves(self):
-        return [move for move in super().moves if move[0] != self.row] or super().moves
+        return [move for move in super().moves if move[1] != self.column] or super().moves

@@ -10,7 +10,7 @@ import pytest
 from tests.games import Careless, Forbidden, Misere
 from tictactoe import ONE, Board, ConnectFour, solve
 from tictactoe.analysis import record
-from tictactoe.analysis.contestant import Entrant, NoMove
+from tictactoe.analysis.contestant import Contestant, Entrant, NoMove
 from tictactoe.lookahead import final_score, lookahead_player, open_lines
 from tictactoe.montecarlo import mcts_player, playout
 from tictactoe.search import minimax, score
@@ -118,14 +118,14 @@ def test_a_guess_that_could_pass_for_a_win_is_refused(guess):
 @pytest.mark.parametrize("player", [lookahead_player(2), mcts_player(20, seed=0)], ids=repr)
 def test_they_explain_themselves_report_progress_and_can_be_interrupted(player, monkeypatch):
     assert player(Board("XXX/OO./...")) is None
-    assert "for X" in Entrant(player).decide(ConnectFour()).reason
+    assert "for X" in Contestant(player).decide(ConnectFour()).reason
     monkeypatch.setattr(clock, "REPORT_EVERY", 0)
 
     def interrupt(nodes, seconds):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Entrant(player).decide(ConnectFour(), interrupt)
+        Contestant(player).decide(ConnectFour(), interrupt)
 
 
 def test_a_learners_evaluation_is_guarded():
