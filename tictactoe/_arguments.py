@@ -4,7 +4,8 @@ import inspect
 import operator
 import reprlib
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
+from math import inf
 from typing import Any, TypeVar
 
 from .board import Board
@@ -51,6 +52,42 @@ def accepts(function: Callable[..., Any], count: int) -> bool:
     except ValueError:  # a built-in that does not tell
         pass
     return True
+
+
+def further_parameters(function: Callable[..., Any]) -> list[str]:
+    """The names, after the first, that a call has to give values for."""
+    try:
+        further = list(inspect.signature(function).parameters.values())[1:]
+    except ValueError:  # a built-in that does not tell
+        return []
+    single = [each for each in further if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    return [each.name for each in single if each.default is each.empty]
+
+
+def with_window(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A search that needs two more arguments is taken for an alpha-beta, with the widest window."""
+    names = further_parameters(function)
+    if len(names) != 2:
+        return function
+    window = dict(zip(names, (-inf, inf), strict=True))
+    try:
+        inspect.signature(function).bind(None, **window)
+    except TypeError:  # they cannot be given by name
+        return lambda board: function(board, -inf, inf)
+    started = partial(function, **window)
+    vars(started)["__name__"] = getattr(function, "__name__", "your search")
+    return started
+
+
+def advice_on_arguments(function: Callable[..., Any], given: str) -> str:
+    """For a function that cannot be called with what it would be `given`, such as "board"."""
+    name, names = getattr(function, "__name__", "it"), further_parameters(function)
+    if not names:
+        return f"{name} has to take a board as its first argument."
+    return (
+        f"{name} needs values for {', '.join(names)}, and here it would get only ({given}). Write "
+        f"a small function of ({given}) that calls {name} with the rest, and use that in its place."
+    )
 
 
 def as_square(answer: Any) -> Square | None:

@@ -51,8 +51,7 @@ class Board(FrozenGrid):
         grid = None if source is None else read_grid(source)
         rows, cols, k = read_size(grid, rows, cols, k, self.default_size)
         if grid is None:
-            empty_row = (EMPTY,) * cols
-            grid = (empty_row,) * rows
+            grid = tuple((EMPTY,) * cols for _ in range(rows))
         self._freeze(grid, k)  # sets self.grid, self.rows, self.cols and self.k, for good
 
     def get(self, i: int, j: int) -> int:

@@ -25,7 +25,7 @@ class ConnectFour(Board):
         """The one change to the rules: a mark can only go where it is held up."""
         if self.winner:
             return ()
-        return tuple((i, j) for i, j in self.empty_squares if self.is_held_up(i, j))
+        return tuple([(i, j) for i, j in self.empty_squares if self.is_held_up(i, j)])
 
     def drop(self, j: int) -> Self:
         """A new board, with a mark dropped in column j."""

@@ -12,7 +12,7 @@ from tests.lessons import new_namespace, run_cell
 from tictactoe import ONE, TWO, Board, is_win, next_move
 from tictactoe.analysis import positions
 from tictactoe.tracing import trace
-from tictactoe.tracing.captions import caption
+from tictactoe.tracing.captions import caption, square_reached
 from tictactoe.widgets import stepper
 
 # «…» is a test, and ⟦…⟧ a returned value. One copy of a program drops the marks, and is stepped.
@@ -121,6 +121,100 @@ def test_every_caption_agrees_with_an_independent_log(seed, monkeypatch):
         assert result == is_win(board, token)
         assert caption(steps[-1]).endswith(f"Return {result}.")
         assert all(step.text for step in steps)
+
+
+# Each leaves in `seen` the token at (i, j) of board `b`. With True, the read has to be shown.
+READS = {
+    "seen = b.grid[i][j]": True,
+    "seen = b.grid[i - b.rows][j - b.cols]": True,
+    "seen = grids[n][i][j]": True,
+    "seen = rows[n][i][j]": True,
+    "seen = b.get(j=j, i=i)": True,
+    "seen = b.get(i, j=j)": True,
+    "for r, row in enumerate(b.grid):\n    if r == i:\n        seen = row[j]": True,
+    "for r, row in enumerate(reversed(b.grid)):\n    if r == 2 - i:\n        seen = row[j]": True,
+    "top, *rest = b.grid\nseen = top[j] if i == 0 else rest[i - 1][j]": True,
+    "seen = b.grid[i:][0][j]": True,
+    "seen = b.grid[::-1][2 - i][:][j]": True,
+    "g = b.grid\nother = boards[n - 1].grid[2 - i]\nseen = g[i][j]": True,
+    "row = b.grid[i]\nother = boards[n - 1].grid[-1]\nseen = row[j]": True,
+    "seen = (lambda row: row[j])(b.grid[i])": True,
+    "seen = b.grid[i][j:][0]": False,
+    "seen = b.grid[i][::-1][2 - j]": False,
+    "seen = list(zip(*b.grid))[j][i]": False,
+    "seen = [list(row) for row in b.grid][i][j]": False,
+    "seen = sum(b.grid, ())[3 * i + j]": False,
+    "a, c, d = b.grid[i]\nseen = (a, c, d)[j]": False,
+}
+READER = """
+def look(board, more, asks):
+    boards = [board, *more]
+    grids = [each.grid for each in boards]
+    rows = [list(each.grid) for each in boards]
+    for n, i, j in asks:
+        b = boards[n]
+{}
+        done = seen
+"""
+
+
+@pytest.mark.parametrize("read", READS)
+def test_a_read_is_shown_on_its_own_square_and_board_or_not_at_all(read):
+    chance, names = random.Random(read), new_namespace()
+    run_cell(READER.format(textwrap.indent(read, " " * 8)), names)
+    for _ in range(4):
+        played = Board().play(*chance.choice(Board().moves))
+        placed = played.place(*chance.choice(played.moves), ONE)
+        boards = [Board(), played, placed, Board("X../X../..."), placed.with_grid([(1, 0, 0)] * 3)]
+        chance.shuffle(boards)
+        asks = [(chance.randrange(5), *chance.choice(played.squares)) for _ in range(8)]
+        waiting, shown = list(asks), []
+        for step in trace(names["look"], boards[0], boards[1:], asks).steps:
+            shown += [(step.board, each.board, square_reached(each)) for each in step.reads]
+            if step.text == "done = seen":
+                n, i, j = waiting.pop(0)
+                assert step.variables["seen"] == str(boards[n].grid[i][j])
+                assert shown == [(boards[n], boards[n], (i, j))] or not (shown or READS[read])
+                shown = []
+        assert not waiting
+
+
+def test_the_picture_follows_a_board_that_gains_marks():
+    def fill(board, token):
+        for j in range(3):
+            board = board.place(0, j, token)
+        trial = board
+        for j in range(3):
+            trial = trial.place(1, j, token)
+        return board.get(1, 1)
+
+    panel = stepper(fill, Board())
+    marks = [9 - len(step.board.empty_squares) for step in panel.trace.steps]
+    assert marks == [0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 6, 3]
+    panel.transport.go_to(9)
+    boxes = re.findall(r"<code style=.*?>(.*?)</code>", panel.words.value)
+    assert boxes == ['board = Board("XXX/.../...")', "token = 1", "j = 0", "trial: in the picture"]
+
+
+@pytest.mark.parametrize(
+    ("empty", "add"), [("set()", "found.add(n)"), ("[]", "found.append(n)"), ("{}", "found[n] = n")]
+)
+def test_a_change_is_shown_in_a_collection_of_any_size(empty, add):
+    names = new_namespace()
+    run_cell(f"def f(b):\n found = {empty}\n for n in range(30):\n  {add}", names)
+    told = [text for text in captions(names["f"], Board()) if text.startswith("Now found")]
+    assert len(told) == len(set(told)) == 31
+
+
+def test_a_function_with_other_arguments_gets_advice():
+    def run_length(board, i, j, d, token):
+        return 0
+
+    def search(board, alpha, beta):
+        return alpha < beta
+
+    assert "Write a small function of (board, token)" in stepper(run_length).words.value
+    assert "Return True" in stepper(search).words.value
 
 
 def captions(function, *arguments):

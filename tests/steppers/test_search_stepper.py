@@ -11,11 +11,12 @@ from tests.games import Misere
 from tests.lessons import new_namespace, run_cell
 from tictactoe import ONE, Board, ConnectFour
 from tictactoe.analysis import unfinished_positions
-from tictactoe.plots import search_tree
+from tictactoe.plots import search_tree, stop_after
 from tictactoe.search import alpha_beta, minimax, score
-from tictactoe.tracing import count_visits, trace_search
-from tictactoe.tracing.commentary import comment
+from tictactoe.tracing import count_visits, searches, trace_search, visits
+from tictactoe.tracing.commentary import comment, warning
 from tictactoe.trees import tree_size, value_of
+from tictactoe.widgets import mcts_stepper, search_stepper
 
 PRELUDE = """
 from math import inf
@@ -90,6 +91,29 @@ def search(board, {a}=-{wide}, {b}={wide}):
             break
     return {a} if board.turn == ONE else {b}
 """,
+    "loops in helpers": """
+def narrow(board, {a}, {b}, value):
+    if board.turn == ONE:
+        {a} = max({a}, value)
+    else:
+        {b} = min({b}, value)
+    return {a}, {b}
+
+def each_move(board, {a}, {b}):
+    values = []
+    for child in {children}:
+        values.append(search(child, {b}, {a}))
+        {a}, {b} = narrow(board, {a}, {b}, values[-1])
+        if {a} >= {b}:
+            break
+    return values
+
+def search(board, {b}={wide}, {a}=-{wide}):
+    visited.append(board)
+    if finished(board):
+        return {leaf}
+    return (max if board.turn == ONE else min)(each_move(board, {a}, {b}))
+""",
     "negamax": """
 def search(board, {a}=-{wide}, {b}={wide}, depth=0):
     visited.append(board)
@@ -148,7 +172,141 @@ def test_every_visit_value_and_bound_is_true(style, children):
                 assert len(visit.children) == len(visit.board.moves)
             if pruned := re.search(r"Prune (\d)", text):
                 assert int(pruned[1]) == len(visit.board.moves) - len(visit.children)
+                low, high = moment.window.values()
+                assert low >= high or "has reached" in text, (source, board, text)
+        narrowed = [(m.visit, *m.window.values()) for m in trace.moments if m.kind == "narrow"]
+        assert len(narrowed) == len(set(narrowed))
+        assert not warning(trace)
     assert (len(relations) > 1) == ("{a}" in SEARCHES[style])
+
+
+def written(style, *changes):
+    source = SEARCHES[style].format(a="a", b="b", wide="inf", leaf=LEAVES[0], children=CHILDREN[0])
+    for old, new in changes:
+        assert old in source
+        source = source.replace(old, new)
+    run_cell(PRELUDE + source, names := new_namespace())
+    return names["search"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("return values", "return values[-1:]"),
+        ("if a >= b:", "if a >= 0:"),
+        ("search(child, b, a)", "search(child, a, b)"),
+        ("if a >= b:", "if len(values) == 2:"),
+    ],
+)
+def test_a_wrong_answer_for_the_top_board_is_called_wrong(slip):
+    search, verdicts = written("loops in helpers", slip), set()
+    boards = [board for board in unfinished_positions() if len(board.moves) == 4]
+    for board in random.Random(1).sample(boards, 30):
+        trace = trace_search(search, board)
+        is_wrong = search(board) != value_of(board)
+        if trace.viewpoint:
+            assert ("which is wrong" in comment(trace, len(trace.moments) - 1)) == is_wrong
+            verdicts.add(is_wrong)
+        if is_wrong:
+            assert trace.visits[0].relation is None
+        if trace.wrong:
+            shown = board
+    assert verdicts == {True, False}
+    assert "its answer is wrong" in search_tree(search, shown).alt
+
+
+@pytest.mark.parametrize("header", ["board, a, b", "board, a, b, /", "board, a, b, *more"])
+def test_a_window_with_no_defaults_starts_at_its_widest(header):
+    search, board = written("clamped", ("board, a=-inf, b=inf", header)), Board("XO./.X./..O")
+    count = count_visits(search, board)
+    assert count == count_visits(written("clamped"), board)
+    assert search_tree(search, board).alt.startswith(f"search visits {count} of")
+    assert len(search_stepper(search, board).trace.visits) == count
+    assert "has no answer yet" in stop_after(50, search, ConnectFour()).alt
+
+
+def test_a_search_with_other_arguments_gets_advice():
+    assert "Write a small function of (board)" in search_tree(lambda b, depth: 0, Board()).alt
+
+
+@pytest.mark.parametrize("style", ["two functions", "loops in helpers", "with a table"])
+def test_a_search_in_any_style_is_stopped_at_the_same_visit(style):
+    search = written(style)
+    assert stop_after(200, search, ConnectFour()).alt.startswith("Stopped after 200 boards")
+    assert len(search.__globals__["visited"]) == 200
+
+
+def test_endless_loops_end_soon_and_a_large_tree_is_no_fault(monkeypatch):
+    def stuck(board):
+        while not board.is_over:
+            stuck(board.play(*board.moves[0]))
+
+    def spins(board):
+        while board.moves:
+            pass
+        return spins(board.play(0, 0))
+
+    trace = trace_search(stuck, Board("XO./.X./..O"))
+    assert len(trace.visits) < 2 * searches.MAX_TRIES
+    assert "on one board over 200 times" in warning(trace)
+    monkeypatch.setattr(visits, "MAX_IDLE", 1000)
+    monkeypatch.setattr(searches, "MAX_STEPS", 5000)
+    assert "ran too long" in warning(trace_search(spins, Board()))
+    with pytest.raises(ValueError, match="ran too long"):
+        stop_after(10_000, spins, ConnectFour())
+    assert warning(trace_search(written("minimax"), Board())).startswith("This tree is too large")
+    monkeypatch.setattr(searches, "MAX_VISITS", 100)
+    assert "first 100 boards" in search_tree(minimax, Board()).alt
+
+
+def test_an_answer_from_a_dictionary_is_called_that():
+    names = new_namespace()
+    run_cell(
+        PRELUDE
+        + """
+known, WORTH = {}, {None: 0, 1: 1, 2: -1}
+def remembering(board):
+    if str(board) not in known:
+        values = [remembering(board.play(*move)) for move in board.moves] or [score(board)]
+        known[str(board)] = max(values) if board.turn == ONE else min(values)
+    return known[str(board)]
+
+def hasty(board):
+    return WORTH[board.winner] if board.moves else hasty(board.play(0, 0))
+""",
+        names,
+    )
+    board = Board("XO./XO./OX.")
+    assert trace_search(names["remembering"], board).has_tree
+    assert "from its memory. To see it search, run known.clear()" in (
+        search_tree(names["remembering"], board).alt
+    )
+    assert "memory" not in search_tree(names["hasty"], board).alt
+
+
+def test_a_search_that_hands_moves_to_a_helper_is_still_interpreted():
+    def attempt(board, move):
+        return search(board.play(*move))
+
+    def search(board):
+        values = [attempt(board, move) for move in board.moves] or [score(board)]
+        return max(values) if board.turn == ONE else min(values)
+
+    assert trace_search(search, Board("XO./XO./OX.")).viewpoint == "X"
+
+
+def test_each_promise_stands_beside_its_move_and_a_tie_is_called_one():
+    panel, kinds = mcts_stepper(Board("XO./XO./OX."), simulations=8), set()
+    for n, stage in enumerate(panel.stages):
+        firsts = {route[0]: value for route, value in stage.promises.items() if len(route) == 1}
+        if stage.phase == "Select" and firsts:
+            panel.transport.go_to(n)
+            text = panel.words.value.replace("−", "-").split("O's moves")[0]
+            assert all(f"{round(value, 2):+g} for {move}" in text for move, value in firsts.items())
+            is_tie = list(firsts.values()).count(max(firsts.values())) > 1
+            assert ("tie" in text) == is_tie
+            kinds.add(is_tie)
+    assert kinds == {True, False}
 
 
 def told(search, board):

@@ -227,7 +227,7 @@ def test_the_tree_stepper_shows_the_line_and_the_open_calls():
 
 
 def test_a_search_too_long_to_record_says_so():
-    assert "The recording ends early" in words(search_stepper(minimax, Board()))
+    assert "This tree is too large" in words(search_stepper(minimax, Board()))
 
 
 def test_the_size_explorer_solves_or_explains():

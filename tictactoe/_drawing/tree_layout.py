@@ -1,7 +1,8 @@
 """How much of a game tree fits on a page, and where each board goes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 from .._arguments import check_board
 from ..board import Board
@@ -27,32 +28,37 @@ class Spot:
     board: Board
     column: float
     level: int
-    hidden: int  # boards folded away beneath it
+    hidden: int = 0  # boards folded away beneath it
+
+
+Branches = Callable[[Route, Board], Sequence[Square]]  # the moves to draw below a board, in order
+
+
+def spread(root: Board, branches: Branches, top: Route = ()) -> list[Spot]:
+    """Each leaf gets the next column, and each parent the middle of its own. Parents come last."""
+    spots: list[Spot] = []
+    leaves = count()
+
+    def place(route: Route, board: Board) -> float:
+        below = [place((*route, move), board.play(*move)) for move in branches(route, board)]
+        column = (below[0] + below[-1]) / 2 if below else next(leaves)
+        spots.append(Spot(route, board, column, len(route) - len(top)))
+        return column
+
+    place(top, board_at(root, top))
+    return spots
 
 
 def lay_out(
     root: Board,
     columns: int,
     focus: Route = (),
-    moves_at: Callable[[Route, Board], Sequence[Square]] = lambda route, board: legal_moves(board),
+    branches: Branches = lambda route, board: legal_moves(board),
 ) -> list[Spot]:
-    """The part of the tree that fits in so many columns and shows `focus`. Parents come last."""
+    """The part of the whole tree that fits in so many columns and shows `focus`."""
     top, opened = _choose_open(root, columns, focus)
-    spots: list[Spot] = []
-    used = 0
-
-    def place(route: Route, board: Board) -> float:
-        nonlocal used
-        if route in opened:
-            below = [place((*route, move), board.play(*move)) for move in moves_at(route, board)]
-            column, hidden = (below[0] + below[-1]) / 2, 0
-        else:
-            column, hidden, used = used, tree_size(board) - 1, used + 1
-        spots.append(Spot(route, board, column, len(route) - len(top), hidden))
-        return column
-
-    place(top, board_at(root, top))
-    return spots
+    spots = spread(root, lambda route, b: branches(route, b) if route in opened else (), top)
+    return [s if s.route in opened else replace(s, hidden=tree_size(s.board) - 1) for s in spots]
 
 
 def _choose_open(root: Board, columns: int, focus: Route) -> tuple[Route, set[Route]]:

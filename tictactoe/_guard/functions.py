@@ -12,7 +12,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, partial
-from itertools import pairwise
 from pathlib import Path
 from time import monotonic
 from types import (
@@ -166,12 +165,6 @@ def _operand(step: dis.Instruction) -> object:
     if isinstance(step.argval, CodeType):  # a comprehension, which records its own line number
         return instructions(step.argval)
     return None if step.opcode in dis.hasjrel else step.argval
-
-
-def negates_a_result(code: CodeType) -> bool:
-    """Is there a `-f(...)` in it, as in a negamax?"""
-    steps = pairwise(step.opname for part in codes_in(code) for step in dis.get_instructions(part))
-    return any(call.startswith("CALL") and then == "UNARY_NEGATIVE" for call, then in steps)
 
 
 def reachable(function: object, through_ours: bool = False) -> list[Any]:

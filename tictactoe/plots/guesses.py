@@ -1,69 +1,24 @@
 """Figures of a search that cannot see the end, and of how well its guesses do."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
-from types import FrameType
-from typing import Any
 
-from .._arguments import check_board, check_count
+from .._arguments import check_board
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
-from .._guard.functions import board_argument, code_of
-from .._guard.guard import guarded, own_code, run_guarded
+from .._guard.guard import guarded
 from ..analysis.contestant import FRIENDLY_STEPS
 from ..analysis.records import Results
 from ..board import Board
 from ..lookahead import SURE_WIN, Evaluation, lookahead_player, open_lines
-from ..players import name_of
 from ..tokens import MARKS, Line, Square
 from .boards import show_board, strip
 from .charts import _bars
 from .picture import Picture, default_style
 from .sheet import Sheet, draw_board
 
-_STEPS_A_VISIT = 2_000  # far more than a search needs
 _CELL = 44  # pixels
-
-
-class _OutOfVisitsError(Exception):
-    pass
-
-
-@default_style
-def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Picture:
-    """Run a recursive search for so many visits, and show the boards that it has yet to answer."""
-    check_count("visits", visits)
-    check_board(board)
-    code, name, count = code_of(function), name_of(function), 0
-    stack: list[Board] = []
-    oldest = len(board.squares) + 1  # how many calls at the bottom of the stack have never returned
-
-    def observe(frame: FrameType, event: str, arg: Any) -> None:
-        nonlocal count, oldest
-        if frame.f_code is code and event == "call":
-            if count == visits:
-                raise _OutOfVisitsError
-            stack.append(board_argument(frame) or board)
-            count += 1
-        elif frame.f_code is code and event == "return":
-            stack.pop()
-            oldest = min(oldest, len(stack))
-
-    try:
-        options = {"observe": observe, "follow": own_code(function), "lines": False}
-        outcome = run_guarded(function, board, steps=_STEPS_A_VISIT * (visits + 100), **options)
-    except _OutOfVisitsError:
-        stuck = stack[:oldest][-1]
-        moves = len(board.empty_squares) - len(stuck.empty_squares)
-        title = f"Stopped after {visits:,} boards: {name} has no answer yet"
-        caption = f"It is still on its very first idea\nfor the first {moves} moves."
-        panels = [(board, Overlay(), "It started here."), (stuck, Overlay(), caption)]
-        return strip(title, f"It has not got past this: {describe(stuck)}", panels, largest=260)
-    if outcome.problem:
-        raise ValueError(f"{name} gave no answer. {outcome.problem}")
-    title = f"{name} returned {outcome.result!r} after {count:,} boards"
-    return strip(title, describe(board), [(board, Overlay(), "")], largest=200)
 
 
 @default_style

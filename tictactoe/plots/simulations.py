@@ -1,20 +1,19 @@
 """Figures of random games: their averages, and the tree that they grow."""
 
-from collections.abc import Mapping
 from itertools import accumulate
 from random import Random
 
 from .._arguments import check_count
 from .._drawing.palette import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, PAPER, VALUE_TINTS
 from .._drawing.svg import Overlay, describe
-from .._drawing.tree_layout import Spot, check_drawable
+from .._drawing.tree_layout import check_drawable, spread
 from .._words import plural
 from ..board import Board
 from ..montecarlo import playout
 from ..search import score
 from ..tokens import MARKS, ONE, Square
 from ..tracing.simulations import Stage
-from ..trees import Route, average_of, board_at
+from ..trees import average_of
 from .boards import show_board
 from .guesses import signed
 from .picture import WIDTH, Picture, default_style
@@ -68,16 +67,17 @@ def settling(board: Board, moves: list[Square], games: int = 2000, seed: int = 0
 @default_style
 def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
     """The tree after one phase. Each board stands where it will at the end, so that none moves."""
-    columns = _columns(last.tree)
-    count, levels = max(columns.values()) + 1, max(map(len, last.tree)) + 1
+    laid = spread(board, lambda up, _: sorted(r[-1] for r in last.tree if r and r[:-1] == up))
+    spots = {spot.route: spot for spot in laid}
+    count, levels = max(spot.column for spot in laid) + 1, max(map(len, last.tree)) + 1
     pitch = min(110, (WIDTH - _ASIDE - 16) / count)
     size = min(pitch - 8, 54 if levels <= 3 else 44)
     title = f"Simulation {stage.simulation}: {stage.phase}"
     alt = f"A tree of {plural(len(stage.tree), 'board')}. At the top: {describe(board)}"
     picture = Sheet(title, alt, 40 + (size + 32) * max(levels, 3))
     centres = {
-        route: (16 + pitch * (column + 0.5), 44 + (size + 32) * len(route) + size / 2)
-        for route, column in columns.items()
+        route: (16 + pitch * (spot.column + 0.5), 44 + (size + 32) * len(route) + size / 2)
+        for route, spot in spots.items()
     }
     for route, (visits, total) in stage.tree.items():
         on_path = route == stage.route[: len(route)]
@@ -86,8 +86,7 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
         look = Look(f"{signed(total)}/{visits}", tint, chosen=on_path, current=route == stage.route)
         if route:
             draw_branch(picture, centres[route[:-1]], centres[route], size, look)
-        spot = Spot(route, board_at(board, route), columns[route], len(route), hidden=0)
-        draw_node(picture, spot, centres[route], size, look)
+        draw_node(picture, spots[route], centres[route], size, look)
     if stage.ending:
         x = WIDTH - _ASIDE / 2
         picture.write((x, 76), "The random\ngame's end", 14)
@@ -96,19 +95,3 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
     key = "Under each board: total score for X / visits"
     picture.write((WIDTH - 16, 22), key, 14, MUTED, ha="right")
     return picture
-
-
-def _columns(tree: Mapping[Route, object]) -> dict[Route, float]:
-    """Each leaf gets the next column, and each parent the middle of its children's."""
-    columns: dict[Route, float] = {}
-    leaves = 0
-
-    def place(route: Route) -> float:
-        nonlocal leaves
-        below = [place(child) for child in sorted(tree) if child and child[:-1] == route]
-        columns[route] = (below[0] + below[-1]) / 2 if below else leaves
-        leaves += not below
-        return columns[route]
-
-    place(())
-    return columns

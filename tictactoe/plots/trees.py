@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
+from .._arguments import check_count
 from .._drawing.palette import GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from .._drawing.tree_layout import Spot, check_drawable, lay_out
@@ -13,15 +14,17 @@ from .._words import plural
 from ..board import Board
 from ..players import name_of
 from ..tokens import MARKS, ONE, Square
-from ..tracing.commentary import show_value
+from ..tracing.commentary import show_value, warning
 from ..tracing.proofs import UNKNOWN, Viewpoint, sign_for
 from ..tracing.searches import SearchTrace, trace_search
+from ..tracing.visits import Call, Enough, Watcher
 from ..trees import Route, legal_moves, tree_size, value_of
-from .boards import Point
+from .boards import Point, strip
 from .picture import WIDTH, Picture, default_style
 from .sheet import Sheet, draw_board
 
 _LEFT = 84  # room for the names of the levels
+_STEPS_A_VISIT = 2_000  # far more than a search needs
 _OUTCOMES = {1: "X wins", 0: "it is a draw", -1: "O wins"}
 
 
@@ -67,8 +70,14 @@ def search_tree(function: Callable[..., Any], board: Board) -> Picture:
     check_drawable(board)
     trace, name = trace_search(function, board), name_of(function)
     title = f"{name} visits {len(trace.visited()):,} of {plural(tree_size(board), 'board')}"
-    if problem := trace.outcome.problem:
-        title = f"{name} gave no answer. {problem.message}"[:110]
+    if trace.is_too_large:
+        title = f"The search by {name} is too large to draw in full"
+    elif trace.outcome.problem:
+        title = f"{name} gave no answer"
+    elif trace.wrong:
+        title += ", and its answer is wrong"
+    elif trace.memory:
+        title = f"{name} answered from its memory"
     elif not trace.has_tree:
         title = f"No tree of visits was seen for {name}"
     return search_moment(trace, len(trace.moments), title)
@@ -96,6 +105,7 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
         if visit.left <= now and visit.value is not UNKNOWN:
             label = show_value(visit.value, signed=bool(trace.viewpoint))
             label = f"{visit.relation}{label}" if is_bound else label if len(label) < 8 else "…"
+            label = f"{label}: wrong" if visit is trace.wrong else label
             if visit.relation == "=":
                 tint = VALUE_TINTS[visit.value * sign_for(visit.board, trace.viewpoint)]
         return Look(label, tint, is_bound and bool(label), chosen=on_path, current=current)
@@ -106,10 +116,49 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
         "Grey boards are never searched.": any(each.skipped for each in looks.values()),
         "A dashed value is only a bound.": any(each.is_bound for each in looks.values()),
         "Each value is for the side to move.": trace.viewpoint == "mover",
-        trace.caveat: is_past_the_end,
     }
     key = " ".join(text for text, applies in keys.items() if applies)
-    return _draw(title, spots, looks, key, trace.viewpoint, width)
+    remark = f"{trace.caveat} {warning(trace)}".strip() if is_past_the_end else ""
+    return _draw(title, spots, looks, key, trace.viewpoint, width, remark)
+
+
+class _Stopper(Watcher):
+    """Ends a search after so many visits, and notes the deepest that is still its first idea."""
+
+    def __init__(self, function: Callable[..., Any], board: Board, visits: int) -> None:
+        super().__init__(function, board)
+        self.visits, self.stuck, self.has_answered = visits, board, False
+
+    def on_call(self, call: Call) -> None:
+        if self.count > self.visits:
+            raise Enough(None)
+        if not self.has_answered:
+            self.stuck = call.board
+
+    def on_return(self, call: Call, value: Any) -> None:
+        if call.is_visit and len(self.calls) > 1:
+            self.has_answered = True
+            self.stuck = self.calls[-2].board if call.board is self.stuck else self.stuck
+
+
+@default_style
+def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Picture:
+    """Run a recursive search for so many visits, and show the boards that it has yet to answer."""
+    stopper, name = _Stopper(function, board, check_count("visits", visits)), name_of(function)
+    outcome = stopper.run(steps=_STEPS_A_VISIT * (visits + 100))
+    if outcome.problem:
+        raise ValueError(f"{name} gave no answer. {outcome.problem}")
+    if not stopper.calls:  # none is left open, so it ran to its end
+        title = f"{name} returned {outcome.result!r} after {stopper.count:,} boards"
+        return strip(title, describe(board), [(board, Overlay(), "")], largest=200)
+    stuck = stopper.stuck
+    moves = len(board.empty_squares) - len(stuck.empty_squares)
+    title = f"Stopped after {visits:,} boards: {name} has no answer yet"
+    caption = f"It is still on its very first idea\nfor the first {moves} moves."
+    if not moves:
+        caption = "It has not yet settled\nall of its first moves."
+    panels = [(board, Overlay(), "It started here."), (stuck, Overlay(), caption)]
+    return strip(title, f"It has not got past this: {describe(stuck)}", panels, largest=260)
 
 
 def _columns(board: Board, width: int) -> int:
@@ -123,6 +172,7 @@ def _draw(
     key: str,
     viewpoint: Viewpoint | None,
     width: int,
+    remark: str = "",
 ) -> Picture:
     columns = round(max(spot.column for spot in spots)) + 1
     levels = max(spot.level for spot in spots) + 1
@@ -141,7 +191,8 @@ def _draw(
     alt = f"A tree of boards. At the top: {describe(top.board)} {folding}"
     if labelled := ", ".join(f"{move}: {label}" for move, label in values if label):
         alt += f"Its moves: {labelled}."
-    footnote = textwrap.wrap(folding + key, (width - 32) // 7)
+    alt += f" {remark}" if remark else ""
+    footnote = textwrap.wrap(f"{folding}{key} {remark}".strip(), (width - 32) // 7)
     picture = Sheet(title, alt, 52 + rise * levels + 16 * len(footnote), width)
     centres = {
         s.route: (left + pitch * (s.column + 0.5), 46 + rise * s.level + size / 2) for s in spots

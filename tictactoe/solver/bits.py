@@ -19,9 +19,9 @@ class Bits:
         self.lines = [sum(self.square[square] for square in line) for line in board.lines]
 
     @cached_property
-    def through(self) -> dict[Square, list[int]]:
-        """The lines through each square."""
-        return {s: [line for line in self.lines if line & bit] for s, bit in self.square.items()}
+    def through(self) -> dict[Square, tuple[int, list[int]]]:
+        """Each square's bit, and the lines through it."""
+        return {s: (b, [line for line in self.lines if line & b]) for s, b in self.square.items()}
 
 
 @lru_cache(maxsize=32)
@@ -32,10 +32,10 @@ def plain_bits(rows: int, cols: int, k: int) -> Bits:
 
 def marks_on(board: Board) -> tuple[int, int]:
     """The squares that X holds, and those that O holds."""
-    xs = os = 0
+    xs, os, cols = 0, 0, board.cols
     for row in reversed(board.grid):
         row_xs, row_os = _marks_in(row)
-        xs, os = xs << len(row) | row_xs, os << len(row) | row_os
+        xs, os = xs << cols | row_xs, os << cols | row_os
     return xs, os
 
 

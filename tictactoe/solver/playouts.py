@@ -18,12 +18,12 @@ _is_connect_four: dict[type, bool] = {}  # slow to find out, and the same for a 
 def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     """The moves of a game in which each legal move has the same chance, and its score for X."""
     falls = not has_plain_rules(board)
-    mine, theirs = marks_on(board)
-    takes_turns = mine.bit_count() - theirs.bit_count() in (0, 1)  # a typed board may not
-    if board.is_over or not takes_turns or (falls and not _has_only_gravity(board)):
+    if board.is_over or (falls and not _has_only_gravity(board)):
         return _move_by_move(board, dice)
-    bits = plain_bits(board.rows, board.cols, board.k)
-    bit_of, lines_through = bits.square, bits.through
+    mine, theirs = marks_on(board)
+    if mine.bit_count() - theirs.bit_count() not in (0, 1):  # typed in, with one side behind
+        return _move_by_move(board, dice)
+    through = plain_bits(board.rows, board.cols, board.k).through
     result = +1  # if the side to move wins
     if board.turn == TWO:
         mine, theirs, result = theirs, mine, -1
@@ -31,8 +31,9 @@ def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     while options:
         move = options.pop(int(random() * len(options)))
         moves.append(move)
-        mine |= bit_of[move]
-        for line in lines_through[move]:
+        bit, lines = through[move]
+        mine |= bit
+        for line in lines:
             if mine & line == line:
                 return moves, result
         if falls and move[0] > 0:

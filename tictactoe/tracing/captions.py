@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ..lines import DI, DIRECTION_NAMES, DJ
 from ..tokens import EMPTY, MARKS, Square
-from .steps import Read, Step, Use
+from .steps import Read, Step
 
 _MOST = 4  # reads, or calls, in one sentence
 _VERDICTS = {
@@ -19,7 +19,7 @@ def caption(step: Step) -> str:
     parts: list[str] = []
     for is_read, run in groupby(step.seen, key=lambda each: isinstance(each, Read)):
         seen = list(run)
-        parts += [_describe_reads(seen)] if is_read else map(_describe_use, seen)  # type: ignore[arg-type]
+        parts += [_describe_reads(seen)] if is_read else seen  # type: ignore[arg-type]
     if len(parts) > _MOST:
         parts[_MOST - 1 : -1] = ["…"]
     return " ".join(filter(None, [*parts, _describe_ending(step)])) or f"Run `{step.text}`."
@@ -34,7 +34,9 @@ def square_reached(read: Read) -> Square:
 def _describe_reads(reads: list[Read]) -> str:
     if len(reads) > 1:
         shown = ", ".join(str(read.square) for read in reads[:_MOST])
-        return f"Read {shown}{' and more' if len(reads) > _MOST else ''}."
+        boards = len({read.board for read in reads})
+        where = f", on {boards} boards" if boards > 1 else ""
+        return f"Read {shown}{' and more' if len(reads) > _MOST else ''}{where}."
     (read,) = reads
     square = square_reached(read)
     where = f"{read.square}{_describe_walk(read)}"
@@ -55,10 +57,6 @@ def _describe_walk(read: Read) -> str:
         if (DI[d] * steps, DJ[d] * steps) == (down, across):
             return f", {steps} step{'s' if steps > 1 else ''} {name} of {read.start}"
     return ""
-
-
-def _describe_use(use: Use) -> str:
-    return f"`{use.call}` gives {use.result}."
 
 
 def _describe_ending(step: Step) -> str:

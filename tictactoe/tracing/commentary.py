@@ -3,8 +3,9 @@
 from .._guard.problems import short_repr
 from .._words import plural
 from ..tokens import MARKS, ONE, other
+from ..trees import value_of
 from .proofs import Visit, is_number, sign_for
-from .searches import Moment, SearchTrace
+from .searches import Moment, SearchTrace, Window
 
 _IN_WORDS = {"=": "", "≥": "at least ", "≤": "at most "}
 
@@ -18,6 +19,25 @@ def show_value(value: object, signed: bool = True) -> str:
         return short_repr(value)
     text = f"{float(value):{'+' if signed else ''},.10g}" if value else "0"  # type: ignore[arg-type]
     return text.replace("inf", "∞").replace("-", "−")
+
+
+def warning(trace: SearchTrace) -> str:
+    """What went amiss with the search as a whole, if anything did."""
+    if trace.is_too_large:
+        return (
+            "This tree is too large to follow to its end, so only its first "
+            f"{len(trace.visited()):,} boards were recorded. Try a board with more marks."
+        )
+    if problem := trace.outcome.problem:
+        return f"The recording ends early. {problem}" if trace.moments else str(problem)
+    if top := trace.wrong:
+        truth = value_of(top.board) * sign_for(top.board, trace.viewpoint)
+        whom = MARKS[top.board.turn] if trace.viewpoint == "mover" else "X"
+        return (
+            f"It returns {show_value(top.value)} for the top board, which is wrong: with best play "
+            f"that board is worth {show_value(truth)} for {whom}."
+        )
+    return ""
 
 
 def comment(trace: SearchTrace, now: int) -> str:
@@ -37,6 +57,8 @@ def comment(trace: SearchTrace, now: int) -> str:
                 f"{arrival} {mover} is to move, so in this negamax the value here is for {mover}."
             )
         return f"{arrival} {mover} is to move, and wants the {_wish(visit)} value."
+    if visit is trace.wrong:
+        return warning(trace)
     if visit.is_remembered:
         known = f": this board is worth {_worth(trace, visit)}" if visit.relation else ""
         return f"{arrival} The cache answers, with no search{known}."
@@ -45,7 +67,7 @@ def comment(trace: SearchTrace, now: int) -> str:
         ending = f"{MARKS[board.winner]} has won" if board.winner else "It is a draw"
         return f"{arrival} {ending}: {_worth(trace, visit) if visit.relation else returns}."
     if visit.relation:
-        return _conclusion(trace, visit)
+        return _conclusion(trace, visit, moment.window)
     if trace.viewpoint and visit.low == visit.high:
         proved = show_value(visit.low * sign_for(board, trace.viewpoint))
         whom = mover if trace.viewpoint == "mover" else "X"
@@ -77,14 +99,20 @@ def _narrowing(trace: SearchTrace, moment: Moment, now: int) -> str:
     )
 
 
-def _conclusion(trace: SearchTrace, visit: Visit) -> str:
+def _conclusion(trace: SearchTrace, visit: Visit, window: Window) -> str:
     board, skipped, worth = visit.board, visit.skipped, _worth(trace, visit)
     mover, untried = MARKS[board.turn], plural(len(skipped), "move")
     if not visit.children:
         return f"The search goes no deeper. This board is worth {worth}."
     if skipped and visit.low != visit.high and visit.is_refuted():
+        reached = ""
+        if window:
+            (low_name, low), (high_name, high) = window.items()
+            if low < high and not low < visit.value < high:  # it left without closing the window
+                end = low_name if visit.value <= low else high_name
+                reached = f"The value has reached `{end}`. "
         return (
-            f"{MARKS[other(board.turn)]} does at least as well by never coming here. "
+            f"{reached}{MARKS[other(board.turn)]} does at least as well by never coming here. "
             f"Prune {untried}; this board is worth {worth}."
         )
     if skipped:

@@ -6,22 +6,21 @@ The function itself is never changed.
 """
 
 import ast
-import warnings
 from collections.abc import Iterator
-from functools import lru_cache
+from copy import deepcopy
 from types import CodeType, FunctionType
 from typing import Any
 
-from .._guard.functions import codes_in, instructions
-from .._guard.sources import text_of
+from .._guard.functions import taking_turns
+from .._guard.sources import compile_with, recompiled
 
 _RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
 
 
 def twin_of(function: FunctionType, recorder: object) -> FunctionType | None:
     """None if the function's source is gone, or is no longer what the function runs."""
-    code = function.__code__
-    probed = _probed(code, code.co_filename, text_of(code))
+    with taking_turns():
+        probed = recompiled(function.__code__, _with_probes)
     if probed is None:
         return None
     twin = FunctionType(
@@ -35,35 +34,8 @@ def twin_of(function: FunctionType, recorder: object) -> FunctionType | None:
     return twin
 
 
-@lru_cache(maxsize=128)
-def _probed(code: CodeType, filename: str, text: str) -> CodeType | None:
-    place = code.co_name, code.co_firstlineno, code.co_freevars
-    for plain, probed in _compiled(filename, text):
-        in_place = (plain.co_name, plain.co_firstlineno, plain.co_freevars) == place
-        if in_place and instructions(plain) == instructions(code):
-            return probed
-    return None
-
-
-@lru_cache(maxsize=32)
-def _compiled(filename: str, text: str) -> list[tuple[CodeType, CodeType]]:
-    """Each function in a file or cell, compiled as it is and with probes."""
-
-    def functions(tree: ast.Module) -> dict[tuple[str, int], list[CodeType]]:
-        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        found: dict[tuple[str, int], list[CodeType]] = {}
-        for code in codes_in(compile(tree, filename, "exec", flags, dont_inherit=True)):
-            found.setdefault((code.co_qualname, code.co_firstlineno), []).append(code)
-        return found
-
-    with warnings.catch_warnings(action="ignore"):  # the learner saw them when the cell ran
-        try:
-            plain = functions(ast.parse(text))
-            probed = functions(ast.fix_missing_locations(_Prober().visit(ast.parse(text))))
-        except (SyntaxError, ValueError):
-            return []
-    paired = [key for key in plain if len(plain[key]) == len(probed.get(key, ()))]
-    return [pair for key in paired for pair in zip(plain[key], probed[key], strict=True)]
+def _with_probes(tree: ast.Module, filename: str) -> CodeType:
+    return compile_with(ast.fix_missing_locations(_Prober().visit(deepcopy(tree))), filename)
 
 
 def _reporting_to(recorder: object, code: CodeType) -> CodeType:
@@ -134,15 +106,14 @@ class _Prober(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
-        if node.attr == "grid":
-            node.value = _probe("owner", node.value)
-        return node
+        is_grid = node.attr == "grid" and isinstance(node.ctx, ast.Load)
+        return ast.copy_location(_probe("grid_of", node.value), node) if is_grid else node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.ctx, ast.Load):
-            node.value = _probe("indexed", node.value)
-        return node
+        if not isinstance(node.ctx, ast.Load) or isinstance(node.slice, ast.Slice | ast.Tuple):
+            return node
+        return ast.copy_location(_probe("item_of", node.value, node.slice), node)
 
     def visit_pattern(self, node: ast.pattern) -> ast.AST:
         return node

@@ -1,6 +1,6 @@
 """What a tree of calls proves about each board, and how a returned number stands to that."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from numbers import Real
 from typing import Any, Literal
@@ -27,7 +27,7 @@ class Visit:
     left: float = inf
     value: Any = UNKNOWN
     children: list["Visit"] = field(default_factory=list)
-    given: list[float] = field(default_factory=list)  # the numbers among its arguments
+    window: tuple[float, ...] = ()  # the two ends that it was given, if it was seen to have any
     in_search: bool = True  # False for a function that only starts the search
     is_remembered: bool = False  # a cache answered
 
@@ -35,6 +35,8 @@ class Visit:
     low: float = -inf
     high: float = inf
     relation: Relation | None = None  # of the true value to `value`; None if nothing is proved
+    alpha: float = -inf  # what X is proved to have elsewhere, when this call starts
+    beta: float = inf  # and O
 
     @property
     def skipped(self) -> list[Square]:
@@ -51,14 +53,7 @@ class Visit:
 
     def is_refuted(self) -> bool:
         """Does the opponent already have a choice, higher up, that is at least as good?"""
-        above = self.parent
-        while above:
-            if above.board.turn != self.board.turn:
-                elsewhere = above.sure_of(self.entered - 1)
-                if self.low >= elsewhere if self.board.turn == ONE else self.high <= elsewhere:
-                    return True
-            above = above.parent
-        return False
+        return self.low >= self.beta if self.board.turn == ONE else self.high <= self.alpha
 
 
 def sign_for(board: Board, viewpoint: str | None) -> int:
@@ -67,27 +62,22 @@ def sign_for(board: Board, viewpoint: str | None) -> int:
     return {"mover": mover, "O": -1, "last mover": -mover}.get(viewpoint or "X", 1)
 
 
-def interpret(visits: list[Visit], negates: bool) -> Viewpoint | None:
-    """Find whom the search's numbers are for, and give each visit its relation.
-
-    Several sides may fit a small tree. Whether the search `negates` then decides.
-    """
+def interpret(visits: list[Visit]) -> Viewpoint | None:
+    """Find whom the search's numbers are for, and give each visit its relation."""
     done = sorted((v for v in visits if v.left < inf and v.in_search), key=lambda v: v.left)
     _prove(done)
+    _hand_down(visits)
     told = [visit for visit in done if visit.value is not UNKNOWN]
-    if not all(is_number(v.value) and v.value in (-1, 0, 1, *v.given) for v in told):
+    if not all(is_number(v.value) and v.value in (-1, 0, 1, *v.window) for v in told):
         return None
     finished = [visit for visit in told if visit.board.is_over]
-    sides = ["mover", "last mover", "X", "O"] if negates else ["X", "O", "mover", "last mover"]
     misfits = {
         side: sum(_relation(visit, side) is None for visit in told)
-        for side in sides
+        for side in ("X", "mover", "O", "last mover")  # if two fit, either tells the truth
         if all(_relation(visit, side) == "=" for visit in finished)
     }
     best = min(misfits, key=misfits.__getitem__, default=None)
-    if best not in ("X", "mover") or (misfits[best] and not finished):
-        return None
-    if best == "mover" and misfits[best] and not negates:  # too little to call it a negamax
+    if best not in ("X", "mover") or (misfits[best] and (best == "mover" or not finished)):
         return None
     for visit in told:
         visit.relation = _relation(visit, best)
@@ -101,13 +91,13 @@ def is_number(value: object) -> bool:
 def _prove(done: list[Visit]) -> None:
     # Some searches score a finished game on the spot, and are never called on one.
     scores_on_the_spot = not any(visit.board.is_over for visit in done)
-    earlier: dict[Board, list[Visit]] = {}
+    earlier: dict[Board, Visit] = {}  # all that was found out about a board so far
     for visit in done:
-        board, before = visit.board, earlier.setdefault(visit.board, [])
+        board, before = visit.board, earlier.get(visit.board)
         if board.is_over:
             visit.low = visit.high = score(board)
         elif before and not visit.children:  # it remembers what was proved then
-            visit.low, visit.high = max(v.low for v in before), min(v.high for v in before)
+            visit.low, visit.high = before.low, before.high
         else:
             ranges = [(child.low, child.high) for child in visit.children]
             for after in (board.play(*move) for move in visit.skipped):
@@ -115,24 +105,36 @@ def _prove(done: list[Visit]) -> None:
                 ranges.append((score(after), score(after)) if is_known else (-inf, inf))
             best = max if board.turn == ONE else min
             visit.low, visit.high = best(low for low, _ in ranges), best(high for _, high in ranges)
-        values = [each.value for each in before if not each.is_remembered]
-        if (
-            visit.is_remembered
-            and values
-            and all(isinstance(v, Real) and v == values[0] for v in values)
-        ):
-            visit.value, visit.given = values[0], before[0].given
-        before.append(visit)
+        value = visit.value if is_number(visit.value) else UNKNOWN
+        known = earlier.setdefault(board, replace(visit, value=value))
+        known.low, known.high = max(known.low, visit.low), min(known.high, visit.high)
+        if visit.is_remembered:
+            visit.value, visit.window = known.value, known.window
+        elif value != known.value:  # a cache could give either answer
+            known.value = UNKNOWN
+
+
+def _hand_down(visits: list[Visit]) -> None:
+    """Give each visit the window that the visits before it prove. Parents come first."""
+    for visit in visits:
+        alpha, beta = visit.alpha, visit.beta
+        for child in visit.children:
+            child.alpha, child.beta = alpha, beta
+            if visit.board.turn == ONE:
+                alpha = max(alpha, child.low)
+            else:
+                beta = min(beta, child.high)
 
 
 def _relation(visit: Visit, viewpoint: str) -> Relation | None:
-    low, high, value = visit.low, visit.high, visit.value
+    low, high, alpha, beta, value = visit.low, visit.high, visit.alpha, visit.beta, visit.value
     if sign_for(visit.board, viewpoint) < 0:
-        low, high = -high, -low
+        low, high, alpha, beta = -high, -low, -beta, -alpha
     if low == high == value:
         return "="
+    if visit.board.is_over:
+        return None
     # Some alpha-betas return an end of the window, which is a looser bound than the tree proves.
-    is_an_end = value in visit.given and not visit.board.is_over
-    if value == high or (is_an_end and value > high):
+    if value == high or (value > high and value in (alpha, *visit.window[:1])):
         return "≤"
-    return "≥" if value == low or (is_an_end and value < low) else None
+    return "≥" if value == low or (value < low and value in (beta, *visit.window[1:])) else None

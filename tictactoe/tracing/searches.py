@@ -1,6 +1,8 @@
 """Record a search: the tree of its calls, what each returned, and what that proves."""
 
 import opcode
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,31 +10,37 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from .._guard.functions import negates_a_result
-from .._guard.problems import Outcome
+from .._guard.problems import Outcome, Problem
+from .._guard.sources import listing_of
 from ..board import Board
-from ..trees import Route, legal_moves
-from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number
-from .visits import Call, Watcher
+from ..trees import Route, legal_moves, value_of
+from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number, sign_for
+from .visits import Call, Enough, Watcher
 
-MAX_STEPS = 700_000  # enough for alpha-beta from the empty board, and not for minimax
+MAX_VISITS, MAX_STEPS = 50_000, 1_500_000  # for alpha-beta from the empty board, not minimax
+MAX_TRIES = 200  # of one move on one board
+MAX_EMPTY = 9  # squares, for the true value to be quick to find
 
+Kind = Literal["enter", "narrow", "leave"]
 Window = dict[str, float]  # the two ends, under the learner's names for them
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenCall:
     code: CodeType
-    line: int
+    line: int  # the latest that it has reached
     board: Board | None
     numbers: dict[str, float]  # its other arguments, as they were passed
+    visit: Visit | None  # None for a board that is not in the tree
+    window: Window = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Moment:
-    kind: Literal["enter", "narrow", "leave"]
+    kind: Kind
     visit: Visit
     stack: tuple[OpenCall, ...]  # outermost first
+    line: int  # of the innermost
     window: Window
     moved: str = ""  # the end of the window that has just narrowed
 
@@ -45,6 +53,9 @@ class SearchTrace:
     outcome: Outcome
     viewpoint: Viewpoint | None  # None if its numbers are only reported, and not interpreted
     caveat: str  # why less is shown than usual
+    memory: str  # the name of the dictionary that answered, if it did not search at all
+    is_too_large: bool  # it was still reaching new boards when the recording had to end
+    wrong: Visit | None  # the top visit, if its answer is not the board's value
 
     @property
     def has_tree(self) -> bool:
@@ -61,35 +72,41 @@ def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
     outcome = recorder.run(MAX_STEPS)
     for visit, code in recorder.codes.items():
         visit.in_search = id(code) in recorder.searches
-    viewpoint, caveat = None, ""
-    negates = recorder.window_flips or any(map(negates_a_result, set(recorder.codes.values())))
+    viewpoint, caveat, memory = None, "", ""
     if recorder.left_the_tree:
         caveat = (
             "It also searches boards that are not one legal move further on, such as turned ones. "
             "They are not drawn, so its numbers are only shown as returned."
         )
-    elif recorder.count == 1 and not board.is_over:
+    elif recorder.visits and recorder.count == 1 and not board.is_over:
         caveat = (
             "No function was seen to call itself on a later Board, so there is no tree to follow."
         )
-        if recorder.recursed_without_board:
+        if recorder.memory and not (recorder.moves_made or outcome.problem):
+            memory = recorder.memory
+            caveat = f"It answered from its memory. To see it search, run {memory}.clear() first."
+        elif recorder.recursed_without_board:
             caveat = "It searches on something other than a Board, so its visits cannot be drawn."
     elif recorder.is_given_a_move:
         caveat = "It is given a move with the board, so a number may belong to the board after it."
-    elif not (viewpoint := interpret(recorder.visits, negates)):
-        caveat = "Its numbers are not +1, 0 and −1 for X or for the mover, so they are only shown."
-    return SearchTrace(board, recorder.visits, recorder.moments, outcome, viewpoint, caveat)
+    elif not (viewpoint := interpret(recorder.visits)):
+        caveat = "The tree does not show its numbers to be values, so they are given as returned."
+    ran_out = len(recorder.visits) == MAX_VISITS or outcome.steps > MAX_STEPS
+    is_too_large = ran_out and max(recorder.tries.values(), default=1) == 1 < recorder.count
+    wrong = _wrong_top(recorder.visits, viewpoint) if viewpoint and not outcome.problem else None
+    found = viewpoint, caveat, memory, is_too_large, wrong
+    return SearchTrace(board, recorder.visits, recorder.moments, outcome, *found)
 
 
-@dataclass
-class _Notes:
-    """What the recorder keeps about an open call."""
-
-    visit: Visit | None  # None for a board that is not in the tree
-    board: Board | None
-    numbers: dict[str, float]
-    line: int
-    window: Window = field(default_factory=dict)
+def _wrong_top(visits: list[Visit], viewpoint: Viewpoint) -> Visit | None:
+    """Lower down a bound may do, but the top board's answer has to be its value."""
+    top = next((v for v in reversed(visits) if v.in_search and not v.route), None)
+    if not top or top.value is UNKNOWN or len(top.board.empty_squares) > MAX_EMPTY:
+        return None
+    if top.value * sign_for(top.board, viewpoint) == value_of(top.board):
+        return None
+    top.relation = None
+    return top
 
 
 class _Recorder(Watcher):
@@ -98,8 +115,9 @@ class _Recorder(Watcher):
         self.visits: list[Visit] = []
         self.moments: list[Moment] = []
         self.codes: dict[Visit, CodeType] = {}
-        self.left_the_tree = self.window_flips = False
-        self._notes: list[_Notes] = []
+        self.left_the_tree, self.tries, self.memory = False, Counter[Route](), ""
+        self._windows: dict[Visit, Window] = {}  # as each last stood, in whichever helper
+        self._notes: list[OpenCall] = []
         self._window_names: dict[int, tuple[str, ...]] = {}  # by the id of a function's code
 
     def on_call(self, call: Call) -> None:
@@ -111,11 +129,14 @@ class _Recorder(Watcher):
         board = next((each for each in arguments.values() if isinstance(each, Board)), None)
         numbers = {name: value for name, value in arguments.items() if is_number(value)}
         visit = self._enter(call.board, parent) if call.is_visit else parent
-        notes = _Notes(visit, board, numbers, frame.f_lineno)
-        notes.window = self._find_window(frame, numbers) if board is not None else {}
+        notes = OpenCall(code, frame.f_lineno, board, numbers, visit)
+        if board is not None and (call.is_visit or id(code) in self.searches):
+            notes.window = self._find_window(frame, numbers)
         self._notes.append(notes)
-        if visit and board == visit.board:
-            visit.given += numbers.values()
+        if call.is_visit and self.count == 1:
+            self.memory = self.memory or _filled_dictionary(frame)
+        if visit and notes.window and not self._windows.get(visit):
+            self._windows[visit], visit.window = notes.window, tuple(notes.window.values())
         if visit and call.is_visit:
             self.codes[visit] = code
             if not visit.board.is_over:  # a finished game is entered and left in one moment
@@ -149,41 +170,43 @@ class _Recorder(Watcher):
                 self.left_the_tree = True
                 return None
             route = (*parent.route, moves[0])
+            self.tries[route] += 1
+            if self.tries[route] > MAX_TRIES:
+                words = f"It tried {moves[0]} on one board over {MAX_TRIES} times, and was stopped."
+                raise Enough(Problem("steps", words))
+        if len(self.visits) == MAX_VISITS:
+            raise Enough(Problem("steps", f"It was stopped after {MAX_VISITS:,} visits."))
         visit = Visit(board, route, parent, len(self.moments))
         self.visits.append(visit)
         if parent:
             parent.children.append(visit)
         return visit
 
-    def _mark(
-        self, kind: Literal["enter", "narrow", "leave"], visit: Visit, moved: str = ""
-    ) -> None:
-        stack = tuple(
-            OpenCall(call.frame.f_code, notes.line, notes.board, notes.numbers)
-            for call, notes in zip(self.calls, self._notes, strict=True)
-        )
-        window = {} if visit.is_remembered else self._notes[-1].window
-        self.moments.append(Moment(kind, visit, stack, window, moved))
+    def _mark(self, kind: Kind, visit: Visit, moved: str = "") -> None:
+        stack, window = tuple(self._notes), self._windows.get(visit, {})
+        self.moments.append(Moment(kind, visit, stack, stack[-1].line, window, moved))
 
     def _find_window(self, frame: FrameType, numbers: dict[str, float]) -> Window:
         """Two arguments that start as -n and +n, or are handed a window, whatever their names."""
         above = next((tuple(n.window.values()) for n in reversed(self._notes) if n.window), None)
         flipped = above and (-above[1], -above[0])
         if id(frame.f_code) not in self._window_names:
-            for names in pairwise(numbers):
+            for names in [*pairwise(reversed(numbers)), *pairwise(numbers)]:
                 low, high = ends = tuple(map(numbers.__getitem__, names))
                 if ends in (above, flipped) if above else -low == high >= 1:
                     self._window_names[id(frame.f_code)] = names
-        window = _read_window(frame, self._window_names.get(id(frame.f_code), ()))
-        self.window_flips |= tuple(window.values()) == flipped != above
-        return window
+        return _read_window(frame, self._window_names.get(id(frame.f_code), ()))
 
     def _check_window(self, frame: FrameType) -> None:
         notes = self._notes[-1]
-        if notes.window and (window := _read_window(frame, tuple(notes.window))):
-            moved = [name for name in window if window[name] != notes.window[name]]
-            notes.window = window
-            if moved and notes.visit:
+        if not (notes.window and notes.visit):
+            return
+        window = _read_window(frame, tuple(notes.window))
+        if window and window != notes.window:
+            ends = zip(window, self._windows[notes.visit].values(), strict=True)
+            moved = [name for name, old in ends if window[name] != old]
+            notes.window = self._windows[notes.visit] = window
+            if moved:
                 self._mark("narrow", notes.visit, moved[0])
 
 
@@ -191,6 +214,14 @@ def _read_window(frame: FrameType, names: tuple[str, ...]) -> Window:
     values = frame.f_locals
     window = {name: values.get(name) for name in names}
     return window if all(map(is_number, window.values())) else {}  # type: ignore[return-value]
+
+
+def _filled_dictionary(frame: FrameType) -> str:
+    """The name of one that this function writes to, and that has entries before it starts."""
+    text = "\n".join(listing_of(frame.f_code).values())
+    written = re.findall(r"(?m)^[^#\n]*?(\w+)\[.*\] *=[^=]", text)
+    values = {**frame.f_globals, **frame.f_locals}
+    return next((n for n in written if isinstance(values.get(n), dict) and values[n]), "")
 
 
 def has_returned(frame: FrameType) -> bool:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import islice
 from numbers import Integral
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any, Literal
@@ -16,7 +17,7 @@ from .._guard.sources import listing_of
 from ..board import Board
 from ..players import name_of
 from ..rules import RulePlayer
-from ..tokens import Square
+from ..tokens import Grid, Square
 from .probes import twin_of
 
 MAX_RECORDED = 5_000  # steps; the function then runs on to its result
@@ -35,27 +36,20 @@ class Read:
     start: Square | None = None  # a square read earlier, if this one was worked out from it
 
 
-@dataclass(frozen=True)
-class Use:
-    """A call of a function that is not stepped into."""
-
-    call: str
-    result: str
-
-
 @dataclass
 class Step:
     """A statement, or the part of one before or after a call that is stepped into."""
 
     listing: dict[int, str]  # the function's lines, by number
     lines: range
-    board: Board
+    board: Board  # the last that it read, or else was handed, or else gave a name to
     stack: tuple[str, ...]  # the open calls, outermost first
-    seen: list[Read | Use] = field(default_factory=list)
+    seen: list[Read | str] = field(default_factory=list)  # or a call that is not stepped into
     ending: Ending = ""
     detail: Any = None  # the verdict, the call, the result or the error
     variables: dict[str, str] = field(default_factory=dict)  # once it has run
     changed: list[str] = field(default_factory=list)
+    pictured: str = ""  # the variable that holds `board`, if one does
     start: Square | None = None  # the square that the code is working from
 
     @property
@@ -84,7 +78,17 @@ def trace(function: Callable[..., Any], board: Board, *args: Any, steps: int = M
 
 
 def show(value: object) -> str:
-    return name_of(value) if inspect.isroutine(value) else short_repr(value)
+    text = name_of(value) if inspect.isroutine(value) else short_repr(value)
+    if isinstance(value, list | set | dict) and text.rstrip("]}").endswith("..."):
+        return f"{text} ({len(value):,} items)"
+    return text
+
+
+def _contents(value: object) -> object:
+    """Enough to see a change in a part that `show` leaves out."""
+    if not isinstance(value, list | set | dict):
+        return None
+    return [*map(id, islice(value.values() if isinstance(value, dict) else value, 1000))]
 
 
 @dataclass
@@ -99,6 +103,8 @@ class _Call:
     lines: range
     step: Step | None = None  # the statement that is under way
     variables: dict[str, str] = field(default_factory=dict)
+    contents: dict[str, object] = field(default_factory=dict)
+    boards: dict[str, Board] = field(default_factory=dict)
     result: tuple[Any, range] | None = None
     start: tuple[tuple[str, str], Square] | None = None  # two variables, last used as a square
 
@@ -107,30 +113,33 @@ class _Call:
         return self.step
 
     def close(self, ending: Ending, detail: Any = None, assigned: Iterable[str] = ()) -> None:
-        step, before = self.open(), self.variables
+        step, texts, contents = self.open(), self.variables, self.contents
         if ending != "call":  # in mid-statement, Pythons differ on a comprehension's variables
             self.read_variables()
         step.ending, step.detail, step.variables = ending, detail, self.variables
-        changed = [name for name, now in self.variables.items() if before.get(name) != now]
-        step.changed = [
-            name for name in dict.fromkeys([*assigned, *changed]) if name in self.variables
-        ]
-        if self.start and tuple(map(self.variables.get, self.start[0])) == tuple(
-            map(str, self.start[1])
-        ):
+        step.changed = [name for name in assigned if name in self.variables]
+        for name, text in self.variables.items():
+            is_changed = (text, self.contents[name]) != (texts.get(name), contents.get(name))
+            if is_changed and name not in step.changed:
+                step.changed.append(name)
+        for name in filter(self.boards.__contains__, step.changed):
+            self.board = self.boards[name]
+            step.board = step.board if step.reads else self.board
+        step.pictured = next((name for name, b in self.boards.items() if b is step.board), "")
+        if self.start and [*map(self.variables.get, self.start[0])] == [*map(str, self.start[1])]:
             step.start = step.start or self.start[1]
         self.recorder.steps.append(step)
         self.step = None
 
     def read_variables(self) -> None:
         if self.frame:
-            code, values = self.frame.f_code, self.frame.f_locals
-            self.variables = {
-                name: show(values[name])
-                for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
-                if name in values and name not in ("self", "__class__")
-                if values[name] is not self.board
-            }
+            code, known = self.frame.f_code, self.frame.f_locals
+            names = (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+            values = {n: known[n] for n in names if n in known and n not in ("self", "__class__")}
+            same = {n: self.variables[n] for n, b in self.boards.items() if b is values.get(n)}
+            self.variables = {name: same.get(name) or show(each) for name, each in values.items()}
+            self.contents = {name: _contents(value) for name, value in values.items()}
+            self.boards = {name: each for name, each in values.items() if isinstance(each, Board)}
 
     def __enter__(self) -> None:
         self.recorder.calls.append(self)
@@ -157,8 +166,9 @@ class _Recorder:
         # What happens outside any probed statement, as in a lambda, belongs to this call.
         self.calls = [_Call(self, None, listing, board, (), range(first, first + 1))]
         self._twins: dict[int, tuple[Any, Any]] = {}
+        self._grids: dict[int, Grid] = {}  # by the id of a board, which `_rows` keeps alive
         self._rows: dict[int, tuple[Any, Board, int | None]] = {}  # None: the grid itself
-        self._row_asked_for: tuple[Any, int] | None = None
+        self._last_row: tuple[Any, int] = None, 0
         self._squares_read: set[Square] = set()
         self._is_over = False
 
@@ -278,14 +288,16 @@ class _Recorder:
         result = function(*args, **kwargs)
         if self.is_recording:
             step = self.calls[-1].open()
-            step.seen.append(Use(_as_called(name, [*args, *kwargs.values()], "…"), show(result)))
-            step.board = next((each for each in args if isinstance(each, Board)), step.board)
+            call = _as_called(name, [*args, *kwargs.values()], "…")
+            step.seen.append(f"`{call}` gives {show(result)}.")
+            if not step.reads:
+                step.board = next((each for each in args if isinstance(each, Board)), step.board)
         return result
 
     def _get(self, get: Any, bases: tuple[Any, ...], /, *args: Any, **kwargs: Any) -> Any:
         token = get(*args, **kwargs)
-        if len(args) == 2:
-            self.note_read(get.__self__, args, False, bases)
+        at = *args, *(kwargs[name] for name in "ij" if name in kwargs)
+        self.note_read(get.__self__, at, False, bases)
         return token
 
     def note_read(
@@ -302,36 +314,25 @@ class _Recorder:
         step.seen.append(Read(board, square, by_index, start))
         step.board, step.start = board, start
 
-    def owner(self, thing: Any) -> Any:
-        """Whatever stands before `.grid`."""
-        if isinstance(thing, Board):
-            self._rows[id(thing.grid)] = thing.grid, thing, None
-            self._rows |= {id(row): (row, thing, i) for i, row in enumerate(thing.grid)}
-        return thing
+    def grid_of(self, thing: Any) -> Any:
+        """In place of `thing.grid`. Boards share rows, so each gives out copies of its own."""
+        if not isinstance(thing, Board) or not self.is_recording:
+            return self._grids.get(id(thing)) or thing.grid
+        if id(thing) not in self._grids:
+            grid = self._grids[id(thing)] = tuple([(*row,) for row in thing.grid])
+            self._rows[id(grid)] = grid, thing, None
+            self._rows |= {id(row): (row, thing, i) for i, row in enumerate(grid)}
+        return self._grids[id(thing)]
 
-    def indexed(self, thing: Any) -> Any:
-        """Whatever stands before square brackets."""
-        if id(thing) not in self._rows or not self.is_recording:
-            return thing
-        return _Indexed(partial(self._index, *self._rows[id(thing)]))
-
-    def _index(self, items: Any, board: Board, i: int | None, key: Any) -> Any:
-        item, asked_for, self._row_asked_for = items[key], self._row_asked_for, None
-        if i is None:
-            self._row_asked_for = item, key  # the key may be negative, which is worth showing
-        else:
-            self.note_read(
-                board, (asked_for[1] if asked_for and asked_for[0] is items else i, key), True
-            )
+    def item_of(self, items: Any, key: Any) -> Any:
+        """In place of `items[key]`. A row that did not come from `grid_of` is not known."""
+        item, (last_row, last_key), self._last_row = items[key], self._last_row, (None, 0)
+        _, board, i = self._rows.get(id(items), (None, None, None))
+        if board is not None and i is None:
+            self._last_row = item, key  # the key may be negative, which is worth showing
+        elif board is not None:
+            self.note_read(board, (last_key if last_row is items else i, key), True)
         return item
-
-
-@dataclass(frozen=True)
-class _Indexed:
-    index: Callable[[Any], Any]
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.index(key)
 
 
 def _is_worth_telling(function: Any, code: CodeType) -> bool:

@@ -5,18 +5,20 @@ helper that is only handed a board is no part of it.
 """
 
 import inspect
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
-from .._arguments import as_square, check_board
+from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
 from .._guard.functions import CACHED, board_argument, caches_of, code_of, forget, searches_in
 from .._guard.guard import Guard, own_code
-from .._guard.problems import Outcome
+from .._guard.problems import Outcome, Problem, problem_at
 from ..board import Board
 
 MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
+MAX_IDLE = 400_000  # lines and calls between two visits, where lines are followed
 
 MOVES = Board.play.__code__, Board.place.__code__
 _HASH = Board.__hash__.__code__
@@ -48,6 +50,11 @@ class Call:
     board: Board  # of the innermost visit
     is_visit: bool
     in_search: bool  # False in a function that only starts the search
+    last_child: Board | None = None
+
+
+class Enough(Exception):
+    """A watcher raises this to end the run, with the Problem if there is one."""
 
 
 class Watcher:
@@ -57,7 +64,7 @@ class Watcher:
         check_board(board)
         if not callable(function):
             raise TypeError(f"This needs a search function first, then a board; got {function!r}.")
-        self.function, self.root = function, board
+        self.function, self.root, self.idle = function, board, 0
         self.count, self.moves_made, self.recursed_without_board = 1, 0, False
         self.is_given_a_move = False  # which it makes only after the call has begun
         self.calls: list[Call] = []
@@ -68,11 +75,14 @@ class Watcher:
         self._looked_up: tuple[Board, int] | None = None  # and the caches' hits until then
 
     def run(self, steps: int, lines: bool = True) -> Outcome:
+        if not accepts(start := with_window(self.function), 1):
+            return Outcome(None, Problem("error", advice_on_arguments(self.function, "board")))
         forget(self.function)
-        follow: list[CodeType] = [*own_code(self.function), *self._found]
-        return Guard().run(
-            self.function, self.root, steps=steps, observe=self, follow=follow, lines=lines
-        )
+        own = [*own_code(self.function), *self._found]
+        try:
+            return Guard().run(start, self.root, steps=steps, observe=self, follow=own, lines=lines)
+        except Enough as enough:
+            return Outcome(None, enough.args[0])
 
     def on_call(self, call: Call) -> None: ...
     def on_line(self, call: Call) -> None: ...
@@ -82,6 +92,9 @@ class Watcher:
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
         if self._looked_up:
             self._see_if_found(*self._looked_up, is_settled=event != "use")
+        self.idle += 1
+        if event == "line" and self.idle > MAX_IDLE:
+            raise Enough(problem_at("steps", traceback.walk_stack(frame)))
         if event == "use":
             self.moves_made += frame.f_code is MOVES[0] or frame.f_code is MOVES[1]
             if self._caches and frame.f_code is _HASH:  # a cache answers without starting a frame
@@ -109,9 +122,10 @@ class Watcher:
             elif self._is_search(frame, board):
                 is_later = _is_later(board, caller.board)
                 self.count += is_later
-                self.is_given_a_move |= _holds_a_move(frame, board)
+                is_again = board == caller.last_child if is_later else caller.frame.f_code is code
+                self.is_given_a_move |= is_again and _holds_a_move(frame, board)
                 if is_later or not caller.in_search:
-                    call = Call(frame, board, True, True)
+                    call, caller.last_child, self.idle = Call(frame, board, True, True), board, 0
         self.calls.append(call)
         self.on_call(call)
 

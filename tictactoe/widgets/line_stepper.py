@@ -7,9 +7,9 @@ from typing import Any
 
 import ipywidgets as w
 
-from .._arguments import accepts
-from .._drawing.markup import call_stack, excerpt, note, paragraph
-from .._drawing.palette import ORANGE, YELLOW_TINT
+from .._arguments import accepts, advice_on_arguments, further_parameters, with_window
+from .._drawing.markup import call_stack, escape, excerpt, note, paragraph
+from .._drawing.palette import GRID, ORANGE, YELLOW_TINT
 from .._drawing.svg import Overlay
 from ..board import Board
 from ..players import name_of
@@ -35,6 +35,8 @@ def stepper(
         raise TypeError(f"The stepper needs a function first, then a board; got {function!r}.")
     if board is _WON and isinstance(function, RulePlayer):  # no rule is tried on a finished game
         board = _OPEN
+    if further_parameters(function) == ["alpha", "beta"]:
+        function = with_window(function)
     takes_token = not accepts(function, 1) or "token" in inspect.signature(function).parameters
     return StepperPanel(function, board, token if takes_token else None)
 
@@ -62,6 +64,10 @@ class StepperPanel(Panel):
     def _record(self) -> None:
         self.transport.go_to(0)
         tokens = [self.token.value] if self.token.value else []
+        count = 1 + len(tokens) + len(self._more)
+        self._advice = ""
+        if not accepts(self.function, count):
+            self._advice = advice_on_arguments(self.function, "board, token")
         self.trace = trace(self.function, self.board, *tokens, *self._more)
         self.transport.load(len(self.trace.steps))
         self.summary = f"{name_of(self.function)} on {self.board!r}, line by line."
@@ -76,8 +82,11 @@ class StepperPanel(Panel):
         board, overlay = (step.board, _overlay(step)) if same_size else (self.board, _PLAIN)
         self.view.show(board, overlay, caption(step))
         self.source.value = excerpt(step.listing, step.lines)
-        variables = " · ".join(f"`{name} = {value}`" for name, value in step.variables.items())
-        words = paragraph(caption(step), bold=True) + paragraph(variables)
+        if self._advice:
+            self.words.value = note(paragraph(self._advice), ORANGE)
+            return
+        words = paragraph(caption(step), bold=True)
+        words += _variables(step.variables, step.pictured if same_size else "")
         if len(step.stack) > 1:
             words += call_stack(step.stack)
         if step is self.trace.steps[-1]:
@@ -86,6 +95,17 @@ class StepperPanel(Panel):
             if problem := self.trace.outcome.problem:
                 words += note(paragraph(str(problem)), ORANGE)
         self.words.value = words
+
+
+def _variables(variables: dict[str, str], pictured: str) -> str:
+    """Each in a box of its own, so that no two can be read as one expression."""
+    box = f"display:inline-block;border:1px solid {GRID};border-radius:4px;padding:0 6px"
+    texts = [
+        f"{name}: in the picture" if name == pictured else f"{name} = {value}"
+        for name, value in variables.items()
+    ]
+    boxes = [f'<code style="{box};margin:0 6px 3px 0">{escape(text)}</code>' for text in texts]
+    return f'<div style="line-height:1.45;font-size:15px">{" ".join(boxes)}</div>'
 
 
 def _overlay(step: Step) -> Overlay:

@@ -67,9 +67,16 @@ def _comment(top: Board, stage: Stage) -> str:
 
 def _choice(top: Board, stage: Stage, depth: int) -> str:
     above, move = stage.route[:depth], stage.route[depth]
-    rivals = [value for route, value in stage.promises.items() if route[:-1] == above]
+    rivals = {route[-1]: value for route, value in stage.promises.items() if route[:-1] == above}
     mover = MARKS[board_at(top, above).turn]
     if len(rivals) == 1:
         return f"{mover} has only {move}."
-    listed = ", ".join(signed(value) for value in sorted(rivals, reverse=True))
-    return f"{mover}'s moves promise {listed}, and {move} is at the top."
+    ranked = sorted(rivals, key=rivals.__getitem__, reverse=True)
+    listed = ", ".join(f"{signed(rivals[each])} for {each}" for each in ranked)
+    best, second = (rivals[each] for each in ranked[:2])
+    verdict = f"{move} is at the top"
+    if best == second:
+        verdict = f"Of those that tie at the top, {move} was tried first"
+    elif signed(best) == signed(second):
+        verdict += ", by a hair"
+    return f"{mover}'s moves promise {listed}. {verdict}."

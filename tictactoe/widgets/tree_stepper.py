@@ -5,9 +5,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from .._arguments import as_player
 from .._drawing.markup import call_stack, excerpt, note, paragraph
-from .._drawing.palette import ORANGE
+from .._drawing.palette import GRID, ORANGE
 from .._drawing.tree_layout import check_drawable
 from .._guard.sources import listing_of
 from .._words import plural
@@ -15,7 +14,7 @@ from ..board import Board
 from ..players import name_of
 from ..plots.trees import search_moment
 from ..tracing import trace_search
-from ..tracing.commentary import comment, show_value
+from ..tracing.commentary import comment, show_value, warning
 from ..tracing.searches import OpenCall
 from ..trees import tree_size
 from .panel import Panel, column, row
@@ -26,7 +25,6 @@ TREE_WIDTH = 420  # pixels; half of a notebook in a 1280-pixel window
 
 def search_stepper(function: Callable[..., Any], board: Board) -> "TreePanel":
     """Replay `function(board)`, a search that calls itself on later boards."""
-    as_player(function)
     check_drawable(board)
     return TreePanel(function, board)
 
@@ -38,11 +36,11 @@ class TreePanel(Panel):
         self.words, self.source = w.HTML(layout={"min_height": "50px"}), w.HTML()
         self.picture = w.HTML(layout={"flex": "none"})
         self.transport = Transport(self, self._show, pace=1600)
-        warning = note(paragraph(trace.caveat)) if trace.caveat else ""
-        if trace.outcome.problem:
-            warning += note(paragraph(f"The recording ends early. {trace.outcome.problem}"), ORANGE)
+        notes = note(paragraph(trace.caveat)) if trace.caveat else ""
+        if amiss := warning(trace):
+            notes += note(paragraph(amiss), GRID if trace.is_too_large else ORANGE)
         sides = row(self.picture, column(self.source, least=400))
-        self.arrange(self.transport.bar, w.HTML(warning), self.words, sides)
+        self.arrange(self.transport.bar, w.HTML(notes), self.words, sides)
         self.transport.load(len(trace.moments))
         self.summary = f"{name_of(function)} on {board!r}, in {plural(len(trace.moments), 'step')}."
 
@@ -55,9 +53,8 @@ class TreePanel(Panel):
             self.words.value = paragraph("This function ran no lines on that board.")
             return
         moment = trace.moments[now]
-        innermost = moment.stack[-1]
         self.words.value = paragraph(comment(trace, now), bold=True)
-        source = excerpt(listing_of(innermost.code), [innermost.line])
+        source = excerpt(listing_of(moment.stack[-1].code), [moment.line])
         if moment.window:
             ends = (f"`{name}` = {show_value(value)}" for name, value in moment.window.items())
             source += paragraph(f"The window here: {', '.join(ends)}")
