@@ -52,6 +52,7 @@ ACCIDENTS = {
     + SPIN
     + "d = collections.defaultdict(g)\ndef f(): d[0]": "steps",
     "def g():" + SPIN + "def f(): globals()['g']()": "steps",
+    "import copy\ndef f():\n while True: copy.deepcopy([[0] * 99] * 99)": "steps",
     "def f(): exec('while True: pass')": "steps",
     "from tictactoe import Board\nclass A(Board):\n @property\n def moves(self):\n"
     "  while True: pass\nboard = A()\ndef f(): board.moves": "steps",
@@ -87,5 +88,6 @@ def stop(source, with_source):
 def stop_them_all():
     for source, kind in ACCIDENTS.items():
         assert stop(source, True) == stop(source, False) == kind, source
-    assert run_guarded(defined("def f(): return sys.gettrace()\nimport sys")["f"]).result is None
+    names = defined("import copy, sys\ndef f(): return copy.deepcopy([sys.gettrace() is None])")
+    assert run_guarded(names["f"]).result == [True], "it was traced"
     return "all stopped"

@@ -1,14 +1,18 @@
 """The guard: what it stops, what it charges, and that it leaves no trace."""
 
 import ast
+import itertools
+import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 import pytest
 
 from tests.guard.accidents import ACCIDENTS, SPIN, defined, stop
+from tests.lessons import ROOT
 from tictactoe import ONE, Board, ConnectFour, unbeatable_move
-from tictactoe._guard import budget
+from tictactoe._guard import budget, hush
 from tictactoe._guard.counters import compile_counted
 from tictactoe._guard.guard import Guard, run_guarded
 from tictactoe.lookahead import lookahead_player
@@ -139,6 +143,51 @@ def test_a_function_that_is_made_under_the_guard_is_free_of_it_afterwards():
     )
     assert made.result() == 9_000
     assert run_guarded(made.result, steps=9).problem.kind == "steps"
+
+
+def test_a_function_that_is_too_deep_to_recompile_is_traced():
+    branches = "".join(f" elif n == {n}: return {n}\n" for n in range(1, 400))
+    assert run_guarded(defined(f"def f(n):\n if not n: pass\n{branches}")["f"], 7).result == 7
+
+
+def test_a_loop_round_deepcopy_is_charged_for_the_copying():
+    names = defined("from copy import deepcopy\ndef f(): return deepcopy([[n] for n in range(9)])")
+    assert run_guarded(names["f"]).steps >= run_guarded(lambda: [[n] for n in range(9)]).steps + 19
+
+
+def test_a_notebooks_cells_are_counted_and_its_exit_is_caught():
+    cells = [
+        "import sys\ndef is_traced(): return sys.gettrace() is not None\ndef leave(): exit()",
+        "from __future__ import annotations\nfrom tictactoe._guard.guard import run_guarded",
+        "%pwd\ndef f():\n def inner(a: unknown): return is_traced()\n return inner(0)",
+        "print(run_guarded(f).result, run_guarded(leave).problem.kind)",
+    ]
+    script = f"import IPython\nfor c in {cells!r}: IPython.InteractiveShell.instance().run_cell(c)"
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
+    assert ran.stdout == "False exit\n", ran.stderr
+
+
+def test_an_interrupt_at_any_moment_leaves_the_code_and_the_printing(capsys):
+    names = defined("def g(): return 1\ndef f(): return g()")
+    codes, guard = (names["f"].__code__, names["g"].__code__), Guard()
+
+    def interrupt(frame, event, arg):
+        # Python looks for an interrupt as a function starts, and after a call of a built-in.
+        if event in ("call", "c_return") and next(events) == moment:
+            raise KeyboardInterrupt
+
+    guard.run(names["f"])
+    with hush.hushed(None):
+        for moment in range(60):  # noqa: B007
+            events = itertools.count()
+            with suppress(KeyboardInterrupt):
+                sys.setprofile(interrupt)
+                guard.run(names["f"])
+                sys.setprofile(None)
+            print(end=".")
+            assert (names["f"].__code__, names["g"].__code__) == codes
+        del hush._hushed[1:]  # or the routers, which now pass everything on, would stay
+    assert capsys.readouterr().out == "." * 60
 
 
 def test_a_search_may_go_as_deep_as_the_largest_board():

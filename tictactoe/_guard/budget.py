@@ -16,7 +16,7 @@ from .problems import Kind, Place, Problem, problem_at
 MAX_DEPTH = 400  # enough to fill a 19×19 board, and well short of Python's own limit
 # The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
 # that is about a thousandth of an ordinary computer's.
-PATIENCE, SLOWEST_PACE = 20, 5_000  # seconds; steps a second
+PATIENCE, SLOWEST_PACE = 20, 2_500  # seconds; steps a second
 LOOK_EVERY = 32  # steps
 LAST_LAP = 3_000  # steps beyond the budget, in which to see which loop is going round
 

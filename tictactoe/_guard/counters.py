@@ -6,11 +6,12 @@ outside a guard is neither charged nor stopped.
 """
 
 import ast
+import linecache
 import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from itertools import repeat
-from operator import length_hint
+from operator import length_hint, mul, sub
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NoReturn
 
@@ -32,7 +33,7 @@ def _new_roll(price: int) -> bool:
     return True
 
 
-_CONSTANTS = {"<next>": next, "<rolls>": rolls.get, "<new roll>": _new_roll}
+_CONSTANTS = {"\0next": next, "\0rolls": rolls.get, "\0new roll": _new_roll}
 
 
 class Counter(Budget):
@@ -42,7 +43,7 @@ class Counter(Budget):
         super().__init__(*budget)
         self.twins = twins
         self.lengths = [LOOK_EVERY if self.patience.seconds > 0 else 0] * len(_PRICES)
-        self.rolls = [repeat(True, length) for length in self.lengths]
+        self.rolls = list(map(repeat, repeat(True), self.lengths))
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         # As a map, the code is put back in one step, which an interrupt cannot cut short.
@@ -54,8 +55,8 @@ class Counter(Budget):
             return function(*args)
         finally:
             list(put_back)
-            for price, roll in enumerate(self.rolls):
-                self.steps += price * (self.lengths[price] - length_hint(roll))
+            taken = map(sub, self.lengths, map(length_hint, self.rolls))
+            self.steps += sum(map(mul, _PRICES, taken))
 
     def new_roll(self, price: int, frame: FrameType) -> None:
         self.steps += price * (self.lengths[price] + 1)
@@ -92,6 +93,7 @@ def twin_of(function: FunctionType) -> CodeType | None:
     code = function.__code__
     if any(constant is _new_roll for constant in code.co_consts):
         return code
+    linecache.lazycache(code.co_filename, function.__globals__)  # for a library in a zip file
     return recompiled(code, compile_counted if is_learners(function) else _compile_ours)
 
 
@@ -140,9 +142,9 @@ def _sure_lines(block: list[ast.stmt]) -> set[int]:
 def _counter(price: int, place: ast.AST) -> ast.expr:
     """next(rolls.get()[price], False) or _new_roll(price)"""
     number = ast.Constant(min(price, _PRICES[-1]))
-    roll = ast.Subscript(ast.Call(ast.Constant("<rolls>"), [], []), number, ast.Load())
-    ticket = ast.Call(ast.Constant("<next>"), [roll, ast.Constant(False)], [])
-    counter = ast.BoolOp(ast.Or(), [ticket, ast.Call(ast.Constant("<new roll>"), [number], [])])
+    roll = ast.Subscript(ast.Call(ast.Constant("\0rolls"), [], []), number, ast.Load())
+    ticket = ast.Call(ast.Constant("\0next"), [roll, ast.Constant(False)], [])
+    counter = ast.BoolOp(ast.Or(), [ticket, ast.Call(ast.Constant("\0new roll"), [number], [])])
     counter.lineno = counter.end_lineno = getattr(place, "lineno", 1)
     counter.col_offset = counter.end_col_offset = 0
     return counter

@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from time import monotonic
@@ -31,8 +32,6 @@ from ..board import Board
 from ..connect_four import ConnectFour
 from ..players import Explainer
 from ..rules import Rule
-from ..search import alpha_beta, minimax
-from ..trees import tree_size, value_of
 
 Owner = Literal["learner", "package", "library"]
 
@@ -43,11 +42,10 @@ FREE_FILES = {each.__file__ for each in (board, _grid, connect_four)}
 _PACKAGE = Path(__file__).parents[1]
 _WATCHERS = [_PACKAGE / part for part in ("_guard", "tracing", "analysis/contestant.py")]
 _STANDARD_LIBRARY = Path(os.__file__).parent  # under Pyodide, a zip file
-_OUR_SEARCHES = [inspect.unwrap(search) for search in (minimax, alpha_beta, value_of, tree_size)]
-_SMALL = 50  # items; a longer list or dict is a table of results, and holds no helpers
-_LARGE = 1_000  # items; of more, only a sample is searched for code
+_SMALL = 100  # keys and items; a longer list or dict is a table of results, and holds no helpers
+_LARGE = 2_000  # of more, only a sample is searched for code
 _PLAIN = {type(None), bool, int, float, str, Board, ConnectFour}  # these hold no code of anybody's
-_BOXES = list, tuple, set, frozenset, deque, dict, MappingProxyType
+_OPEN = list, tuple, set, frozenset, deque, dict, MappingProxyType, SimpleNamespace, Rule
 _HEAP_TYPE = 1 << 9  # in the flags of a class that is not built in
 
 _turn = threading.RLock()
@@ -111,7 +109,9 @@ def is_our_function(thing: object) -> bool:
 
 
 def is_counted(thing: object) -> bool:
-    return _owner_of_thing(thing) != "library" and _file_of(thing) not in FREE_FILES
+    """Does it get counters? deepcopy does, or a loop round it would take hours to be stopped."""
+    file = _file_of(thing)
+    return thing is deepcopy or (owner_of(file) != "library" and file not in FREE_FILES)
 
 
 def is_watcher(thing: object) -> bool:
@@ -198,32 +198,22 @@ def _parts(thing: Any, through_ours: bool) -> Iterable[object]:
             values = [value for name, value in vars(thing).items() if name != "__builtins__"]
             return [*values, *getattr(thing, "__bases__", ())]
         return ()
-    return [type(thing), *_items(thing, through_ours), *_attributes(thing, through_ours)]
-
-
-def _items(thing: object, through_ours: bool) -> Iterable[object]:
-    if not isinstance(thing, _BOXES):
-        return ()
-    items = list(thing.values() if isinstance(thing, dict | MappingProxyType) else thing)
-    factory = getattr(thing, "default_factory", None)
-    if len(items) <= (_LARGE if through_ours else _SMALL):
-        return [*items, factory]
-    return [*items[:_SMALL], *filter(callable, items), factory] if through_ours else ()
-
-
-def _attributes(thing: object, through_ours: bool) -> Iterable[object]:
-    if type(thing) in _BOXES:
-        return ()
     named = vars(thing) if type(thing).__dictoffset__ else {}
-    held = list(named.values())
-    if not isinstance(thing, _BOXES):  # its slots, or what a built-in object wraps
-        held += [each for each in gc.get_referents(thing) if each is not named]
-    owner = _owner_of_thing(type(thing))
-    is_player = isinstance(thing, Rule) or is_our_player(thing)
-    is_open = owner == "learner" or (owner == "package" and (through_ours or is_player))
-    if isinstance(thing, SimpleNamespace) or (is_open and not isinstance(thing, Board)):
-        return held
-    return _code_among(held)
+    # Asking the collector runs none of the thing's own code, and finds its slots too.
+    held = [*named.values(), *(each for each in gc.get_referents(thing) if each is not named)]
+    if not _is_open(thing, through_ours):
+        return _code_among([type(thing), *held])
+    if len(held) <= (_LARGE if through_ours else _SMALL):
+        return [type(thing), *held]
+    return [type(thing), *held[:_SMALL], *_code_among(held)] if through_ours else ()
+
+
+def _is_open(thing: object, through_ours: bool) -> bool:
+    """Can the learner have put anything of theirs in it?"""
+    if isinstance(thing, _OPEN) or is_our_player(thing):
+        return True
+    is_known = is_counted(type(thing)) if through_ours else is_learners(type(thing))
+    return is_known and not isinstance(thing, Board)
 
 
 def _code_among(things: Iterable[object]) -> list[object]:
@@ -270,7 +260,11 @@ def _names_in(code: CodeType) -> tuple[list[str], list[str], list[str]]:
 
 
 def _is_followed(thing: object) -> bool:
-    return isinstance(thing, FunctionType) and (is_learners(thing) or thing in _OUR_SEARCHES)
+    """The learner's functions are, and those of ours that call themselves, as a search does."""
+    if not isinstance(thing, FunctionType):
+        return False
+    calls_itself = is_our_function(thing) and thing.__name__ in _names_in(thing.__code__)[0]
+    return calls_itself or is_learners(thing)
 
 
 def caches_of(function: object) -> list[Any]:

@@ -8,7 +8,7 @@ import importlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import wraps
 from types import CodeType, FunctionType, GeneratorType
 from typing import Any
@@ -97,16 +97,10 @@ class Guard:
         return None if more is None else self._twins | more
 
     def _spend(self, budget: Budget, function: Callable[..., Any], args: Any) -> Outcome:
-        printout, outer, outer_rolls = self.printout, counters.running.get(), counters.rolls.get()
+        printout, outer = self.printout, counters.running.get()
         printout.text, printout.length, printout.waited = "", 0, 0
-        try:
-            counters.running.set(budget)
-            counters.rolls.set(counters.ENDLESS_ROLLS)
-            with hushed(printout):
-                ((result, error),) = budget.attempt(function, args)
-        finally:
-            counters.rolls.set(outer_rolls)
-            counters.running.set(outer)
+        # In a copy of the context, which not even an interrupt can leave in force.
+        result, error = copy_context().run(_attempt, budget, function, args)
         if isinstance(error, KeyboardInterrupt):
             raise error
         self.patience.seconds = min(PATIENCE, budget.time_left())
@@ -114,6 +108,14 @@ class Guard:
             outer.steps += budget.steps
         problem = budget.problem or (problem_from(error) if error is not None else None)
         return Outcome(result, problem, budget.steps, printout.text, printout.length)
+
+
+def _attempt(budget: Budget, function: Callable[..., Any], args: Any) -> tuple[Any, Any]:
+    counters.running.set(budget)
+    counters.rolls.set(counters.ENDLESS_ROLLS)
+    with hushed(budget.printout):
+        (ending,) = budget.attempt(function, args)
+    return ending
 
 
 def run_guarded(function: Callable[..., Any], *args: Any, **options: Any) -> Outcome:

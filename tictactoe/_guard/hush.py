@@ -9,6 +9,7 @@ import io
 import sys
 import threading
 from collections.abc import Callable
+from contextvars import ContextVar
 from time import monotonic
 from typing import Any
 
@@ -61,7 +62,7 @@ class Printout:
             self.room = SHOWN  # a person is reading along
 
 
-_this_thread = threading.local()
+_printout: ContextVar[Printout | None] = ContextVar("printout", default=None)  # of this thread
 _lock = threading.RLock()
 _hushed: list["hushed"] = []
 _installed: list[tuple[Any, str, "_Router"]] = []
@@ -74,7 +75,7 @@ class _Router:
         self.original, self.method = original, method
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        printout = getattr(_this_thread, "printout", None)
+        printout = _printout.get()
         if printout is None:
             return self.original(*args, **kwargs)
         return self.method(printout, self.original, *args, **kwargs)
@@ -89,7 +90,7 @@ class _Output(_Router):
         self.write = _Router((original or io.StringIO()).write, method)
 
     def flush(self) -> None:
-        printout = getattr(_this_thread, "printout", None)
+        printout = _printout.get()
         if printout is None or (printout.echo and printout.room >= 0):  # a kernel's flush is slow
             self.original.flush()
 
@@ -108,19 +109,19 @@ class hushed:
     """
 
     def __init__(self, printout: Printout | None) -> None:
-        self.printout, self.outer = printout, getattr(_this_thread, "printout", None)
+        self.printout, self.outer = printout, _printout.get()
 
     def __enter__(self) -> None:
         with _lock:
             _hushed.append(self)
-            if not _installed:
+            if not isinstance(sys.stdout, _Router):
                 _install()
         # Inside a function that is hushed already, nothing may get through.
         if self.printout and not (self.outer and self.printout.echo):
-            _this_thread.printout = self.printout
+            _printout.set(self.printout)
 
     def __exit__(self, *_: object) -> None:
-        _this_thread.printout = self.outer
+        _printout.set(self.outer)
         with _lock:
             _hushed.remove(self)
             while _installed and not _hushed:
@@ -141,6 +142,6 @@ def _install() -> None:
     if shell is not None:
         routes.append((shell.display_pub, "publish", _Router, Printout.publish))
     for owner, name, kind, method in routes:
-        router = kind(getattr(owner, name), method)
-        _installed.append((owner, name, router))
-        setattr(owner, name, router)
+        if not isinstance(original := getattr(owner, name), _Router):  # an interrupt may leave one
+            _installed.append((owner, name, router := kind(original, method)))
+            setattr(owner, name, router)

@@ -66,7 +66,7 @@ def _recompiled(code: CodeType, filename: str, compiler: Compiler) -> CodeType |
         if _first_line(statement) <= code.co_firstlineno <= lines_of(statement)[-1]:
             # A notebook compiles each statement alone, which can give other instructions.
             for statements in ((*start, statement), tuple(tree.body)):
-                with suppress(SyntaxError):
+                with suppress(SyntaxError, RecursionError):  # as with hundreds of `elif`s
                     if code in (plain := namesakes(_compiled(statements, filename, compile_with))):
                         twins = namesakes(_compiled((*start, statement), filename, compiler))
                         return twins[plain.index(code)]
