@@ -9,8 +9,8 @@ from time import monotonic
 from types import FrameType
 from typing import Any, NoReturn
 
-from .functions import is_learners
 from .hush import Printout
+from .owners import is_learners
 from .problems import Kind, Place, Problem, problem_at
 
 MAX_DEPTH = 400  # enough to fill a 19×19 board, and well short of Python's own limit

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from .functions import is_our_function, is_our_player, reachable
+from .owners import is_our_function, is_our_player
+from .reach import reachable
 
 
 def shared_dice() -> list[Any]:

@@ -16,7 +16,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, NoReturn
 
 from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
-from .functions import is_learners
+from .owners import is_learners
 from .problems import Kind
 from .sources import compile_with, recompiled
 

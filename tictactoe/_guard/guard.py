@@ -16,17 +16,11 @@ from typing import Any
 from ..players import name_of
 from . import counters
 from .budget import PATIENCE, Budget, Patience
-from .functions import (
-    code_of,
-    codes_in,
-    is_counted,
-    is_plain,
-    is_watcher,
-    reachable,
-    taking_turns,
-)
+from .functions import code_of, codes_in, taking_turns
 from .hush import Printout, hushed
+from .owners import is_counted, is_watcher
 from .problems import Outcome, Sentence, problem_from
+from .reach import is_plain, reachable
 from .tracer import Observer, Tracer
 
 Twins = dict[FunctionType, CodeType]  # each function's code with counters in it

@@ -9,7 +9,9 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from ..board import Board
-from .functions import codes_in, is_learners, reachable
+from .functions import codes_in
+from .owners import is_learners
+from .reach import reachable
 
 TABLE = 50  # entries; a longer dict is a table of results, which holds for every game
 

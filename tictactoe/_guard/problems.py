@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Literal
 
-from .functions import is_learners
 from .hush import AskedForInput
+from .owners import is_learners
 
 Kind = Literal["error", "steps", "time", "depth", "exit", "input"]
 Place = tuple[FrameType, int]  # and a line number in it

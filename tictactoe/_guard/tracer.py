@@ -10,7 +10,8 @@ from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from .budget import LAST_LAP, LOOK_EVERY, MAX_DEPTH, Budget
-from .functions import FREE_FILES, codes_in, owner_of
+from .functions import codes_in
+from .owners import FREE_FILES, owner_of
 from .problems import Kind
 
 # Called as observe(frame, event, argument). The events are "call", "line" and "return" in the

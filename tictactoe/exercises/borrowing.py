@@ -7,8 +7,10 @@ from typing import Any
 
 import tictactoe
 
-from .._guard.functions import board_argument, code_of, forget, owner_of
+from .._guard.functions import board_argument, code_of
 from .._guard.guard import run_guarded
+from .._guard.owners import owner_of
+from .._guard.reach import forget
 from ..players import name_of
 from .definitions import Case, Exercise
 

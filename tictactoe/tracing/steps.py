@@ -10,8 +10,9 @@ from numbers import Integral
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any, Literal
 
-from .._guard.functions import CACHED, board_argument, code_of, is_learners, owner_of
+from .._guard.functions import CACHED, board_argument, code_of
 from .._guard.guard import run_guarded
+from .._guard.owners import is_learners, owner_of
 from .._guard.problems import Outcome, describe_error, short_repr
 from .._guard.sources import listing_of
 from ..board import Board

@@ -8,13 +8,14 @@ import inspect
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
-from .._guard.functions import CACHED, board_argument, caches_of, code_of, forget, searches_in
+from .._guard.functions import CACHED, board_argument, code_of, codes_in, taking_turns
 from .._guard.guard import Guard, own_code
 from .._guard.problems import Outcome, Problem, problem_at
+from .._guard.reach import caches_of, forget, is_followed, reachable
 from ..board import Board
 
 MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
@@ -68,7 +69,7 @@ class Watcher:
         self.count, self.moves_made, self.recursed_without_board = 1, 0, False
         self.is_given_a_move = False  # which it makes only after the call has begun
         self.calls: list[Call] = []
-        self._found = searches_in(function)
+        self._found = _searches_in(function)
         self.searches = set(map(id, self._found))
         self._caches = [c for c in caches_of(function) if id(code_of(c)) in self.searches]
         self._met: set[int] = set()
@@ -163,3 +164,25 @@ def _holds_a_move(frame: FrameType, board: Board) -> bool:
 
 def _is_later(board: Board, before: Board) -> bool:
     return len(board.empty_squares) < len(before.empty_squares)
+
+
+def _searches_in(function: object) -> list[CodeType]:
+    """Among a function and its helpers, those that make moves and lead back to themselves."""
+    followed = filter(is_followed, reachable(function))
+    with taking_turns():
+        codes = [code for each in followed for code in codes_in(each.__code__)]
+    mentions: dict[str, set[str]] = {}
+    for code in codes:
+        names = (name for part in codes_in(code) for name in (*part.co_names, *part.co_freevars))
+        mentions.setdefault(code.co_name, set()).update(names)
+
+    def is_search(name: str) -> bool:
+        reached: set[str] = set()
+        new = mentions[name]
+        while new:
+            reached |= new
+            new = {further for each in new for further in mentions.get(each, ())} - reached
+        makes_moves = not reached.isdisjoint({"play", "place", "drop", "Board", "children"})
+        return makes_moves and name in reached and not hasattr(Board, name)
+
+    return [code for code in codes if is_search(code.co_name)]

@@ -10,7 +10,7 @@ from typing import Any
 import tictactoe
 
 from ... import search
-from ..._guard.functions import owner_of
+from ..._guard.owners import owner_of
 from ..._guard.sources import node_at
 from ...board import Board
 from ..definitions import Behaviour, Mistake, Trial

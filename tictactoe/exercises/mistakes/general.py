@@ -5,8 +5,9 @@ from collections.abc import Callable
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from ..._guard.functions import forget, owner_of
 from ..._guard.guard import run_guarded
+from ..._guard.owners import owner_of
+from ..._guard.reach import forget
 from ...board import Board
 from ...tokens import MARKS
 from ...tracing import trace

@@ -8,8 +8,8 @@ from operator import itemgetter
 from types import FrameType
 from typing import Any
 
-from ..._guard.functions import forget
 from ..._guard.guard import run_guarded
+from ..._guard.reach import forget
 from ...board import Board
 from ...search import score
 from ...tokens import ONE, TWO, other
