@@ -15,6 +15,7 @@ CELLS = [
     "play()  # hasty",
     "play(perfect_move, board=Board(rows=9, cols=9, k=6))",
     "play(perfect_move, board=ConnectFour())",
+    "play(board=ConnectFour())  # twice",
     "board_editor()",
     "direction_explorer()",
     "direction_switches()",
@@ -25,7 +26,8 @@ CELLS = [
     'question("why_four")',
     'check("is_win", lambda board, token: 1 / 0)',
     "report_card(next_move)",
-    'standings = tournament({"<b>$x$</b>": next_move, "$y$": unbeatable_move})\nstandings',
+    'players = {"<b>$x$</b>": next_move, "$y$": unbeatable_move, "last": lambda b: b.moves[-1]}\n'
+    "standings = tournament(players)\nstandings",
     "game_viewer(standings)",
 ]
 
@@ -92,6 +94,15 @@ def test_a_large_board_shows_that_it_is_thinking(notebook):
     square(cell, 4, 4).click()
     expect(cell).to_contain_text("Thinking…")
     expect(cell).to_contain_text("unproven")
+
+
+def test_a_double_click_on_a_column_is_one_move(notebook):
+    cell = notebook.cell("# twice")
+    columns = cell.locator(".ttt-squares button")
+    columns.nth(6).evaluate("button => { button.click(); button.click(); }")
+    columns.nth(5).click()
+    expect(columns.nth(5)).to_contain_text("X")
+    assert "".join(columns.all_text_contents()).count("X") == 2
 
 
 def test_connect_four_by_mouse_and_keyboard(notebook):
@@ -190,6 +201,20 @@ def test_the_search_widgets(notebook):
     expect(cell).to_contain_text("4×4, k=4: a draw")
 
 
+def test_a_shorter_game_opens_at_its_last_move_and_plays_by_itself(notebook):
+    cell = notebook.cell("game_viewer(")
+    cell.get_by_label("As X:").select_option("<b>$x$</b>")
+    cell.get_by_label("As O:").select_option("$y$")
+    expect(cell).to_contain_text("8 of 8")
+    cell.get_by_label("As O:").select_option("last")
+    expect(cell).to_contain_text("7 of 7")
+    expect(cell).to_contain_text("X wins.")
+    button(cell, "Autoplay").click()
+    expect(button(cell, "Pause")).to_be_visible()
+    expect(button(cell, "Autoplay")).to_be_visible()
+    expect(cell).to_contain_text("7 of 7")
+
+
 def test_a_question_answers_back(notebook):
     cell = notebook.cell("question(")
     cell.get_by_role("button", name="A. ").click()
@@ -199,6 +224,8 @@ def test_a_question_answers_back(notebook):
 def test_the_tournament_widgets_keep_names_as_text(notebook):
     expect(notebook.cell("standings = ").get_by_role("cell", name="<b>$x$</b>")).to_be_visible()
     cell = notebook.cell("game_viewer(")
+    cell.get_by_label("As X:").select_option("$y$")
+    cell.get_by_label("As O:").select_option("<b>$x$</b>")
     expect(cell).to_contain_text("$y$ as X, against <b>$x$</b> as O")
     button(cell, "Start").click()
     expect(cell).to_contain_text("The start.")

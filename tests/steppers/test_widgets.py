@@ -1,7 +1,9 @@
 """The widgets' callbacks, which no lesson's Run All ever clicks."""
 
+import itertools
 import re
-import threading
+import subprocess
+import sys
 
 import ipywidgets
 import pytest
@@ -230,12 +232,18 @@ def test_a_search_too_long_to_record_says_so():
     assert "This tree is too large" in words(search_stepper(minimax, Board()))
 
 
+def tick(panel, times=1):
+    """What the page does while a ticker runs."""
+    for _ in range(times):
+        panel.ticker.clock.value += 1
+
+
 def test_the_size_explorer_solves_or_explains():
     explorer = size_explorer()
     explorer.rows.value, explorer.cols.value = 5, 6
     for _ in range(2):
         explorer.solve()
-        explorer.worker.join()
+        tick(explorer, 20)
     assert words(explorer).count("5×6, k=4: X wins") == 1
     explorer.k.value = 9
     explorer.safely(explorer.solve)()
@@ -243,23 +251,52 @@ def test_the_size_explorer_solves_or_explains():
     assert "ValueError" not in words(explorer)
 
 
-def test_the_size_explorer_can_be_stopped_and_queues_nothing(monkeypatch):
-    asked, may_go_on = [], threading.Event()
-
-    def solve(self, board, seconds, progress):
-        asked.append(board)
-        may_go_on.wait()
-        progress(1, 0.25)
-
-    monkeypatch.setattr(sizes.Solver, "solve", solve)
+def test_the_size_explorer_works_in_spells_and_keeps_a_proof(ticks, monkeypatch):
+    monkeypatch.setattr(sizes, "SPELL", 0.1)  # a hundred positions
     explorer = size_explorer()
+    explorer.cols.value = 6
     explorer.solve()
+    explorer.cols.value = 9
+    explorer.solve()
+    assert "Solving 4×6, k=4" in words(explorer)
+    explorer.stop()
+    tick(explorer)
+    assert "4×6, k=4: unknown. Stopped" in words(explorer)
+    assert "Solving" not in words(explorer)
+
+    explorer.cols.value = 6
+    explorer.solve()
+    tick(explorer, 500)
+    assert not explorer.ticker.is_running
     explorer.solve()
     explorer.stop()
-    may_go_on.set()
-    explorer.worker.join()
-    assert len(asked) == 1
-    assert "unknown. Stopped" in words(explorer)
+    assert "4×6, k=4: a draw" in words(explorer)
+    assert "unknown" not in words(explorer)
+
+
+def test_the_size_explorer_runs_out_of_time(monkeypatch):
+    monkeypatch.setattr(sizes, "SPELL", 0.01)
+    monkeypatch.setattr(sizes, "monotonic", itertools.count().__next__)  # a second a spell
+    explorer = size_explorer()
+    explorer.cols.value, explorer.seconds.value = 9, 2
+    explorer.solve()
+    tick(explorer, 3)
+    assert "4×9, k=4: unknown. No proof after 2 s" in words(explorer)
+
+
+def test_the_first_board_needs_no_matplotlib():
+    code = (
+        "import sys, tictactoe.exercises; from tictactoe.widgets import play; "
+        "play(values=True).click((0, 0)); print({'matplotlib', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_move_is_announced_and_a_new_board_is_not():
+    game = play()
+    assert 'role="alert"' not in game.status.value
+    game.click((0, 0))
+    assert re.fullmatch(r'<div role="alert">.*O played \(1, 1\).*</div>', game.status.value)
 
 
 def test_an_interrupted_opponent_can_be_asked_again():

@@ -8,7 +8,7 @@ from html import escape
 
 from ..board import Board, changed_rules
 from ..tokens import EMPTY, MARKS, ONE, Line, Square
-from .palette import FAINT, GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS
+from .palette import FAINT, GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TEXTS, VALUE_TINTS
 
 GUTTER = 24  # pixels, for the row and column numbers
 PADDING = 6
@@ -149,3 +149,8 @@ class _Pen:
             for turn in (-0.5, 0.5)
         )
         return self.path(f"M{x1} {y1}L{x2} {y2}{barbs}", INK, max(2.5, self.cell / 18))
+
+
+def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
+    tints = {square: VALUE_TINTS[value] for square, value in values.items()}
+    return Overlay(tints, {square: VALUE_TEXTS[value] for square, value in values.items()})

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from .._arguments import check_count
 from .._drawing.palette import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, VALUE_TINTS
-from .._drawing.svg import Overlay, describe
+from .._drawing.svg import Overlay, describe, value_overlay
 from .._extras import counted
 from .._training import chance_of_losing, check_rate, count_losses, standard
 from ..analysis import Game
@@ -20,7 +20,6 @@ from ..tokens import MARKS, Square
 from ..trees import value_of
 from .boards import Captioned, heat, strip
 from .picture import Picture, default_style
-from .values import value_overlay
 
 Curves = Mapping[str, Sequence[Sequence[float]]]  # for each label, one line for each seed
 

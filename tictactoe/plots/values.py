@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from .._drawing.palette import VALUE_MEANINGS, VALUE_TEXTS, VALUE_TINTS
-from .._drawing.svg import Overlay, describe
+from .._drawing.svg import describe, value_overlay
 from ..analysis import unfinished_positions
 from ..analysis.contestant import Contestant
 from ..board import Board
@@ -16,11 +16,6 @@ from ..tokens import MARKS, ONE, Square
 from ..trees import value_of
 from .boards import board_and_table, heat, strip
 from .picture import Picture, default_style
-
-
-def value_overlay(values: Mapping[Square, int | None]) -> Overlay:
-    tints = {square: VALUE_TINTS[value] for square, value in values.items()}
-    return Overlay(tints, {square: VALUE_TEXTS[value] for square, value in values.items()})
 
 
 @default_style

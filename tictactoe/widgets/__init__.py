@@ -1,37 +1,37 @@
 """Things to click. Each function returns a widget, which shows when it ends a cell."""
 
-from .contests import game_viewer, report_card, tournament
-from .directions import direction_explorer, direction_switches
-from .editor import board_editor
-from .files import show_file
-from .game import play
-from .ladder import climb, lost_games
-from .line_stepper import stepper
-from .matchboxes import teach
-from .matches import match
-from .priorities import priority_explorer
-from .replays import replay
-from .simulations import mcts_stepper
-from .sizes import size_explorer
-from .tree_stepper import search_stepper
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "board_editor",
-    "climb",
-    "direction_explorer",
-    "direction_switches",
-    "game_viewer",
-    "lost_games",
-    "match",
-    "mcts_stepper",
-    "play",
-    "priority_explorer",
-    "replay",
-    "report_card",
-    "search_stepper",
-    "show_file",
-    "size_explorer",
-    "stepper",
-    "teach",
-    "tournament",
-]
+# A module is imported when it is first asked for, so that a board does not wait for matplotlib.
+_HOMES = {
+    "board_editor": "editor",
+    "climb": "ladder",
+    "direction_explorer": "directions",
+    "direction_switches": "directions",
+    "game_viewer": "contests",
+    "lost_games": "ladder",
+    "match": "matches",
+    "mcts_stepper": "simulations",
+    "play": "game",
+    "priority_explorer": "priorities",
+    "replay": "replays",
+    "report_card": "contests",
+    "search_stepper": "tree_stepper",
+    "show_file": "files",
+    "size_explorer": "sizes",
+    "stepper": "line_stepper",
+    "teach": "matchboxes",
+    "tournament": "contests",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

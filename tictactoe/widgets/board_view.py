@@ -1,13 +1,18 @@
 """A board that takes clicks: its picture, under a grid of see-through buttons."""
 
 from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
 
 import ipywidgets as w
+from IPython.core.getipython import get_ipython
 
 from .._arguments import check_board
 from .._drawing.svg import GUTTER, Overlay, board_image, cell_size
 from ..board import Board
 from ..tokens import EMPTY, MARKS, Square
+
+DOUBLE_CLICK = timedelta(seconds=0.4)
 
 
 class BoardView(w.GridBox):  # type: ignore[misc]
@@ -25,11 +30,13 @@ class BoardView(w.GridBox):  # type: ignore[misc]
         self._cell = cell = cell_size(board, margin, span)
         self._by_column, height = by_column, cell * board.rows if by_column else cell
         squares = board.squares[: board.cols] if by_column else board.squares
+        self._on_click = on_click
+        self._last_click: tuple[Square, datetime] | None = None
         layout = w.Layout(width=f"{cell}px", height=f"{height}px", margin="0", padding="0")
         style = w.ButtonStyle(button_color="transparent", text_color="transparent")
         self.buttons = {square: w.Button(layout=layout, style=style) for square in squares}
         for square, button in self.buttons.items():
-            button.on_click(lambda _, square=square: on_click(square))
+            button.on_click(lambda _, square=square: self._clicked(square))
         inset = GUTTER + margin * cell
         places = w.Layout(
             grid_area="1 / 1",
@@ -48,12 +55,31 @@ class BoardView(w.GridBox):  # type: ignore[misc]
             # The invisible description is the name that a screen reader gives the button.
             button.description = self._name(board, *square)
 
+    def _clicked(self, square: Square) -> None:
+        if not self._is_echo(square):
+            self._on_click(square)
+
+    def _is_echo(self, square: Square) -> bool:
+        """Is this the second half of a double click? On a column, it would be a second move."""
+        if not self._by_column or (now := _time_of_click()) is None:
+            return False
+        last, self._last_click = self._last_click, (square, now)
+        return last is not None and last[0] == square and now - last[1] < DOUBLE_CLICK
+
     def _name(self, board: Board, i: int, j: int) -> str:
         if self._by_column:
             marks = [MARKS[row[j]] for row in reversed(board.grid) if row[j] != EMPTY]
             return f"column {j}, from the bottom: {', '.join(marks) or 'empty'}"
         token = board.get(i, j)
         return f"row {i}, column {j}: {'empty' if token == EMPTY else MARKS[token]}"
+
+
+def _time_of_click() -> datetime | None:
+    """By the browser's clock, since a click waits its turn while the opponent thinks."""
+    kernel: Any = getattr(get_ipython(), "kernel", None)
+    header = kernel.get_parent().get("header", {}) if kernel else {}
+    is_click = header.get("msg_type") == "comm_msg" and header.get("date")
+    return datetime.fromisoformat(str(header["date"])) if is_click else None
 
 
 def cycled(board: Board, square: Square) -> Board:

@@ -11,19 +11,18 @@ import ipywidgets as w
 from .._arguments import as_player
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import GREEN_TINT, ORANGE, YELLOW_TINT
-from .._drawing.svg import Overlay, describe
+from .._drawing.svg import Overlay, describe, line_that_won, value_overlay
 from ..analysis.contestant import Contestant, NoMove
 from ..board import Board, IllegalMoveError
 from ..connect_four import ConnectFour
 from ..lines import name_line
 from ..players import Decision, Player, name_of
-from ..plots.values import value_overlay
 from ..priorities import next_move
 from ..solver.perfect import move_values
 from ..tokens import MARKS, ONE, TWO, Square, check_token
 from .board_view import BoardView
-from .opponents import OPPONENTS, advise, figure_of
-from .panel import Panel, column, row
+from .opponents import OPPONENTS, advise
+from .panel import Panel, announced, column, row
 from .progress import thinking
 
 PAINT_PAUSE = 0.03  # seconds for the browser to draw a click, before the reply competes with it
@@ -109,8 +108,7 @@ class GamePanel(Panel):
 
     def undo(self) -> None:
         """Take back the last move that a person made, and any reply to it."""
-        by_people = [n for n, turn in enumerate(self._history) if turn.move and not turn.reply]
-        if by_people:
+        if by_people := self._moves_by_people():
             del self._history[by_people[-1] :]
         self._respond()
 
@@ -122,9 +120,13 @@ class GamePanel(Panel):
         self._paint(advice.move)
         self.notice.value = note(paragraph(f"Hint: try {advice.move}. {advice.reason}"))
 
+    def _moves_by_people(self) -> list[int]:
+        """Their places in the history."""
+        return [n for n, turn in enumerate(self._history) if turn.move and not turn.reply]
+
     def _change_opponent(self) -> None:
         """The game goes on, unless it is nothing but the old opponent's opening move."""
-        if all(turn.reply for turn in self._history[1:]):
+        if not self._moves_by_people():
             del self._history[1:]
         self._respond()
 
@@ -187,8 +189,8 @@ class GamePanel(Panel):
         board, alone = self.board, self._players[self.opponent.value] is not None
         if board.winner:
             is_you = alone and board.winner == self.side.value
-            who, line = "You win" if is_you else f"{MARKS[board.winner]} wins", board.winning_line
-            if line and board.get(*line[0]) == board.winner:  # in another game, a line may lose
+            who = "You win" if is_you else f"{MARKS[board.winner]} wins"
+            if line := line_that_won(board):
                 return f"{who} on {name_line(line, board.rows, board.cols)}."
             return f"{who}."
         if board.is_over:
@@ -201,11 +203,12 @@ class GamePanel(Panel):
         last, reason = self._history[-1], ""
         if last.reply and last.move:
             reason = f"{MARKS[self.board.get(*last.move)]} played {last.move}. {last.reply.reason}"
-        self.status.value = paragraph(headline, bold=True) + paragraph(reason)
+        status = paragraph(headline, bold=True) + paragraph(reason)
         if self.board.is_over:
             moves = [turn.move for turn in self._history if turn.move]
             played = ", ".join(f"{MARKS[self.board.get(*move)]} {move}" for move in moves)
-            self.status.value += paragraph(f"The moves: {played}.") if moves else ""
+            status += paragraph(f"The moves: {played}.") if moves else ""
+        self.status.value = announced(status) if self._moves_by_people() else status
         self.summary = f"A game against {self.opponent.value}. {describe(self.board)} {headline}"
 
     def _draw_figure(self) -> None:
@@ -213,6 +216,8 @@ class GamePanel(Panel):
         if not self.show_choice.value:
             self.figure.value = ""
             return
+        from .choice_figures import figure_of  # late, as matplotlib takes seconds to import
+
         html = paragraph("No program has moved in this game.")
         for before, turn in reversed(list(pairwise(self._history))):
             if turn.reply:

@@ -13,7 +13,7 @@ from ..learning import Matchboxes
 from ..plots.learning import bead_story
 from ..tokens import ONE, TWO, Square
 from .board_view import BoardView
-from .panel import Panel, column, row
+from .panel import Panel, announced, column, row
 
 PRACTICE = 200  # games at one press
 _ENDINGS = {ONE: "MENACE wins.", TWO: "You win.", None: "A draw."}
@@ -29,7 +29,7 @@ def teach(machine: Matchboxes) -> "TeachingPanel":
 class TeachingPanel(Panel):
     def __init__(self, machine: Matchboxes) -> None:
         super().__init__()
-        self.machine, self.game = machine, Game(())
+        self.machine, self.game, self.learned = machine, Game(()), 0
         self.view = BoardView(self.game.start, self.safely(self.click), span=270)
         self.status, self.figure = w.HTML(), w.HTML()
         buttons = row(
@@ -46,6 +46,7 @@ class TeachingPanel(Panel):
     def practise(self) -> None:
         self.status.value = paragraph("Practising against random play…", bold=True)
         self.machine.train(PRACTICE)
+        self.learned += PRACTICE
         self.new_game()
 
     def click(self, square: Square) -> None:
@@ -66,15 +67,16 @@ class TeachingPanel(Panel):
             self._show(reason)  # first, as the figure takes a moment
             self.figure.value = bead_story(self.machine, self.game)._repr_html_()
             self.machine.learn(self.game)
+            self.learned += 1
         self._show(reason)
 
     def _show(self, remark: str) -> None:
         board = self.game.boards[-1]
         self.view.show(board, Overlay({self.game.moves[-1]: YELLOW_TINT}))
         headline = _ENDINGS[board.winner] if board.is_over else "Your move, as O."
-        standing = (
-            f"It has learned from {plural(self.machine.games, 'game')}. Its chance of losing to "
-            f"random play is {chance_of_losing(self.machine.beads):.1%}."
-        )
-        self.status.value = paragraph(headline, bold=True) + paragraph(remark) + paragraph(standing)
+        risk = f"Its chance of losing to random play is {chance_of_losing(self.machine.beads):.1%}."
+        if self.learned:  # only these are known: a learner's own code may have trained it too
+            risk = f"Here it has learned from {plural(self.learned, 'game')}. {risk}"
+        status = paragraph(headline, bold=True) + paragraph(remark) + paragraph(risk)
+        self.status.value = announced(status) if len(self.game.moves) > 1 else status
         self.summary = f"A game against MENACE. {describe(board)} {headline}"

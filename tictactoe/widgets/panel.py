@@ -21,11 +21,15 @@ _STYLE = f"""<style>
 }}
 .ttt .ttt-wrap {{ white-space: normal; text-align: left; line-height: 1.4; padding: 5px 12px; }}
 .ttt .ttt-busy {{ pointer-events: none; }}
-.ttt .ttt-icon {{ font-size: 0; }}
-.ttt .ttt-icon i {{ font-size: 13px; margin: 0; vertical-align: middle; }}
-/* ipywidgets adds this class when the kernel restarts. */
-.ttt.jupyter-widgets-disconnected::before {{
-  content: "The kernel has restarted, so this no longer responds. Run its cell again.";
+/* These show an arrow in place of their names. It is text, as Colab has no font of icons. */
+.ttt .ttt-up, .ttt .ttt-down {{ font-size: 0; }}
+.ttt .ttt-up::before {{ content: "▲" / ""; font-size: 12px; }}
+.ttt .ttt-down::before {{ content: "▼" / ""; font-size: 12px; }}
+/* ipywidgets adds this class when the kernel restarts, but not when it is shut down. */
+.ttt.jupyter-widgets-disconnected::before,
+.jp-NotebookPanel:has(.jp-Notebook-ExecutionIndicator[data-status="unknown"])
+  .ttt:not(.ttt *)::before {{
+  content: "The kernel has stopped or restarted, so this no longer responds. Run its cell again.";
   font: bold 15px sans-serif; color: {INK}; background: {YELLOW_TINT}; padding: 6px 12px;
 }}
 .ttt .jupyter-widgets-disconnected::before {{ content: none !important; }}
@@ -42,7 +46,6 @@ class Panel(w.VBox):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.links: list[w.Widget] = []  # to close with it
         self.add_class("ttt")
         self._error = w.HTML()
         self._lock = threading.RLock()  # callbacks can run on another thread than the cells
@@ -63,8 +66,8 @@ class Panel(w.VBox):  # type: ignore[misc]
 
         return callback
 
-    def button(self, text: str, action: Callable[[], object], **options: Any) -> w.Button:
-        button = w.Button(description=text, layout={"width": "auto", "flex": "none"}, **options)
+    def button(self, text: str, action: Callable[[], object]) -> w.Button:
+        button = w.Button(description=text, layout={"width": "auto", "flex": "none"})
         button.on_click(self.safely(lambda _: action()))
         return button
 
@@ -74,13 +77,13 @@ class Panel(w.VBox):  # type: ignore[misc]
         return control
 
     def choice(
-        self, text: str, options: Any, value: Any, action: Callable[[], object] = tuple
+        self, text: str, options: Any, value: Any, action: Callable[[], object] | None = None
     ) -> w.Widget:
         style, layout = {"description_width": "initial"}, {"width": "max-content"}
         menu = w.Dropdown(
             description=text, options=options, value=value, style=style, layout=layout
         )
-        return self.watch(menu, action)
+        return self.watch(menu, action) if action else menu
 
     def switch(self, text: str, value: bool, action: Callable[[], object]) -> w.Checkbox:
         box = w.Checkbox(value, description=text, indent=False, layout={"width": "max-content"})
@@ -110,6 +113,12 @@ def _in_words(error: BaseException) -> str:
     return str(error) if isinstance(error, ValueError) else describe_error(error)
 
 
+def announced(html: str) -> str:
+    """Have a screen reader say this. A widget's HTML is replaced whole, and the one kind of live
+    region that is spoken when it is new is an alert."""
+    return f'<div role="alert">{html}</div>'
+
+
 def put_in(box: w.Box, widget: w.Widget) -> None:
     """Show `widget` in place of what is in the box. That is closed, or it would stay in memory."""
     old, box.children = box.children, [widget]
@@ -118,7 +127,7 @@ def put_in(box: w.Box, widget: w.Widget) -> None:
 
 
 def _close(widget: w.Widget) -> None:
-    for part in (*getattr(widget, "links", ()), *getattr(widget, "children", ())):
+    for part in getattr(widget, "children", ()):
         _close(part)
     for each in (widget, getattr(widget, "layout", None), getattr(widget, "style", None)):
         if each is not None:
@@ -159,7 +168,7 @@ def _still_control(control: w.Widget) -> str:
         text = f"{text} {control.label}"
     elif isinstance(control, w.Checkbox):
         text = f"{'☑' if control.value else '☐'} {text}"
-    elif isinstance(control, w.Button) and not control.icon:
+    elif isinstance(control, w.Button) and not control._dom_classes:
         frame = f";border:1px solid {GRID};padding:2px 8px;margin:1px 0"
     else:
         return ""

@@ -99,11 +99,9 @@ class _Rung:
 
     def __init__(self, panel: PriorityPanel, place: int) -> None:
         self.arrows = {
-            by: panel.button("", partial(panel.shift, place, by), icon=f"arrow-{way}")
+            by: panel.button("", partial(panel.shift, place, by)).add_class(f"ttt-{way}")
             for by, way in _WAYS.items()
         }
-        for arrow in self.arrows.values():
-            arrow.add_class("ttt-icon")
         self.switch = panel.switch("", True, partial(panel.toggle, place))
         self.switch.layout.width = "150px"
         self.state = w.HTML()

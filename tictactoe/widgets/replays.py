@@ -29,10 +29,8 @@ class ReplayPanel(Panel):
 
     def load(self, game: Game, title: str = "") -> None:
         """Show another game, from its last move: Start or Autoplay goes back to the first."""
-        self.transport.go_to(0)
         self.game, self.title = game, title
-        self.transport.load(len(game.moves) + 1)
-        self.transport.go_to(len(game.moves))
+        self.transport.load(len(game.moves) + 1, position=len(game.moves))
 
     def _show(self) -> None:
         n = self.transport.position

@@ -5,8 +5,7 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from .panel import Panel, row
-
-_PLAYING = "playing" if hasattr(w.Play, "playing") else "_playing"  # as ipywidgets 7 calls it
+from .ticker import Ticker
 
 
 class Transport:
@@ -21,11 +20,8 @@ class Transport:
         self.slider.style.description_width = "initial"
         self._show, self._count = show, w.HTML()
         panel.watch(self.slider, self._moved)
-        # The browser keeps the time, so autoplay needs no thread and stops with the page.
-        self._clock = w.Play(interval=pace, max=0, layout={"display": "none"})
-        panel.links.append(w.jslink((self._clock, "value"), (self.slider, "value")))
+        self.ticker = Ticker(panel, self._advance, pace)
         self._autoplay = panel.button("Autoplay", self._toggle)
-        self._clock.observe(self._relabel, _PLAYING)
         self.bar = row(
             panel.button("Start", lambda: self.go_to(0)),
             panel.button("Back", lambda: self.go_to(self.position - 1)),
@@ -34,22 +30,23 @@ class Transport:
             self._autoplay,
             self.slider,
             self._count,
-            self._clock,
+            self.ticker.clock,
         )
 
     @property
     def position(self) -> int:
         return int(self.slider.value)
 
-    def load(self, length: int) -> None:
+    def load(self, length: int, position: int = 0) -> None:
         """Begin a new recording with this many positions."""
-        self.go_to(0)
-        self.slider.max = self._clock.max = max(length - 1, 0)
+        self._play(False)
+        with self.slider.hold_sync(), self.slider.hold_trait_notifications():
+            self.slider.value, self.slider.max = position, max(length - 1, 0)
         self._moved()
 
     def go_to(self, position: int) -> None:
         # The ends clamp rather than disable a button, which would drop the keyboard's focus.
-        setattr(self._clock, _PLAYING, False)
+        self._play(False)
         self.slider.value = max(0, min(position, self.slider.max))
 
     def peek(self, position: int, look: Callable[[], str]) -> str:
@@ -67,9 +64,15 @@ class Transport:
         self._count.value = f'<div style="font-size:13px;line-height:28px">{count}</div>'
 
     def _toggle(self) -> None:
-        if self.position == self.slider.max:
+        playing = not self.ticker.is_running
+        if playing and self.position == self.slider.max:
             self.go_to(0)
-        setattr(self._clock, _PLAYING, not getattr(self._clock, _PLAYING))
+        self._play(playing)
 
-    def _relabel(self, _: object) -> None:
-        self._autoplay.description = "Pause" if getattr(self._clock, _PLAYING) else "Autoplay"
+    def _advance(self) -> None:
+        self.slider.value = min(self.position + 1, self.slider.max)
+        self._play(self.position < self.slider.max)
+
+    def _play(self, playing: bool) -> None:
+        self.ticker.run(playing)
+        self._autoplay.description = "Pause" if playing else "Autoplay"
