@@ -13,6 +13,8 @@ from .._guard.guard import run_guarded
 from .._guard.problems import Outcome
 from ..analysis.contestant import FLOODED, MAX_PRINTED, Entrant
 from ..players import Player
+from .hand_ins import File
+from .reading import Unreadable, read_cells, read_text
 
 LOAD_STEPS = 20_000_000  # enough to solve the whole game at the top of a file
 
@@ -35,8 +37,17 @@ def contestant_for(player: Player, name: str, seed: int) -> Entrant:
         raise Forfeit(name, str(error)) from None
 
 
+def code_of(name: str, file: File) -> str | list[str]:
+    """The text of a program, or the cells of a notebook."""
+    if not file.kind:
+        raise Forfeit(name, file.refusal or "It is not a .py file or a notebook.")
+    try:
+        return (read_text if file.kind == "py" else read_cells)(file.path)
+    except Unreadable as why:
+        raise Forfeit(name, str(why)) from None
+
+
 def load_player(name: str, file: str, code: str | list[str], steps: int) -> Player:
-    """`code` is the text of a program, or the cells of a notebook."""
     module = sys.modules["tournament_entry"] = ModuleType("tournament_entry")  # for dataclasses
     module.__file__ = file
     names = vars(module)

@@ -20,8 +20,8 @@ from ..tokens import Square
 from . import loading
 from .hand_ins import File
 from .loading import Forfeit
-from .reading import Unreadable, read_cells, read_text
 
+HAS_PROCESSES = sys.platform != "emscripten"  # Python in a browser has none
 PATIENCE = 30  # seconds in which an entry neither answers nor works
 
 
@@ -71,7 +71,7 @@ class FileEntry:
             self._process = None
 
     def _start(self) -> None:
-        code = self._code()
+        code = loading.code_of(self.name, self._file)
         home = str(Path(__file__).parents[2])
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker", *map(str, sys.path)],
@@ -86,14 +86,6 @@ class FileEntry:
         Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
         self._tell("load", self.name, self._seed, str(self._file.path), code, loading.LOAD_STEPS)
         self._tell("resume", self._steps_left, self._remembers)
-
-    def _code(self) -> str | list[str]:
-        if not self._file.kind:
-            self._forfeit(self._file.refusal or "It is not a .py file or a notebook.")
-        try:
-            return (read_text if self._file.kind == "py" else read_cells)(self._file.path)
-        except Unreadable as why:
-            self._forfeit(str(why))
 
     def _tell(self, *question: object) -> None:
         if self._process is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import permutations
 
-from .._guard.chance import borrowing_chance
+from .._guard.chance import borrowing_chance, reseed
 from ..analysis import Game
 from ..analysis.cards import LARGE_SAMPLES, Card, make_card
 from ..analysis.contestant import Entrant, NoMove
@@ -16,8 +16,8 @@ from ..board import Board
 from ..tokens import ONE, TWO
 from .entries import Entry
 from .hand_ins import File
-from .loading import Forfeit, contestant_for
-from .processes import FileEntry
+from .loading import LOAD_STEPS, Forfeit, code_of, contestant_for, load_player
+from .processes import HAS_PROCESSES, FileEntry
 from .standings import Row, Standings
 
 # An entry's whole budget: so many steps, and more for each square of each game that it plays.
@@ -38,7 +38,8 @@ def round_robin(entries: Sequence[Entry], seed: int, progress: Status, board: Bo
     forfeits = {e.name: event.forfeits[e.name] for e in entries if e.name in event.forfeits}
     games = {pair: game for pair, game in event.games.items() if forfeits.keys().isdisjoint(pair)}
     cards = {name: card for name, card in event.cards.items() if name not in forfeits}
-    return Standings(_rank(cards, games), games, forfeits)
+    isolated = HAS_PROCESSES or not any(isinstance(entry.source, File) for entry in entries)
+    return Standings(_rank(cards, games), games, forfeits, isolated)
 
 
 class _Event:
@@ -50,7 +51,7 @@ class _Event:
         self.files = {
             entry.name: FileEntry(entry.name, entry.source, seed, self.steps)
             for entry in entries
-            if isinstance(entry.source, File)
+            if isinstance(entry.source, File) and HAS_PROCESSES
         }
         if self.files and type(board).__module__ == "__main__":
             raise ValueError(
@@ -85,7 +86,11 @@ class _Event:
             if len(self.files) > 2 * GROUP:
                 file.stop()
         else:
-            player = self.players[entry.name] = contestant_for(entry.source, entry.name, self.seed)
+            name, source = entry.name, entry.source
+            if isinstance(source, File):
+                reseed(f"{self.seed} {name}")
+                source = load_player(name, str(source.path), code_of(name, source), LOAD_STEPS)
+            player = self.players[name] = contestant_for(source, name, self.seed)
             player.steps_left = self.steps
             card = make_card(player, lambda text: self.progress(prefix + text), self.board)
         self.cards[entry.name] = card
