@@ -29,6 +29,7 @@ from tictactoe._jupyter import server
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
 ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+FLAGS = ["--disable-gpu", "--disable-quic", *ONLY_LOOPBACK]
 NO_BROWSER = "no Chromium or Chrome on PATH; install one, or set CHROMIUM to its path"
 THEIR_KERNEL = "JUPYTER_PATH/kernels/python3/kernel.json"  # a user's own, which cannot start
 PANEL = "window.jupyterapp?.shell.currentWidget"
@@ -52,7 +53,7 @@ class Notebook:
         self._await(f"Promise.all([jupyterapp.restored, {PANEL}.revealed])")
         self._await(f"{PANEL}.sessionContext.session.kernel.info")
         page.locator("#jupyterlab-splash").wait_for(state="detached")
-        self._settle()
+        self.settle()
 
     def __enter__(self) -> Self:
         return self
@@ -64,10 +65,10 @@ class Notebook:
         """Run a JupyterLab command, such as "docmanager:save", and wait for its end."""
         self._await(f"jupyterapp.commands.execute({json.dumps(name)}, {json.dumps(args)})")
 
-    def run_all(self) -> None:
+    def run_all(self, seconds: int = PATIENCE) -> None:
         """Run All. As for a learner, it stops at a cell that raises: see `errors`."""
-        self.command("notebook:run-all-cells")
-        self._settle()
+        self._await("jupyterapp.commands.execute('notebook:run-all-cells')", seconds)
+        self.settle()
 
     def cell(self, text: str) -> Locator:
         """The first code cell whose source holds `text`, or else the first other such cell."""
@@ -86,16 +87,20 @@ class Notebook:
         cell.scroll_into_view_if_needed()
         return cell
 
+    def source_of(self, cell: Locator) -> str:
+        self.select(cell)
+        return str(self.page.evaluate(f"{PANEL}.content.activeCell.model.sharedModel.getSource()"))
+
     def set_source(self, cell: Locator, source: str) -> None:
-        self._select(cell)
+        self.select(cell)
         self.page.evaluate(
             f"source => {PANEL}.content.activeCell.model.sharedModel.setSource(source)", source
         )
 
     def run(self, cell: Locator) -> None:
-        self._select(cell)
+        self.select(cell)
         self.command("notebook:run-cell")
-        self._settle()
+        self.settle()
 
     def go_to_cell(self, index: int) -> None:
         self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")
@@ -130,7 +135,7 @@ class Notebook:
         )
         self._leave(self.page)
 
-    def _select(self, cell: Locator) -> None:
+    def select(self, cell: Locator) -> None:
         cell.evaluate(
             f"""node => {{
                 const notebook = {PANEL}.content;
@@ -139,7 +144,7 @@ class Notebook:
             }}"""
         )
 
-    def _await(self, promise: str) -> None:
+    def _await(self, promise: str, seconds: int = PATIENCE) -> None:
         # Playwright would wait for a promise for ever; polling has a time limit.
         self.page.evaluate(
             f"""() => {{
@@ -147,11 +152,11 @@ class Notebook:
                 ({promise}).then(() => outcome = "done", error => outcome = String(error));
             }}"""
         )
-        outcome = self.page.wait_for_function("window.outcome", timeout=PATIENCE * 1000)
+        outcome = self.page.wait_for_function("window.outcome", timeout=seconds * 1000)
         if outcome.json_value() != "done":
             raise RuntimeError(f"{promise} failed: {outcome.json_value()}")
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Wait until the kernel is idle and every widget is drawn."""
         self.page.wait_for_function(
             f"""{PANEL}.sessionContext.session.kernel.status === "idle"
@@ -183,9 +188,8 @@ class Lab:
             theirs.write_text(json.dumps({"argv": ["no-such-python"], "display_name": "Theirs"}))
             self._start_server()
             stack.callback(self._stop_server)
-            self.browser = stack.enter_context(sync_playwright()).chromium.launch(
-                executable_path=browser, args=["--disable-gpu", "--disable-quic", *ONLY_LOOPBACK]
-            )
+            self.playwright = stack.enter_context(sync_playwright())
+            self.browser = self.playwright.chromium.launch(executable_path=browser, args=FLAGS)
             stack.callback(self.browser.close)
             self._cleanup = stack.pop_all()
         return self

@@ -13,6 +13,8 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from traitlets.config import Config
 
+from tictactoe._jupyter.kernel import startup_code
+
 FIRST_LESSON = "00-play.ipynb"
 NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 SETTINGS = Path(".course", "settings")  # in the folder of lessons
@@ -28,9 +30,7 @@ class ThisPythonOnly(KernelSpecManager):
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
         spec = super().get_kernel_spec(kernel_name)
-        script = str(Path(__file__).with_name("name_clash.py"))
-        code = f"__import__('runpy').run_path({script!a}, run_name='__main__') and None"
-        spec.argv = [*spec.argv, f"--IPKernelApp.code_to_run={code}"]
+        spec.argv = [*spec.argv, f"--IPKernelApp.code_to_run={startup_code()}"]
         return spec
 
 

@@ -1,7 +1,4 @@
-"""Run in each kernel of our server, to explain a learner's own file called tictactoe.py.
-
-It cannot be imported in the usual way: that file would be found in place of the package.
-"""
+"""Explain a learner's own file called tictactoe.py, which hides the package."""
 
 import sys
 from pathlib import Path

@@ -1,0 +1,91 @@
+"""Accidents in an ordinary cell. tests/site runs these on the static site as well."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.lab import PANEL
+
+CELLS = [
+    "for n in range(300_000):\n    print('X..\\n.O.\\n...')\n'the flood is over'",
+    "for n in range(5000):\n    display(n)",
+    "print('under way')\nwhile True:  # spin\n    for n in range(3):\n        if n > 5:\n"
+    "            pass",
+    "print('not', 'reached')",
+    "import time\nprint('under way')\nwhile True:  # nap\n    time.sleep(0.01)",
+    "while True:  # chatter\n    print('again')",
+    "print('under way')\nwhile True:  # deaf\n    try:\n        while True:\n"
+    "            abs(-1)\n    except:\n        pass",
+    "from tictactoe.widgets import play\nplay()",
+]
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    with lab.scratch(*CELLS) as notebook:
+        yield notebook
+
+
+def output_of(cell):
+    return cell.locator(".jp-OutputArea")
+
+
+def start(notebook, text, command="notebook:run-cell"):
+    """Run a cell, and do not wait for its end."""
+    cell = notebook.cell(text)
+    notebook.select(cell)
+    notebook.page.evaluate("name => void jupyterapp.commands.execute(name)", command)
+    return cell
+
+
+@pytest.mark.parametrize("text", ["flood", "display"])
+def test_a_flood_is_capped_and_the_cell_goes_on(notebook, text):
+    cell = notebook.cell(text)
+    notebook.run(cell)
+    saved = notebook.page.evaluate(f"JSON.stringify({PANEL}.content.activeCell.model.toJSON())")
+    assert saved.count("too much output") == 1
+    assert len(saved) < 30_000
+    if text == "flood":
+        expect(output_of(cell)).to_contain_text("the flood is over")
+
+
+def test_an_interrupt_is_a_sentence_and_ends_run_all(notebook):
+    cell = start(notebook, "# spin", "notebook:run-all-below")
+    expect(output_of(cell)).to_contain_text("under way")
+    notebook.command("kernelmenu:interrupt")
+    expect(output_of(cell)).to_contain_text("KeyboardInterrupt: You stopped this cell.")
+    notebook.settle()
+    later = notebook.cell("reached")
+    expect(output_of(later)).not_to_contain_text("not reached")
+    notebook.run(later)
+    expect(output_of(later)).to_have_text("not reached")
+
+
+@pytest.mark.parametrize(("text", "sign"), [("# nap", "under way"), ("# chatter", "too much")])
+def test_a_loop_that_sleeps_or_prints_can_be_interrupted(notebook, text, sign):
+    cell = start(notebook, text)
+    expect(output_of(cell)).to_contain_text(sign)
+    notebook.command("notebook:interrupt-kernel")
+    expect(output_of(cell)).to_contain_text("You stopped this cell.")
+    notebook.settle()
+
+
+def test_a_restart_ends_a_loop_that_swallows_the_interrupt(notebook):
+    cell = start(notebook, "# deaf")
+    expect(output_of(cell)).to_contain_text("under way")
+    notebook.command("notebook:interrupt-kernel")
+    if notebook.page.locator("#ttt-notice").count():  # only the static site has it
+        expect(notebook.page.locator("#ttt-notice")).to_contain_text("Restart Kernel ends it")
+    notebook.page.evaluate("void jupyterapp.commands.execute('kernelmenu:restart')")
+    notebook.page.locator(".jp-Dialog .jp-mod-accept").click()
+    notebook.settle()
+    expect(cell).to_contain_text("abs(-1)")
+
+
+def test_a_board_says_so_when_its_kernel_is_shut_down(notebook):
+    cell = notebook.cell("play()")
+    notebook.run(cell)
+    notice = "node => getComputedStyle(node, '::before').content.includes('no longer responds')"
+    board = cell.locator(".ttt").element_handle()
+    assert not board.evaluate(notice)
+    notebook.command("notebook:shutdown-kernel")
+    notebook.page.wait_for_function(notice, arg=board)
