@@ -1,9 +1,10 @@
-"""Set the course up in .venv, then open it, test it, mark it or print it.
+"""Set the course up in .venv, then open it, test it, mark it, print it or publish it.
 
     python start.py [JupyterLab's options]
     python start.py test [pytest's options]
     python start.py mark FOLDER [--out marks.csv]
     python start.py handouts [FOLDER]
+    python start.py site [FOLDER]
 
 Keep to syntax that Python 2.7 can parse, so that any Python gets as far as the version check.
 """
@@ -132,7 +133,7 @@ def main(arguments):
         sys.exit("Could not set up .venv: %s" % error)
     if command == "test":
         hand_over(["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4"] + arguments[1:])
-    elif command in ("mark", "handouts"):
+    elif command in ("mark", "handouts", "site"):
         os.chdir(called_from)  # their paths are the user's, and -P keeps files there unimported
         hand_over(["-P", "-m", "tictactoe._jupyter." + command] + arguments[1:])
     else:

@@ -138,15 +138,15 @@ def tournaments() -> Iterator[Row]:
 PARTS = {"clicks": clicks, "lessons": lessons, "checks": checks, "tournament": tournaments}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
-    chosen = parser.parse_args().part or list(PARTS)
-    if unknown := set(chosen) - set(PARTS):
+def main(parts: dict[str, Callable[[], Iterator[Row]]], description: str | None) -> int:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("part", nargs="*", help=f"any of {', '.join(parts)}; default: all")
+    chosen = parser.parse_args().part or list(parts)
+    if unknown := set(chosen) - set(parts):
         parser.error(f"there is no part called {', '.join(unknown)}")
     print("| Work | Measured | Target | Met |\n|---|---|---|---|")
     missed = False
-    for what, value, target, unit in itertools.chain(*(PARTS[part]() for part in chosen)):
+    for what, value, target, unit in itertools.chain(*(parts[part]() for part in chosen)):
         met = "yes" if value <= target else "no"
         print(f"| {what} | {value:.3g}{unit} | {target}{unit} | {met} |", flush=True)
         missed |= value > target
@@ -154,4 +154,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(PARTS, __doc__))

@@ -7,6 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
+
+from tictactoe._classroom.reading import read_text
 from tictactoe._jupyter.server import FIRST_LESSON
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -20,6 +23,24 @@ def find_lessons() -> list[Path]:
         if (folder / FIRST_LESSON).is_file():
             return sorted(folder.glob("[0-9][0-9]*-*.ipynb"))
     sys.exit("This installation has no lessons in it. Install the course again.")
+
+
+def lessons_in(folder: Path | None) -> list[Path]:
+    """The notebooks at the top of a teacher's own folder or, with none given, the course's."""
+    if folder is None:
+        return find_lessons()
+    if not folder.is_dir():
+        sys.exit(f"There is no folder {folder}.")
+    found = [path for path in folder.iterdir() if path.suffix == ".ipynb" and path.name[0] != "."]
+    return sorted(found) or sys.exit(f"There are no notebooks in {folder}.")
+
+
+def read_lesson(lesson: Path) -> nbformat.NotebookNode:
+    try:
+        notebook: nbformat.NotebookNode = nbformat.reads(read_text(lesson), 4)
+    except Exception:  # nbformat raises whatever it trips over
+        sys.exit(f"{lesson} is damaged, or is not a Jupyter notebook. Mend it, or move it away.")
+    return notebook
 
 
 def is_a_copy(folder: Path) -> bool:

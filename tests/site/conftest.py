@@ -1,0 +1,59 @@
+import os
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser import test_accidents, test_widgets_live
+from tests.browser.lab import NO_BROWSER, PATIENCE, find_browser
+from tests.lessons import LESSONS, with_model_answer
+from tests.site.host import DISTRIBUTION, SUB_PATH, Learner, build, serving, write_notebook
+
+
+@pytest.fixture(scope="session")
+def distribution():
+    if not DISTRIBUTION or not find_browser():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(NO_BROWSER if DISTRIBUTION else "set PYODIDE_DISTRIBUTION to a folder or an address")
+    return DISTRIBUTION
+
+
+@pytest.fixture(scope="session")
+def lessons(tmp_path_factory):
+    """The course's, each also with its model answers, and the cells of the browser tests."""
+    folder = tmp_path_factory.mktemp("lessons")
+    for path in LESSONS:
+        shutil.copy(path, folder)
+        notebook = nbformat.read(path, 4)
+        for cell in notebook.cells:
+            cell.source = with_model_answer(cell)
+        nbformat.write(notebook, folder / f"solved-{path.name}")
+    write_notebook(folder / "widgets.ipynb", *test_widgets_live.CELLS)
+    write_notebook(folder / "accidents.ipynb", *test_accidents.CELLS)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(distribution, lessons, tmp_path_factory):
+    root = tmp_path_factory.mktemp("www")
+    build(root / SUB_PATH, "--from", lessons)
+    with serving(root) as server:
+        server.folder, server.link = root / SUB_PATH, f"{server.address}{SUB_PATH}/"
+        yield server
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def learner(site, playwright, tmp_path_factory):
+    with Learner(playwright, tmp_path_factory.mktemp("profile"), site.link) as learner:
+        yield learner
+    web = [address for address in learner.asked_for if address.startswith(("http", "ws"))]
+    assert web
+    assert [address for address in web if not address.startswith(site.address)] == []
