@@ -32,6 +32,10 @@ ACCIDENTS = {
     "def f(): return max(map(lambda n: n, iter(int, 1)))": "steps",
     "from functools import cache\n@cache\ndef f():" + SPIN: "steps",
     "from functools import cache\n@cache\ndef f(n=0): return f(n + 1)": "depth",
+    "def f(): return max([0], key=lambda n: f())": "depth",
+    "class A:\n def __call__(self): return self()\nf = A()": "depth",
+    "import functools\n@functools.cache\ndef g(n): return n < 0 or g(n + 1)\n"
+    "def f(): return [g(-n) for n in range(1, 4_000)], g(0)": "depth",
     "def f(): return max(f() for _ in [0])": "depth",
     "def twice(g): return lambda: g() + g()\n@twice\ndef f():" + SPIN: "steps",
     "import contextlib\n@contextlib.contextmanager\ndef g():\n yield"

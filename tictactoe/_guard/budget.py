@@ -1,5 +1,6 @@
 """The steps and the time that one call may take, however its steps are counted."""
 
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,7 +14,9 @@ from .hush import Printout
 from .owners import is_learners
 from .problems import Kind, Place, Problem, problem_at
 
-MAX_DEPTH = 400  # enough to fill a 19×19 board, and well short of Python's own limit
+# Enough to fill a 19×19 board, and well short of Python's own limit. In a browser there is less
+# room: about 200 calls through @cache overflow its stack, which ends the kernel.
+MAX_DEPTH = 120 if sys.platform == "emscripten" else 400
 # The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
 # that is about a thousandth of an ordinary computer's.
 PATIENCE, SLOWEST_PACE = 20, 2_500  # seconds; steps a second

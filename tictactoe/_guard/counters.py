@@ -21,7 +21,7 @@ from .problems import Kind
 from .sources import compile_with, recompiled
 
 _PRICES = range(7)  # of a ticket, in steps; there is a roll for each
-_LONGEST_ROLL = 128
+_LONGEST_ROLL = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
 ENDLESS_ROLLS = (repeat(True),) * len(_PRICES)
 
 rolls: ContextVar[Sequence[Any]] = ContextVar("rolls", default=ENDLESS_ROLLS)
