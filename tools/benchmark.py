@@ -113,7 +113,7 @@ def checks() -> Iterator[Row]:
                 answer = names[re.findall(r"(\w+)\)$", cell.source)[0]]
                 is_search = isinstance(exercises()[name], SearchExercise)
                 times[is_search][name] = timed(partial(check, name, answer))
-    for is_search, kind, target in ((False, "check", 2), (True, "search check", 10)):
+    for is_search, kind, target in ((False, "check", 2), (True, "search check", 4)):
         name, seconds = max(times[is_search].items(), key=lambda item: item[1])
         yield f"Slowest {kind} of a model answer (`{name}`)", seconds, target, " s"
     for runaway, verb, target in ((spin, "spins", 3), (nap, "sleeps", 30)):

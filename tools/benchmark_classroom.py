@@ -78,7 +78,7 @@ def play(size: int) -> tuple[float, float]:
 
 def marking(size: int) -> Iterator[Row]:
     seconds, megabytes = mark(size)
-    yield f"Marking {size} solved copies of lesson 03 ({megabytes:.0f} MB)", seconds, 6 * size, " s"
+    yield f"Marking {size} solved copies of lesson 03 ({megabytes:.0f} MB)", seconds, 3 * size, " s"
 
 
 def marking_300(size: int) -> Iterator[Row]:
