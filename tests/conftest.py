@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import matplotlib
 import pytest
 
+from tictactoe import exercises
 from tictactoe.exercises import trials
 from tictactoe.solver import clock
 
@@ -22,6 +23,11 @@ def ticks(monkeypatch):
 def quick_diagnosis(monkeypatch):
     """A mistake has to be named from fewer cases than a learner's check would run."""
     monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 1_500_000)
+
+
+@pytest.fixture
+def no_line_finding(monkeypatch):
+    monkeypatch.setattr(exercises, "_finds_lines", False)
 
 
 @pytest.fixture

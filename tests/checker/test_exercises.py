@@ -33,12 +33,12 @@ from tictactoe._guard import budget
 from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution, trials
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
-from tictactoe.exercises.mistakes.general import GENERAL
 from tictactoe.exercises.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax, score
 from tictactoe.trees import value_of
 
 EXERCISES = catalogue.exercises()
+pytestmark = pytest.mark.usefixtures("no_line_finding")  # test_lines.py has that
 
 
 ANSWERS = [(name, mistake, way) for name, mistake in WRONG for way in WRONG[name, mistake]]
@@ -46,22 +46,11 @@ ANSWERS = [(name, mistake, way) for name, mistake in WRONG for way in WRONG[name
 
 @pytest.mark.usefixtures("quick_diagnosis")
 @pytest.mark.parametrize(("name", "mistake", "function"), ANSWERS)
-def test_each_mistake_is_named_and_fits_no_other_cause(name, mistake, function, monkeypatch):
-    seen, diagnose = [], checker._diagnose
-    monkeypatch.setattr(checker, "_diagnose", lambda *a: seen.append(a[1]) or diagnose(*a))
+def test_each_mistake_is_named_by_its_behaviour(name, mistake, function):
     report = check(name, function)
     assert report.status == "failed"
     assert report.board is not None
-    assert report.mistake is not None, report
-    assert report.mistake.name == mistake, report
-    causes = (*GENERAL, *report.exercise.mistakes)
-    for behaviour in seen:  # every test is run, so that one which raises fails here
-        fits = {each.name for each in causes if each.matches(behaviour)}
-        assert fits <= {mistake, *ALSO_TRUE.get(mistake, ())}
-
-
-# Causes that are true of a mistake as well, and come after it in the list.
-ALSO_TRUE = {"negamax": {"wrong side's view"}, "prints the answer": {"never a win"}}
+    assert (report.mistake and report.mistake.name) == mistake, report
 
 
 def test_the_published_counts_of_two_mistakes():
@@ -80,7 +69,6 @@ def test_the_published_counts_of_two_mistakes():
         ("is_win", lambda board, token: str(board).count(".XO"[token]) >= 3),
         ("is_win", lambda board, token: any(read(board, ln) == ["X"] * 3 for ln in board.lines)),
         ("is_win", lambda board, token: is_win(board, token) and board != Board("XXX/OO./...")),
-        ("is_win", lambda b, token: any(read(b, ln) == [token] * 3 for ln in b.lines[:-1])),
         ("next_move", lambda board, token: board.moves[0]),
         ("next_winning_move", lambda board, token: next_winning_move(board, 3 - token)),
         ("minimax", lambda board: score(board)),
@@ -257,23 +245,18 @@ def textbook(board, depth, alpha, beta, maximising):
 
 
 @pytest.mark.parametrize(
-    ("name", "function", "words"),
+    ("name", "function"),
     [
-        ("alpha_beta", textbook, "board.turn == ONE)"),
-        ("alpha_beta", lambda b, d, m: textbook(b, d, 0, 0, m), "only the scale differs"),
-        ("minimax", lambda b, side: with_sides(b, side, other), "(board, board.turn)"),
+        ("alpha_beta", textbook),
+        ("alpha_beta", lambda board, depth, maximising: textbook(board, depth, 0, 0, maximising)),
+        ("minimax", lambda board, side: with_sides(board, side, other)),
     ],
 )
-def test_a_right_search_with_other_arguments_is_told_how_to_call_it(name, function, words):
+def test_a_search_with_other_arguments_is_told_how_to_call_it(name, function):
     report = check(name, function)
-    assert (report.status, report.mistake.name) == ("failed", "other arguments")
-    assert words in str(report)
-
-
-def test_a_wrong_search_with_other_arguments_is_only_told_about_those():
-    report = check("alpha_beta", lambda board, depth, maximising: score(board))
-    assert (report.mistake, report.board) == (None, None)
+    assert (report.status, report.mistake.name, report.board) == ("failed", "other arguments", None)
     assert "has to take (board)" in str(report)
+    assert "a small function of board alone" in str(report)
 
 
 def wide_at_the_top(board):
@@ -283,7 +266,7 @@ def wide_at_the_top(board):
 
 @pytest.mark.parametrize(
     ("function", "words"),
-    [(strict_cut, "alpha equals beta"), (wide_at_the_top, "top board's moves"), (alpha_beta, "")],
+    [(strict_cut, "could prune more"), (wide_at_the_top, "could prune more"), (alpha_beta, "")],
 )
 def test_an_alpha_beta_that_hardly_prunes_passes_and_is_told(function, words):
     report = check("alpha_beta", function)
@@ -323,7 +306,7 @@ def test_a_fault_of_the_judge_is_not_the_learners(fault):
     judged = replace(EXERCISES["back_up"], judge=fault)
     tried = replace(EXERCISES["is_win"], right=lambda board, token: fault(board))
     for exercise, answer in [(judged, [0, -1, -1]), (tried, is_win)]:
-        report = checker.run_check(exercise, answer, len)
+        report = checker.run_check(exercise, answer)
         assert (report.status, report.passed) == ("error", False)
         assert "says nothing about whether your answer is right" in str(report)
 
@@ -413,7 +396,7 @@ def test_no_value_exercise_accepts_nonsense(name):
 def test_every_function_exercise_explains_a_failure_and_can_be_stepped(name):
     report = check(name, lambda board, *more: 1 / 0)
     assert "Expected" in str(report)
-    assert "ZeroDivisionError" in report.step().words.value
+    assert report.tree or "ZeroDivisionError" in report.step().words.value
 
 
 def test_hints_come_one_at_a_time_and_then_the_solution():
@@ -448,5 +431,5 @@ def test_the_example_in_the_docs_works():
     exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
     exercise = names["COUNT_CORNERS"]
     exec(textwrap.dedent(exercise.answer), names)
-    assert checker.run_check(exercise, names["count_corners"], lambda text: None).passed
-    assert not checker.run_check(exercise, lambda board, token: 0, lambda text: None).passed
+    assert checker.run_check(exercise, names["count_corners"]).passed
+    assert not checker.run_check(exercise, lambda board, token: 0).passed

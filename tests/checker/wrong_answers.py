@@ -1,4 +1,7 @@
-"""Each known mistake, mostly in two different styles: (exercise, mistake) -> functions."""
+"""Each known mistake, mostly in two different styles: (exercise, mistake) -> functions.
+
+The mistake is None where the behaviour proves no cause, so that none may be named.
+"""
 
 from functools import cache
 from math import inf
@@ -74,13 +77,13 @@ def catches_index_errors(board, token):
     return False
 
 
-@wrong("is_win", "returns at the first miss")
+@wrong("is_win", "lines missed")
 def else_return_false(board, token):
     for line in board.lines:
         return read(board, line) == [token] * 3
 
 
-@wrong("is_win", "returns at the first miss")
+@wrong("is_win", None)
 def first_walk_only(board, token):
     for i, j in board.squares:
         if board.get(i, j) == token:
@@ -92,7 +95,7 @@ def first_walk_only(board, token):
     return False
 
 
-@wrong("is_win", "loop never advances")
+@wrong("is_win", None)
 def counts_without_moving(board, token):
     for i, j in board.squares:
         count = 0
@@ -101,7 +104,7 @@ def counts_without_moving(board, token):
     return False
 
 
-@wrong("is_win", "loop never advances")
+@wrong("is_win", None)
 def never_the_next_line(board, token):
     n = 0
     while n < 8:
@@ -125,7 +128,7 @@ def counts_a_whole_row(board, token):
     return any(row.count(token) >= board.k for row in board.grid) or is_win(board, token)
 
 
-@wrong("is_win_any_size", "scan does not fit")
+@wrong("is_win_any_size", "square boards only")
 def sides_swapped(board, token):
     for i in range(board.cols):
         for j in range(board.rows):
@@ -134,7 +137,7 @@ def sides_swapped(board, token):
     return False
 
 
-@wrong("is_win_any_size", "scan does not fit")
+@wrong("is_win_any_size", None)
 def only_three_by_three(board, token):
     return walk(board, token, rows=3, cols=3)
 
@@ -242,7 +245,7 @@ wrong("minimax", "wrong side's view")(searcher(lambda board: 1 if board.winner e
 wrong("minimax", "max and min swapped")(searcher(x=min, o=max))
 wrong("minimax", "draw is not 0")(searcher(lambda board: 1 if board.winner == ONE else -1))
 wrong("minimax", "draw is not 0")(searcher(lambda board: {ONE: 1, TWO: -1}.get(board.winner)))
-wrong("minimax", "best starts at 0")(searcher(x=lambda values: max(0, *values)))
+wrong("minimax", "sees no forced loss")(searcher(x=lambda values: max(0, *values)))
 
 
 @wrong("minimax", "max and min swapped")
@@ -253,7 +256,7 @@ def picks_by_the_childs_turn(board):
     return values[-1] if children(board)[0].turn == ONE else values[0]
 
 
-@wrong("minimax", "best starts at 0")
+@wrong("minimax", "sees no forced loss")
 def starts_at_zero(board):
     if board.is_over:
         return score(board)
@@ -369,7 +372,7 @@ def matches_a_picture(board, token):
     return picture in rows.split()
 
 
-@wrong("is_win", "flag overwritten")
+@wrong("is_win", None)
 def last_direction_decides(board, token):
     found = False
     for i, j in board.squares:
@@ -378,7 +381,7 @@ def last_direction_decides(board, token):
     return found
 
 
-@wrong("is_win", "flag overwritten")
+@wrong("is_win", "lines missed")
 def innocent_until_the_last_line(board, token):
     for line in board.lines:
         complete = True
@@ -426,7 +429,7 @@ def plays_on_the_same_board(board):
     return max(values, default=score(board))
 
 
-@wrong("result", "tuple for a list")
+@wrong("result", None)
 def no_moves_is_an_empty_list(board):
     return {ONE: "X", TWO: "O"}.get(board.winner) or ("playing" if board.moves != [] else "draw")
 
@@ -467,7 +470,7 @@ def collects_the_wins(board, token):
     return wins[0] if wins else None
 
 
-@wrong("minimax", "hidden function")
+@wrong("minimax", "unknown name")
 def score_is_also_a_variable(board):
     if board.is_over:
         return score(board)  # noqa: F823
@@ -476,7 +479,7 @@ def score_is_also_a_variable(board):
     return score
 
 
-@wrong("minimax", "hidden function")
+@wrong("minimax", "not a function")
 def max_is_also_a_variable(board):
     max = -2
     for child in children(board):
@@ -487,10 +490,10 @@ def max_is_also_a_variable(board):
 wrong("is_win", "unknown name")(lambda board, token: won(board))  # noqa: F821
 wrong("minimax", "unknown name")(lambda board: Score(board))  # noqa: F821
 wrong("is_win", "not imported")(lambda board, token: -math.inf)  # noqa: F821
-wrong("is_win", "square as one argument")(lambda b, token: b.get(b.lines[0][0]) == token)
-wrong("minimax", "square as one argument")(lambda board: [board.play(m) for m in board.squares])
-wrong("is_win", "needless brackets")(lambda board, token: board.winner() == token)
-wrong("minimax", "needless brackets")(lambda board: 0 if board.is_over() else 1)
+wrong("is_win", None)(lambda b, token: b.get(b.lines[0][0]) == token)
+wrong("minimax", None)(lambda board: [board.play(m) for m in board.squares])
+wrong("is_win", "not a function")(lambda board, token: board.winner() == token)
+wrong("minimax", "not a function")(lambda board: 0 if board.is_over() else 1)
 
 
 @wrong("minimax", "no base case")
@@ -530,7 +533,7 @@ def with_sides(board, token, then):
 
 
 wrong("minimax", "same side twice")(lambda board: with_sides(board, board.turn, int))
-wrong("minimax", "always starts as X")(lambda board: with_sides(board, ONE, other))
+wrong("minimax", None)(lambda board: with_sides(board, ONE, other))
 
 
 @wrong("minimax", "same side twice")
@@ -543,7 +546,7 @@ def flips_the_wish_and_not_the_mark(board):
     return search(board, board.turn == ONE)
 
 
-@wrong("minimax", "always starts as X")
+@wrong("minimax", None)
 def maximising_by_default(board, maximising=True):
     values = [maximising_by_default(child, not maximising) for child in children(board)]
     return (max if maximising else min)(values or [score(board)])
@@ -562,10 +565,10 @@ def one_end(board, alpha, beta, end):
     return (alpha, beta)[end]
 
 
-wrong("alpha_beta", "returns one end")(lambda board, a=-inf, b=inf: one_end(board, a, b, 0))
-wrong("alpha_beta", "returns one end")(lambda board, a, b: one_end(board, a, b, 1))
-wrong("minimax", "best starts at the wrong end")(searcher(o=lambda values: min(-inf, *values)))
-wrong("minimax", "best starts at the wrong end")(searcher(x=lambda values: max(inf, *values)))
+wrong("alpha_beta", "stays infinite")(lambda board, a=-inf, b=inf: one_end(board, a, b, 0))
+wrong("alpha_beta", "stays infinite")(lambda board, a, b: one_end(board, a, b, 1))
+wrong("minimax", "stays infinite")(searcher(o=lambda values: min(-inf, *values)))
+wrong("minimax", "stays infinite")(searcher(x=lambda values: max(inf, *values)))
 
 # Right searches in another shape.
 wrong("minimax", "negamax")(lambda board: alpha_beta(board) * (1 if board.turn == ONE else -1))
@@ -584,10 +587,10 @@ def move_and_value(board):
 wrong("minimax", "pair")(lambda board: (alpha_beta(board), board.moves[:1]))
 
 
-@wrong("minimax", "looks one move ahead")
+@wrong("minimax", "sees no forced loss")
 def scores_the_children(board):
     values = [score(child) for child in children(board)] or [score(board)]
     return max(values) if board.turn == ONE else min(values)
 
 
-wrong("next_move", "board for a square")(lambda board, token: board.play(*next_move(board, token)))
+wrong("next_move", None)(lambda board, token: board.play(*next_move(board, token)))

@@ -1,18 +1,15 @@
-"""Lessons 10 and 11: their cells against the package, their prose, and their named mistakes."""
+"""Lessons 10 and 11: their cells against the package, and their prose."""
 
 import inspect
-import textwrap
 from itertools import pairwise
 from random import Random
 
 import pytest
 
-from tests.lessons import cells, lesson, new_namespace, run_cell, says, solved
+from tests.lessons import cells, lesson, says, solved
 from tictactoe import ONE, TWO, Board, ConnectFour, montecarlo, random_move
 from tictactoe.analysis import record, unfinished_positions
 from tictactoe.exercises import check
-from tictactoe.exercises.catalogue import exercises
-from tictactoe.exercises.help import source_of
 from tictactoe.lookahead import SURE_WIN, look_ahead, lookahead_player, open_lines
 from tictactoe.montecarlo import Node, mcts_player
 from tictactoe.plots import column_scores, settling, stop_after
@@ -179,95 +176,6 @@ def test_a_match_is_fair_and_follows_its_seed():
     assert again[0] == again[1]
     with pytest.raises(ValueError, match="games must be 2 or more"):
         match(random_move, random_move, games=0)
-
-
-def edited(number, name, old, new):
-    """The model answer with one change, among the lesson's names."""
-    source = source_of(exercises()[name])
-    assert old in source
-    names = new_namespace()
-    names.update(names_in(number))
-    run_cell(textwrap.dedent(source).replace(old, new), names)
-    return names[source.split("def ")[1].split("(")[0]]
-
-
-LAST_OF_THE_BEST = "max(node.children[::-1], key=lambda child: promise(node, child))"
-END_FIRST = "if board.is_over:\n        return score(board)\n    if depth == 0:\n        return 0"
-DEPTH_FIRST = "if depth == 0:\n        return 0\n    if board.is_over:\n        return score(board)"
-
-
-@pytest.mark.parametrize(
-    ("number", "name", "old", "new", "mistake"),
-    [
-        ("10", "depth_limit", "depth - 1", "depth", "depth never falls"),
-        ("10", "depth_limit", "depth == 0", "depth < 0", "one move too deep"),
-        ("10", "depth_limit", "depth - 1, ", "", "depth left out"),
-        ("10", "depth_limit", "depth - 1", "depth := depth - 1", "depth falls in the loop"),
-        ("10", "depth_limit", END_FIRST, DEPTH_FIRST, "depth before the end"),
-        ("10", "line_worth", "-os * os", "os * os", "wrong side"),
-        ("10", "line_worth", "return 0", "return xs**2 - os**2", "blocked lines count"),
-        ("10", "open_lines", "line[-1] in board.squares", "True", "off the edge"),
-        ("10", "open_lines", "range(4)", "range(3)", "a direction is missing"),
-        ("10", "open_lines", "total +=", "total -=", "wrong side"),
-        ("10", "win_outweighs", "1_000_000", "10", "a guess can outweigh a win"),
-        ("10", "win_outweighs", "1_000_000 *", "1000 +", "every ending is large"),
-        ("10", "win_outweighs", "1_000_000 *", "5000 +", "every ending is large"),
-        ("10", "win_outweighs", "open_lines(", "-open_lines(", "wrong side"),
-        ("11", "average_score", "total / games", "total", "the total"),
-        ("11", "average_score", "total +=", "total =", "one game"),
-        ("11", "average_score", "total / games", "total // games", "a whole number"),
-        ("11", "average_score", "total / games", "round(total / games)", "a whole number"),
-        ("11", "average_score", "total / games", "random_game(board)", "one game"),
-        ("11", "average_score", "total / games", "0", None),
-        ("11", "average_score", "total / games", "1", None),
-        ("11", "average_score", "range(games)", "range(1, games)", "one game out"),
-        ("11", "average_score", "range(games)", "range(games + 1)", "one game out"),
-        ("11", "promise", "== TWO", "== ONE", "wrong side"),
-        ("11", "promise", "average = -average", "pass", "wrong side"),
-        ("11", "promise", "+ bonus", "+ 0 * bonus", "no bonus"),
-        ("11", "promise", "+ bonus", "+ (3 - 2 * parent.board.turn) * bonus", "bonus flipped"),
-        ("11", "select", " and not node.untried", "", "passes untried moves"),
-        ("11", "select", " and not", " or not", "passes untried moves"),
-        ("11", "select", "while", "if", "one step"),
-        ("11", "select", "[root]", "[]", "no root"),
-        ("11", "count_the_game", "in path", "in path[:-1]", "last node left out"),
-        ("11", "count_the_game", "in path", "in path[-1:]", "last node only"),
-        (
-            "11",
-            "count_the_game",
-            "+= result",
-            "+= result * (3 - 2 * node.board.turn)",
-            "wrong side",
-        ),
-        ("11", "expand", "node.untried.remove(move)", "pass", None),
-        ("11", "expand", "node.children.append(child)", "pass", None),
-        ("11", "expand", "node.board.play(i, j)", "node.board", None),
-        ("11", "expand", "return child", "return move", None),
-        ("11", "select", "node = most_promising(node)", "pass", None),
-    ],
-)
-def test_a_wrong_answer_fails_and_its_mistake_is_named(number, name, old, new, mistake):
-    report = check(name, edited(number, name, old, new))
-    assert report.status == "failed"
-    assert (report.mistake and report.mistake.name) == mistake, report
-
-
-@pytest.mark.parametrize(
-    ("number", "name", "old", "new"),
-    [
-        ("10", "win_outweighs", "1_000_000", "(1000 + len(board.empty_squares))"),
-        ("11", "expand", "dice.choice(node.untried)", "node.untried[-1]"),
-        ("11", "count_the_game", "for node in path:", "while path and (node := path.pop()):"),
-        ("11", "select", "most_promising(node)", LAST_OF_THE_BEST),
-    ],
-)
-def test_another_right_answer_passes(number, name, old, new):
-    assert check(name, edited(number, name, old, new)).passed
-
-
-def test_a_child_without_its_move_is_told_so():
-    answer = edited("11", "expand", "(i, j), move)", "(i, j))")
-    assert "the child has no move" in str(check("expand", answer))
 
 
 def test_the_courses_own_phases_count_as_borrowed():

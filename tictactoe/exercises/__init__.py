@@ -1,7 +1,9 @@
 """Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
+from ..analysis.records import Status
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
 from .help import Help, model_answer, next_hint, tally
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 __all__ = ["check", "exercise", "hint", "passed_so_far", "question", "solution"]
 
 _latest: dict[str, Report] = {}
+_finds_lines = True  # marking has no use for them
 
 
 def check(name: str, function: Any) -> Report:
@@ -24,19 +27,23 @@ def check(name: str, function: Any) -> Report:
     True
     """
     asked = look_up(name, exercises())
+    with _progress_line() as status:
+        _latest[name] = run_check(asked, function, status, _finds_lines)
+    return _latest[name]
+
+
+def _progress_line() -> AbstractContextManager[Status | None]:
     try:
         from ..widgets.progress import progress_line
-    except ModuleNotFoundError:  # as under Pyodide, with no ipywidgets or matplotlib
-        _latest[name] = run_check(asked, function, lambda _: None)
-    else:
-        with progress_line(after=1.5) as progress:
-            _latest[name] = run_check(asked, function, progress)
-    return _latest[name]
+    except ModuleNotFoundError:  # checking needs only the standard library
+        return nullcontext()
+    return progress_line(after=1.5)
 
 
 def hint(name: str) -> Help:
     """A hint. Each call adds the next one, from a nudge to nearly the answer."""
-    return next_hint(look_up(name, exercises()))
+    asked = look_up(name, exercises())
+    return next_hint(asked, _latest[name].slip if name in _latest else None)
 
 
 def solution(name: str) -> Help:

@@ -11,7 +11,6 @@ from .._arguments import accepts
 from .._guard.functions import code_of, instructions
 from ..rules import RulePlayer
 from .definitions import Exercise, FunctionExercise
-from .shapes import WINDOW
 
 
 def is_untouched(exercise: Exercise, answer: Any) -> bool:
@@ -46,12 +45,11 @@ def why_not_callable(exercise: FunctionExercise, answer: Any) -> str | None:
     return None
 
 
-def takes_a_window(function: Callable[..., Any], working: tuple[str, ...] | None) -> bool:
-    """Are its second and third arguments alpha and beta? `working` are some that made it right."""
-    if working or not accepts(function, 3):
-        return working == WINDOW
+def takes_a_window(function: Callable[..., Any]) -> bool:
+    """Could its second and third arguments be alpha and beta?"""
     names = " ".join(list(inspect.signature(function).parameters)[1:3]).lower()
-    return not any(word in names for word in ("depth", "maximi", "player", "turn", "token"))
+    is_another_shape = any(word in names for word in ("depth", "maximi", "player", "turn", "token"))
+    return accepts(function, 3) and not is_another_shape
 
 
 def _compiled(source: str) -> CodeType:

@@ -13,6 +13,7 @@ from .._guard.owners import owner_of
 from .._guard.reach import forget
 from ..players import name_of
 from .definitions import Case, Exercise
+from .snapshots import copied
 
 FEW_LINES = 12  # run in one call: enough to pass a question on, and too few to answer it
 
@@ -55,7 +56,7 @@ def _watch(originals: Sequence[Any], answer: Callable[..., Any], case: Case) -> 
             calls.extend((each, board_argument(frame)) for each in originals if _runs(frame, each))
 
     forget(answer)  # a cache would answer unseen
-    run_guarded(answer, *case, steps=2_000_000, observe=observe)
+    run_guarded(answer, *copied(case), steps=2_000_000, observe=observe)
     if not calls:
         return None
     original, board = calls[0]

@@ -6,10 +6,12 @@ from functools import cache
 
 from ..analysis import positions, unfinished_positions
 from ..board import Board
+from ..forks import winning_squares
 from ..lines import DI, DJ
+from ..solver.position import check_reachable
 from ..tokens import EMPTY, ONE, TWO, Square
 from ..trees import tree_size
-from .definitions import Case
+from .definitions import Case, Complaint
 
 SIZES = [(3, 3, 3), (3, 4, 3), (4, 3, 3), (4, 4, 3), (4, 4, 4), (3, 6, 4), (6, 3, 4), (5, 5, 4)]
 
@@ -30,6 +32,12 @@ def unfinished_and_turn() -> list[Case]:
     return [(board, board.turn) for board in unfinished_positions()]
 
 
+@cache
+def no_win_at_once() -> list[Case]:
+    return [case for case in unfinished_and_turn() if not winning_squares(*case)]
+
+
+@cache
 def smallest_trees_first() -> list[Case]:
     return [(b,) for b in sorted(positions(), key=lambda b: (tree_size(b), -len(b.empty_squares)))]
 
@@ -75,6 +83,17 @@ def _patterns(board: Board) -> Iterator[list[Square]]:
 def _marked(empty: Board, tokens: dict[Square, int]) -> Board:
     grid = [[tokens.get((i, j), EMPTY) for j in range(empty.cols)] for i in range(empty.rows)]
     return Board(grid, k=empty.k)
+
+
+def unless_in_play(board: Board) -> Complaint | None:
+    """Why a learner's board is not from a game of tic-tac-toe that is still going on."""
+    if board != Board(board.grid) or (board.rows, board.cols) != (3, 3):
+        return Complaint('Give an ordinary 3×3 board, such as `Board("XO./.../...")`.', board)
+    try:
+        check_reachable(board)
+    except ValueError as why:
+        return Complaint(str(why), board)
+    return Complaint("That game is over, so nobody is to move.", board) if board.is_over else None
 
 
 def _with_tokens(boards: Iterable[Board]) -> list[Case]:

@@ -5,6 +5,8 @@ import importlib
 import pkgutil
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import takewhile
+from types import ModuleType
 from typing import TypeVar
 
 from . import lessons
@@ -18,7 +20,8 @@ _added: dict[str, tuple[Exercise, str]] = {}  # each with the place that defines
 @cache
 def _definitions() -> list[object]:
     names = [f"{lessons.__name__}.{found.name}" for found in pkgutil.iter_modules(lessons.__path__)]
-    return [value for name in names for value in vars(importlib.import_module(name)).values()]
+    modules = map(importlib.import_module, names)
+    return [value for module in modules for value in (module, *vars(module).values())]
 
 
 def exercises() -> dict[str, Exercise]:
@@ -28,6 +31,17 @@ def exercises() -> dict[str, Exercise]:
 
 def questions() -> dict[str, Question]:
     return _by_name(each for each in _definitions() if isinstance(each, Question))
+
+
+def before(exercise: Exercise) -> list[object]:
+    """What its lesson defines before it or, for a teacher's exercise, what the teacher did."""
+    everything = [*_definitions(), lessons, *(each for each, _ in _added.values())]
+    earlier = list(takewhile(lambda each: each is not exercise, everything))
+    return list(takewhile(lambda each: not _starts_a_lesson(each), reversed(earlier)))[::-1]
+
+
+def _starts_a_lesson(thing: object) -> bool:
+    return isinstance(thing, ModuleType) and thing.__name__.startswith(lessons.__name__)
 
 
 def add(exercise: Exercise, place: str) -> None:

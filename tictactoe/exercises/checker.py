@@ -1,22 +1,27 @@
 """Try an answer, and find the simplest case on which it fails."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from math import inf
+from random import Random
+from types import FunctionType
 from typing import Any
 
-from .._arguments import accepts, as_square
-from .._guard.chance import borrowing_chance, reseed
+from .._arguments import accepts, further_parameters, with_window
+from .._guard.chance import borrowing_chance, course_dice, following, own_dice, reseed
 from .._guard.guard import waiting_once
 from .._guard.hush import hushed
-from .._guard.problems import Problem, describe_error, short_repr
+from .._guard.problems import describe_error
 from .._words import plural
+from ..analysis.records import Status
 from . import shapes
 from .attempts import is_untouched, takes_a_window, why_not_callable
 from .borrowing import find_loan
 from .definitions import (
     Behaviour,
-    Case,
     Exercise,
     FunctionExercise,
     Mistake,
@@ -24,132 +29,125 @@ from .definitions import (
     Trial,
     ValueExercise,
 )
+from .earlier import note_answer, unfinished_helper
+from .failures import failure_report
 from .mistakes.general import GENERAL
-from .mistakes.searches import NEVER_PRUNES
 from .report import Report
-from .trials import Progress, Trials, small_trees
+from .snapshots import Snapshot
+from .trials import Bench, Trials, some_of
 from .values import check_value
 
 ENOUGH_EVIDENCE = 2_000  # cases, for naming a mistake in a function that was not tried on all
+_EARLIER = Mistake("an earlier exercise", "", None)
 
 
-def run_check(exercise: Exercise, answer: Any, progress: Progress) -> Report:
+def run_check(
+    exercise: Exercise, answer: Any, status: Status | None = None, finds_line: bool = True
+) -> Report:
+    note_answer(exercise, answer)
     if is_untouched(exercise, answer):
         if isinstance(exercise, FunctionExercise) and exercise.starter:
-            expose = partial(_judge, exercise, answer, len)
+            expose = partial(_judge, exercise, answer, None, finds_line=False)
             return Report(exercise, "not attempted", expose=expose)
         return Report(exercise, "not attempted")
-    return _judge(exercise, answer, progress)
+    return _judge(exercise, answer, status, finds_line)
 
 
-def _judge(exercise: Exercise, answer: Any, progress: Progress) -> Report:
+def _judge(exercise: Exercise, answer: Any, status: Status | None, finds_line: bool) -> Report:
     with borrowing_chance(), hushed(None), waiting_once():
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
             if isinstance(exercise, ValueExercise):
-                return check_value(exercise, answer, progress)
+                return _after_helpers(check_value(exercise, answer, status), answer)[0]
             assert isinstance(exercise, FunctionExercise)
-            return _check_function(exercise, answer, progress)
+            dice = [each for each in own_dice(answer) if isinstance(each, Random)]
+            with following(exercise.name, dice + course_dice(answer)):
+                return _check_function(exercise, answer, status, finds_line)
         except Exception as error:  # the learner's own errors stop at the guard
             text = "The checker failed, which says nothing about whether your answer is right."
             return Report(exercise, "error", (text, f"For the teacher: {describe_error(error)}"))
 
 
-def _check_function(exercise: FunctionExercise, function: Any, progress: Progress) -> Report:
-    must_prune = isinstance(exercise, SearchExercise) and exercise.must_prune
+def _check_function(
+    exercise: FunctionExercise, function: Any, status: Status | None, finds_line: bool
+) -> Report:
+    bench, before = Bench(exercise), None
     if complaint := why_not_callable(exercise, function):
         needs_more = callable(function) and not accepts(function, 1)
-        is_search = needs_more and _gives_values(exercise)
-        arguments = shapes.working_arguments(function) if is_search else None
-        if must_prune and needs_more and takes_a_window(function, arguments):
-            function = shapes.with_window(function)
-        else:
-            shape = shapes.other_arguments(function, arguments) if arguments else None
+        if not (bench.must_prune and needs_more and takes_a_window(function)):
+            is_search = needs_more and isinstance(exercise, SearchExercise)
+            shape = shapes.OTHER_ARGUMENTS if is_search else None
             return Report(exercise, "failed", (complaint,), mistake=shape)
-    cases, trials = list(exercise.cases()), Trials(exercise, function, progress)
-    prunes = shapes.prunes(function) if must_prune else True  # first, while its cache is cold
+        first, *others = further_parameters(function)
+        function = with_window(function) if others else partial(function, **{first: -inf})
+    with suppress(Exception):  # it may use something that cannot be copied, such as an open file
+        names = [getattr(function, "__name__", ""), *re.findall(r"\w+", exercise.answer)]
+        before = Snapshot(function, names) if finds_line else None
+    trials = Trials(bench, function, status)
+    report, suspect = _after_helpers(_try(trials), function)
+    if before and report.status == "failed" and report.board:
+        from .slips import find_slip  # late, as most checks do without it
+
+        if status:
+            status("Looking for the line that is at fault…")
+        wrong = [trial for trial in trials.done if not trial.passed]
+        with suppress(Exception):  # the report is true without a line
+            if (wrong or bench.must_prune) and (slip := find_slip(bench, before, wrong, suspect)):
+                return replace(report, slip=slip, mistake=slip.mistake or report.mistake)
+    return report
+
+
+def _try(trials: Trials) -> Report:
+    bench, function, exercise = trials.bench, trials.function, trials.bench.exercise
+    prunes = shapes.prunes(function) if bench.must_prune else True  # first, while its cache is cold
     if prunes is False:
-        trials.try_each(small_trees(cases))
+        trials.try_each(bench.small)
     else:
-        trials.try_all(cases)
-    done = [trials.done[case] for case in cases if case in trials.done]
-    if trials.has_failed:
-        behaviour = Behaviour(
-            function, done, [trial for trial in done if not trial.passed], exercise.tidy
+        trials.try_all()
+    done = trials.done
+    if trials.wrong:
+        if all(map(_is_placeholder, done)):
+            return Report(exercise, "not attempted")
+        behaviour = Behaviour(function, done, [t for t in done if not t.passed], exercise.tidy)
+        mistake = _diagnose(
+            exercise, behaviour, len(done) >= min(len(bench.cases), ENOUGH_EVIDENCE)
         )
-        return _failure(exercise, behaviour, len(done) >= min(len(cases), ENOUGH_EVIDENCE))
+        return failure_report(exercise, function, behaviour.wrong[0], mistake)
     if prunes is False:
-        text = f"It is right on the {len(done):,} positions tried, but it never prunes."
-        probe = shapes.PROBE
-        return Report(exercise, "failed", (text,), probe, NEVER_PRUNES, function, (probe,))
+        text, probe = f"It is right on the {len(done):,} positions tried.", shapes.PROBE
+        return Report(exercise, "failed", (text,), probe, shapes.NEVER_PRUNES, function, (probe,))
+    if exercise.overall and (complaint := exercise.overall(done)):
+        return Report.of(exercise, complaint)
     remarks = []
-    if must_prune:
+    if bench.must_prune:
         unseen = "It was not seen to call itself on later boards, so its pruning was not seen."
         remarks.append(shapes.remark_on_pruning(function) if prunes else unseen)
-    return _pass(exercise, function, done, cases, remarks)
+    return _pass(bench, function, done, remarks)
 
 
-def _gives_values(exercise: FunctionExercise) -> bool:
-    """Does it ask for each board's value, as minimax does?"""
-    return isinstance(exercise, SearchExercise) and exercise.asks_for_values
+def _after_helpers(report: Report, answer: Any) -> tuple[Report, FunctionType | None]:
+    """Until its helpers are right, an answer's behaviour says nothing about its own code."""
+    if report.status == "failed" and (found := unfinished_helper(report.exercise, answer)):
+        text, helper = found
+        return replace(report, lines=(text, *report.lines), mistake=_EARLIER), helper
+    return report, None
 
 
 def _diagnose(
     exercise: FunctionExercise, behaviour: Behaviour, has_evidence: bool
 ) -> Mistake | None:
-    results = [(trial.board, trial.got) for trial in behaviour.trials]
-    if has_evidence and _gives_values(exercise) and (shape := shapes.other_shape(results)):
+    if (
+        has_evidence
+        and exercise.asks_for_values
+        and (shape := shapes.other_shape(behaviour.trials))
+    ):
         return shape
     for mistake in (*GENERAL, *exercise.mistakes):
         with suppress(Exception):  # an answer too odd for this test has some other cause
-            if (has_evidence or not mistake.needs_every_case) and mistake.matches(behaviour):
-                return mistake
+            can_tell = has_evidence or not mistake.needs_every_case
+            if can_tell and mistake.matches and (found := mistake.matches(behaviour)):
+                return replace(mistake, advice=mistake.advice.replace("{}", str(found)))
     return None
-
-
-def _failure(exercise: FunctionExercise, behaviour: Behaviour, has_evidence: bool) -> Report:
-    if all(map(_is_placeholder, behaviour.trials)):
-        return Report(exercise, "not attempted")
-    trial = behaviour.wrong[0]
-    outcome, setting = trial.outcome, _setting(exercise, trial)
-    lines = [f"{setting}, your function returned `{short_repr(outcome.result)}`."]
-    if outcome.problem:
-        lines = [f"{setting}, your function gave no answer.", outcome.problem.message]
-        if outcome.problem.line_number:
-            lines.append(_where(outcome.problem))
-    expected = [f"`{_as_typed(answer)}`" for answer in trial.right]
-    expected[4:] = ["another"] if expected[4:] else []
-    lines.append(f"Expected {' or '.join(expected)}. {exercise.why(*trial.case)}")
-    if outcome.printed.strip():
-        lines.append(f"It printed: `{outcome.printed.strip()[:80]}`")
-    mistake = _diagnose(exercise, behaviour, has_evidence)
-    return Report(
-        exercise, "failed", tuple(lines), trial.board, mistake, behaviour.function, trial.case
-    )
-
-
-def _setting(exercise: FunctionExercise, trial: Trial) -> str:
-    given = [
-        f"`{name} = {('', 'ONE', 'TWO')[value] if name == 'token' else value}`"
-        for name, value in zip(exercise.parameters[1:], trial.case[1:], strict=True)
-    ]
-    parts = ["On this board"]
-    if given:
-        parts.append(f"with {', '.join(given)}")
-    if trial.board.k != 3:
-        parts.append(f"where {trial.board.k} in a line wins")
-    return ", ".join(parts)
-
-
-def _where(problem: Problem) -> str:
-    inside = f" in `{problem.function}`," if problem.function.isidentifier() else ""
-    return f"It was{inside} at line {problem.line_number}: `{problem.line}`"
-
-
-def _as_typed(answer: Any) -> str:
-    """A collection of squares is shown as the list that the lessons ask for."""
-    is_collection = isinstance(answer, tuple) and all(map(as_square, answer))
-    return short_repr(list(answer) if is_collection else answer)
 
 
 def _is_placeholder(trial: Trial) -> bool:
@@ -158,28 +156,24 @@ def _is_placeholder(trial: Trial) -> bool:
 
 
 def _pass(
-    exercise: FunctionExercise,
-    function: Callable[..., Any],
-    trials: list[Trial],
-    cases: list[Case],
-    remarks: list[str],
+    bench: Bench, function: Callable[..., Any], trials: list[Trial], remarks: list[str]
 ) -> Report:
-    positions = len({case[0] for case in cases})
-    noun, extent = "position", f"Right on all {plural(positions, 'position')} tried."
-    if len(cases) > positions:
-        noun = "case"
-        extent = f"Right in all {len(cases):,} cases tried, on {plural(positions, 'position')}."
-    if len(trials) < len(cases):
+    exercise, cases = bench.exercise, len(bench.cases)
+    positions = len({trial.board for trial in trials})
+    extent = f"Right on all {plural(positions, 'position')} tried."
+    if len(trials) > positions:
+        extent = f"Right in all {cases:,} cases tried, on {plural(positions, 'position')}."
+    if len(trials) < cases:
+        noun = "case" if len(trials) > positions else "position"
         extent = (
-            f"Right on {len(trials):,} of the {plural(len(cases), noun)}. "
+            f"Right on {len(trials):,} of the {plural(cases, noun)}. "
             "It takes too many steps to be tried on the rest."
         )
-    if len(trials) < len(cases) / 2:
+    if len(trials) < cases / 2:
         return Report(exercise, "failed", (extent, "That is too few to tell. Can it do less work?"))
     if printing := sum(trial.outcome.printed_length > 0 for trial in trials):
         remarks.append(f"It printed something in {plural(printing, 'call')}, which is not shown.")
     if exercise.remark:
         remarks.append(exercise.remark(trials))
     report = Report(exercise, "passed", (extent, *filter(None, remarks)))
-    sample = small_trees(cases) if isinstance(exercise, SearchExercise) else cases
-    return report.noting(find_loan(exercise, function, sample[:: len(sample) // -12 or -1]))
+    return report.noting(find_loan(exercise, function, some_of(bench.small, 12)))

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 from .._guard.problems import Outcome
 from ..analysis import Game
 from ..board import Board
-from ..trees import value_of
 
-Case = tuple[Any, ...]  # the arguments of one call; the first is always a Board
+Case = tuple[Any, ...]  # the arguments of one call; the first is a Board, or holds one
 
 
 def plain(answer: Any, depth: int = 3) -> Any:
@@ -33,23 +33,43 @@ def yes_or_no(answer: Any) -> Any:
     return False if answer is None else plain(answer)
 
 
+@dataclass(frozen=True, eq=False)
+class About:
+    """Equal to any number that is near enough."""
+
+    value: float
+    slack: float = 1e-9
+
+    def __eq__(self, other: object) -> bool:
+        low, high = self.value - self.slack, self.value + self.slack
+        return isinstance(other, Real) and low <= other <= high  # type: ignore[operator]
+
+    def __repr__(self) -> str:
+        return f"about {self.value:.2f}" if self.slack > 0.01 else f"{self.value + 0:.6g}"
+
+
 @dataclass(frozen=True)
 class Trial:
     """One call of the learner's function."""
 
     case: Case
     outcome: Outcome
-    got: Any  # the result, tidied
+    got: Any  # the result, tidied, or the call's effect
     right: Sequence[Any]  # every answer that would pass
+    spoiled: str = ""  # a parameter that it changed, and should have left alone
+
+    @property
+    def subject(self) -> Any:
+        """A board, or the top of a tree."""
+        return self.case[0][0] if isinstance(self.case[0], list) else self.case[0]
 
     @property
     def board(self) -> Board:
-        board: Board = self.case[0]
-        return board
+        return self.subject if isinstance(self.subject, Board) else self.subject.board
 
     @property
     def passed(self) -> bool:
-        return self.outcome.problem is None and self.got in self.right
+        return self.outcome.problem is None and not self.spoiled and self.got in self.right
 
 
 @dataclass(frozen=True)
@@ -65,18 +85,25 @@ class Behaviour:
         """Did it give the same answers as one of these, every time?"""
         trials = self.wrong + self.trials  # a mismatch turns up soonest among the failures
         return any(
-            all(not t.outcome.problem and t.got == model(*t.case) for t in trials)
+            all(not t.outcome.problem and t.got == self.tidy(model(*t.case)) for t in trials)
             for model in models
         )
+
+    def only_fails(self, test: Callable[[Trial], object]) -> bool:
+        """Is every failure an answer, not an accident, of which this is true?"""
+        return all(not trial.outcome.problem and test(trial) for trial in self.wrong)
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """A known kind of mistake, recognised by what the function does and never by its source."""
+    """A kind of mistake, known by what the function does. Its advice is true of any that does so.
+
+    If `matches` gives words, they take the place of `{}` in the advice.
+    """
 
     name: str
     advice: str
-    matches: Callable[[Behaviour], bool]
+    matches: Callable[[Behaviour], object] | None  # None if it is found in another way
     needs_every_case: bool = True  # False if the failure that is shown is evidence enough
     lead: str = "Likely cause:"
 
@@ -117,6 +144,12 @@ class FunctionExercise(Exercise):
     mistakes: Sequence[Mistake] = ()
     starter: str = ""  # only if the lesson hands out code to change
     remark: Callable[[list[Trial]], str] | None = None  # something to add to a pass
+    asks_for_values: bool = False  # for X, as minimax gives them: +1, 0 or −1
+    step_cost: float = 0.5  # more if a step does much work, so that the search for a line ends soon
+    changes: Sequence[str] = ()  # the parameters that it may change
+    # What is judged in place of the result, from the result and the arguments after and before.
+    effect: Callable[[Any, Case, Case], Any] | None = None
+    overall: Callable[[list[Trial]], Complaint | None] | None = None  # once each case has passed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,13 +159,6 @@ class SearchExercise(FunctionExercise):
     parameters: Sequence[str] = ("board",)
     must_prune: bool = False
     draws_tree: bool = True  # whether a failure offers a picture of the search
-
-    @property
-    def asks_for_values(self) -> bool:
-        """Is the answer each board's value, as minimax gives it?"""
-        boards = [Board("XXX/OO./..."), Board("XO./XO./OX."), Board("XO./XO./.OX")]
-        is_of_a_board = tuple(self.parameters) == ("board",)
-        return is_of_a_board and all(list(self.right(b)) == [value_of(b)] for b in boards)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +175,7 @@ class PlayerExercise(ValueExercise):
     """The learner gives a player. It plays every game, and `judge` is handed its Record."""
 
     bar: Callable[[Any], Complaint | None] = lambda player: None  # why it may not play at all
+    allows_losses: bool = True  # if not, one loss in a sample of games is enough to fail it
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,9 +3,14 @@
 import textwrap
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from .._drawing.markup import listing, note, paragraph
+from .._drawing.markup import escape, listing, note, paragraph
+from .._drawing.palette import INK, YELLOW_TINT
 from .definitions import Exercise
+
+if TYPE_CHECKING:
+    from .slips import Slip
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,16 +28,39 @@ class Help:
 
 
 _hints_given: Counter[str] = Counter()  # by the button and by hint() alike
+_marked: dict[str, "Slip"] = {}  # the latest slip that a hint has marked, for each exercise
 
 
-def next_hint(exercise: Exercise) -> Help:
-    """The hints given so far, and one more."""
-    _hints_given[exercise.name] += 1
+def next_hint(exercise: Exercise, slip: "Slip | None" = None) -> Help:
+    """The hints given so far, and one more. The last marks the learner's slip, if one was found."""
+    if slip and _marked.get(exercise.name) != slip:
+        _marked[exercise.name] = slip
+    else:
+        _hints_given[exercise.name] += 1
     count, total = _hints_given[exercise.name], len(exercise.hints)
     lines = [f"Hint {n} of {total}: {hint}" for n, hint in enumerate(exercise.hints[:count], 1)]
+    parts = [Help(line.replace("`", ""), paragraph(line)) for line in lines]
+    if slip:
+        parts.append(_mark(slip))
     if count < total:
-        lines.append("Ask again for the next one.")
-    return Help("\n".join(lines).replace("`", ""), note("".join(map(paragraph, lines))))
+        parts.append(Help(again := "Ask again for the next one.", paragraph(again)))
+    return Help("\n".join(each.text for each in parts), note("".join(each.html for each in parts)))
+
+
+def _mark(slip: "Slip") -> Help:
+    left, part, right = (
+        slip.text[: slip.start],
+        slip.text[slip.start : slip.end],
+        slip.text[slip.end :],
+    )
+    words = f"Hint for your line {slip.line}: look at the part that is marked."
+    if not left and not right.partition("#")[0].strip():
+        words = f"Hint for your line {slip.line}: look at what it does, and at where it stands."
+    look = f"background-color:{YELLOW_TINT};color:{INK};border-bottom:2px solid {INK}"
+    code = f'{escape(left)}<span style="{look}">{escape(part)}</span>{escape(right)}'
+    html = f'<div style="font-family:monospace;font-size:14px;white-space:pre-wrap">{code}</div>'
+    text = f"{words}\n    {slip.text}\n    {' ' * len(left)}{'^' * len(part)}"
+    return Help(text, paragraph(words) + html)
 
 
 def model_answer(exercise: Exercise) -> Help:

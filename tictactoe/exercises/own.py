@@ -1,15 +1,17 @@
 """A teacher's own exercise, made from a model function. docs/marking.md shows how."""
 
 import inspect
+import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from ..analysis import positions
 from ..board import Board
 from ..tokens import ONE, TWO
 from . import catalogue
-from .definitions import Case, FunctionExercise, in_any_order, plain
+from .definitions import About, Case, FunctionExercise, in_any_order, plain
+from .snapshots import copied
 
 
 def exercise(
@@ -40,9 +42,10 @@ def exercise(
             name=model.__name__,
             parameters=parameters,
             cases=lambda: calls,
-            right=cache(lambda *case: [tidy(model(*case))]),
+            right=lambda *case: [_roughly(tidy(model(*copied(case))))],
             why=lambda *case: task,
             tidy=tidy,
+            changes=parameters,
             hints=[hints] if isinstance(hints, str) else hints or ["Ask your teacher."],
             answer="# Your teacher has the answer.",
             reasoning=task,
@@ -51,6 +54,13 @@ def exercise(
         f"{file}, line {written.__code__.co_firstlineno}" if file else "this notebook",
     )
     return model
+
+
+def _roughly(answer: Any) -> Any:
+    """The last digits of a float depend on the order in which it was added up."""
+    if isinstance(answer, float) and math.isfinite(answer):
+        return About(answer, 1e-9 * max(1, abs(answer)))
+    return tuple(map(_roughly, answer)) if isinstance(answer, tuple) else answer
 
 
 def _calls(name: str, parameters: Sequence[str], cases: Iterable[Board | Case]) -> list[Case]:

@@ -46,7 +46,7 @@ def start(log: str, own_files: list[str]) -> None:
 
     for file in own_files:
         load_exercises(Path(file))
-    public.check = check
+    public.check, public._finds_lines = check, False
     shell: Any = get_ipython()
     # Nobody will see the outputs, and drawing them is much of a lesson's time.
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})

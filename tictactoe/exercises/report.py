@@ -4,16 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from .._drawing.markup import beside, note, paragraph
+from .._drawing.markup import beside, listing, note, paragraph
 from .._drawing.palette import GREEN, GRID, ORANGE
 from .._drawing.svg import Overlay, board_image
 from ..analysis import Game
 from ..board import Board
 from .borrowing import Loan
-from .definitions import Case, Exercise, Mistake
+from .definitions import Case, Complaint, Exercise, Mistake
+from .snapshots import copied
 
 if TYPE_CHECKING:  # widgets are imported late, so that checking needs only the standard library
     from ..widgets.line_stepper import StepperPanel
+    from .slips import Slip
 
 _HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
@@ -38,6 +40,18 @@ class Report:
     game: Game | None = None
     expose: Callable[[], "Report"] | None = None  # checks a faulty starter as it was handed out
     borrowed: bool = False  # it passed by only calling the course's own version
+    slip: "Slip | None" = None
+    tree: tuple[str, ...] = ()  # an outline of the one on which it failed
+
+    @classmethod
+    def of(cls, exercise: Exercise, complaint: Complaint) -> "Report":
+        text, board, game = complaint.text, complaint.board, complaint.game
+        return cls(exercise, "failed", (text,), board, complaint.mistake, game=game)
+
+    @property
+    def line(self) -> int | None:
+        """The number, in its cell, of a line where one small change was seen to mend the answer."""
+        return self.slip.line if self.slip else None
 
     @property
     def passed(self) -> bool:
@@ -57,25 +71,26 @@ class Report:
 
         if self.function is None:
             raise ValueError("There is nothing to step through: no function failed on a board.")
-        board, *more = self.case
+        board, *more = copied(self.case)
         takes_token = "token" in getattr(self.exercise, "parameters", ())
         return StepperPanel(self.function, board, more.pop(0) if takes_token else None, *more)
 
     def __repr__(self) -> str:
         board = [f"The board: {self.board!r}"] if self.board else []
-        parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self._sentences()]
-        return "\n".join(parts).replace("`", "")
+        parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self.tree]
+        return "\n".join([*parts, *self._sentences()]).replace("`", "")
 
     def _sentences(self) -> list[str]:
-        return [
-            *self.lines,
-            *([f"{self.mistake.lead} {self.mistake.advice}"] if self.mistake else []),
-        ]
+        cause = (
+            self.mistake and self.mistake.advice and f"{self.mistake.lead} {self.mistake.advice}"
+        )
+        return [str(each) for each in (*self.lines, cause, self.slip) if each]
 
     def _html(self) -> str:
         headline, colour = _HEADLINES[self.status]
         words = paragraph(headline, bold=self.status != "not attempted")
         words += "".join(map(paragraph, self._sentences()))
+        words += listing(self.tree, size=13) if self.tree else ""
         if self.board:
             picture = board_image(self.board, Overlay(strike=False))
             words = beside(picture, f'<div style="max-width:540px">{words}</div>')

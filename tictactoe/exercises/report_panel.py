@@ -47,7 +47,7 @@ class ReportPanel(Panel):
             put_in(self.stepper, TreePanel(self.report.function, self.report.board))
 
     def hint(self) -> None:
-        self.help.value = next_hint(self.report.exercise).html
+        self.help.value = next_hint(self.report.exercise, self.report.slip).html
 
     def solve(self) -> None:
         self.help.value = model_answer(self.report.exercise).html

@@ -1,20 +1,18 @@
 """Judge an answer that is one thing: a prediction, a board, a list of moves, or a player."""
 
 import traceback
-from dataclasses import replace
 from typing import Any
 
 from .._arguments import as_player
 from .._words import plural
 from ..analysis import positions
 from ..analysis.contestant import Entrant, NoMove
-from ..analysis.records import SAMPLES, Record, best_record
+from ..analysis.records import SAMPLES, Record, Status, best_record
 from ..board import Board
 from ..players import legal_move
 from .borrowing import find_loan
 from .definitions import Complaint, PlayerExercise, ValueExercise
 from .report import Report
-from .trials import Progress
 
 _READERS = {Board.__init__.__code__, legal_move.__code__}  # they refuse with the reason
 _WHY_NO_PROOF = (
@@ -24,18 +22,16 @@ _WHY_NO_PROOF = (
 )
 
 
-def check_value(exercise: ValueExercise, answer: Any, progress: Progress) -> Report:
+def check_value(exercise: ValueExercise, answer: Any, status: Status | None) -> Report:
     if isinstance(exercise, PlayerExercise):
-        return _check_player(exercise, answer, progress)
+        return _check_player(exercise, answer, status)
     try:
         report = _report(exercise, exercise.judge(answer))
     except (TypeError, ValueError) as error:
         if not _is_refusal_of(answer, error):
             raise
         return _report(exercise, Complaint(str(error)))
-    if report.passed and callable(answer):
-        return report.noting(find_loan(exercise, answer, exercise.sample()))
-    return report
+    return report.noting(find_loan(exercise, answer, exercise.sample())) if report else report
 
 
 def _is_refusal_of(answer: Any, error: Exception) -> bool:
@@ -49,17 +45,10 @@ def _is_refusal_of(answer: Any, error: Exception) -> bool:
 def _report(exercise: ValueExercise, complaint: Complaint | None) -> Report:
     if complaint is None:
         return Report(exercise, "passed", (exercise.praise,))
-    return Report(
-        exercise,
-        "failed",
-        (complaint.text,),
-        complaint.board,
-        complaint.mistake,
-        game=complaint.game,
-    )
+    return Report.of(exercise, complaint)
 
 
-def _check_player(exercise: PlayerExercise, player: Any, progress: Progress) -> Report:
+def _check_player(exercise: PlayerExercise, player: Any, status: Status | None) -> Report:
     if complaint := exercise.bar(player):
         return _report(exercise, complaint)
     try:
@@ -67,7 +56,7 @@ def _check_player(exercise: PlayerExercise, player: Any, progress: Progress) -> 
     except TypeError as error:
         return _report(exercise, Complaint(str(error)))
     try:
-        record = best_record(contestant, progress)
+        record = best_record(contestant, status or (lambda text: None))
     except NoMove as failure:
         return _report(exercise, Complaint(failure.complaint, failure.board))
     if record.sampled:
@@ -87,12 +76,7 @@ def _judge_sample(exercise: PlayerExercise, record: Record) -> Report:
         f"play. It won {record.as_x.won + record.as_o.won:,} and lost {record.lost:,}."
     )
     loss = record.shortest_loss
-    if loss:
-        # One loss is a proof, where the exercise allows none.
-        once = replace(record.as_o, lost=1, losses=(loss,))
-        never = replace(record.as_x, lost=0, losses=())
-        complaint = exercise.judge(replace(record, as_x=never, as_o=once))
-        if complaint and complaint.game:
-            text += f" Here is the end of one, after {plural(len(loss.moves), 'move')}."
-            return _report(exercise, Complaint(text, loss.boards[-1], loss))
+    if loss and not exercise.allows_losses:
+        text += f" Here is the end of one, after {plural(len(loss.moves), 'move')}."
+        return _report(exercise, Complaint(text, loss.boards[-1], loss))
     return Report(exercise, "unproved", (text, _WHY_NO_PROOF), game=loss)

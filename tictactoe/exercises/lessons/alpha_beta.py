@@ -4,10 +4,8 @@ from itertools import combinations, product
 from math import inf
 from typing import Any
 
-from ...board import Board
+from ... import ONE, Board, perfect_move
 from ...search import alpha_beta
-from ...solver import perfect_move
-from ...tokens import ONE
 from ...tracing import count_visits
 from ...trees import tree_size, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
@@ -103,6 +101,7 @@ NARROW = FunctionExercise(
 ALPHA_BETA = SearchExercise(
     name="alpha_beta",
     must_prune=True,
+    asks_for_values=True,
     cases=smallest_trees_first,
     right=lambda board: [value_of(board)],
     why=why_value,

@@ -6,10 +6,8 @@ from ...tokens import EMPTY, MARKS, Square, other
 from ...wincheck import is_win
 from ..cases import larger_boards, larger_boards_and_token, smallest_unfinished_first
 from ..definitions import (
-    Behaviour,
     Case,
     FunctionExercise,
-    Mistake,
     Question,
     in_any_order,
     yes_or_no,
@@ -74,15 +72,6 @@ def _why_through(board: Board, i: int, j: int) -> str:
     return f"The {MARKS[board.get(i, j)]} on ({i}, {j}) {verb} in a line of {board.k} or more."
 
 
-def _misses_long_lines(behaviour: Behaviour) -> bool:
-    return all(
-        trial.got is False
-        and trial.board.k < max(trial.board.rows, trial.board.cols)
-        and _is_on_a_line(Board(trial.board, k=trial.board.k + 1), *trial.case[1:])
-        for trial in behaviour.wrong
-    )
-
-
 WINS_THROUGH = FunctionExercise(
     name="wins_through",
     parameters=("board", "i", "j"),
@@ -90,21 +79,6 @@ WINS_THROUGH = FunctionExercise(
     right=lambda *case: [_is_on_a_line(*case)],
     why=_why_through,
     tidy=yes_or_no,
-    mistakes=[
-        Mistake(
-            "exactly k",
-            "it misses a line that is longer than k. Counting both ways, the count can jump past "
-            "k, so test with `>=`.",
-            _misses_long_lines,
-        ),
-        Mistake(
-            "one way only",
-            "it only finds lines that start on the square. Walk both ways, and add the two up.",
-            lambda behaviour: behaviour.acts_like(
-                lambda b, i, j: any(line[0] == (i, j) for line in lines_of(b, b.get(i, j)))
-            ),
-        ),
-    ],
     hints=[
         "The square may be in the middle of its line, so one walk is not enough.",
         "For each `d`, walk forwards and then backwards. Backwards is `-DI[d]` and `-DJ[d]`.",

@@ -2,20 +2,15 @@
 
 from typing import Any
 
-from ...analysis import unfinished_positions
-from ...board import Board, IllegalMoveError
+from ... import Board, IllegalMoveError, next_move, original_next_move
 from ...forks import winning_squares
 from ...players import legal_move
-from ...priorities import next_move, original_next_move
 from ...tokens import EMPTY, MARKS, TWO, Square, other
-from ..cases import unfinished_and_turn
+from ..cases import no_win_at_once, unfinished_and_turn, unless_in_play
 from ..definitions import (
-    Behaviour,
     Complaint,
     FunctionExercise,
-    Mistake,
     Question,
-    Trial,
     ValueExercise,
     in_any_order,
 )
@@ -36,7 +31,7 @@ def _why_safe(board: Board, token: int) -> str:
 
 SAFE_SQUARES = FunctionExercise(
     name="safe_squares",
-    cases=lambda: [case for case in unfinished_and_turn() if not winning_squares(*case)],
+    cases=no_win_at_once,
     right=lambda board, token: [in_any_order(_safe_squares(board, token))],
     why=_why_safe,
     tidy=in_any_order,
@@ -62,8 +57,8 @@ SAFE_SQUARES = FunctionExercise(
 
 def _judge_disagreement(answer: Any) -> Complaint | None:
     board = Board(answer)
-    if board not in unfinished_positions():
-        return Complaint("Give a position from a game that is still going on.", board)
+    if complaint := unless_in_play(board):
+        return complaint
     if board.get(1, 1) == EMPTY:
         return Complaint("The centre has to be taken already.", board)
     if original_next_move(board) == next_move(board):
@@ -87,29 +82,12 @@ DISAGREE = ValueExercise(
 )
 
 
-def _gives_up_at_two_threats(behaviour: Behaviour) -> bool:
-    def gives_up(trial: Trial) -> bool:
-        board, token = trial.case
-        cornered = len(winning_squares(board, other(token))) >= 2
-        return cornered and trial.got in board.moves and not winning_squares(board, token)
-
-    return all(map(gives_up, behaviour.wrong))
-
-
 MEND_2008 = FunctionExercise(
     name="mend_2008",
     cases=unfinished_and_turn,
     right=by_priority,
     why=lambda board, token: next_move.decide(board, token).reason,
-    mistakes=[
-        Mistake(
-            "half mended",
-            "the opening is mended, but against two threats it still does not block. No square "
-            "is safe then, so ask where the opponent would win.",
-            _gives_up_at_two_threats,
-        ),
-        *PRIORITIES,
-    ],
+    mistakes=PRIORITIES,
     originals=(next_move,),
     starter="""
         def mended_move(board, token):

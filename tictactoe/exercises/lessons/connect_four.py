@@ -1,22 +1,23 @@
 """Lesson 10."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
-from math import inf, isnan
+from math import inf
 from numbers import Real
 from random import Random
 from typing import Any
 
-from ...board import Board
-from ...connect_four import ConnectFour
-from ...lines import DI, DJ, direction_of
-from ...lookahead import SURE_WIN, look_ahead, open_lines
+from ... import Board, ConnectFour
+from ...lookahead import look_ahead, open_lines
 from ...search import score
 from ...tokens import ONE, TWO, Line
 from ...trees import children, value_of
 from ..definitions import Case, FunctionExercise, Mistake, Question
+from ..trials import some_of
 
 Judge = Callable[[Board], float]
+
+_WIN = 1000
 
 
 @cache
@@ -41,32 +42,6 @@ def _cut_off(board: Board, depth: int, end: Judge = score, guess: Judge = lambda
         return end(board) if board.is_over else guess(board)
     values = [_cut_off(child, depth - 1, end, guess) for child in children(board)]
     return max(values) if board.turn == ONE else min(values)
-
-
-def _slipped(
-    board: Board, depth: float, alpha: float, beta: float, recur: Callable[..., float]
-) -> float:
-    """The lesson's search, with `recur(child, its place from 1, depth, alpha, beta)` inside."""
-    if board.is_over or depth == 0:
-        return score(board)
-    values = []
-    for place, child in enumerate(children(board), 1):
-        values.append(recur(child, place, depth, alpha, beta))
-        if board.turn == ONE:
-            alpha = max(alpha, values[-1])
-        else:
-            beta = min(beta, values[-1])
-        if alpha >= beta:
-            break
-    return max(values) if board.turn == ONE else min(values)
-
-
-def _without_depth(child: Board, place: int, depth: float, alpha: float, beta: float) -> float:
-    return _slipped(child, alpha, beta, inf, _without_depth)
-
-
-def _ever_less(child: Board, place: int, depth: float, alpha: float, beta: float) -> float:
-    return _slipped(child, depth - place, alpha, beta, _ever_less)
 
 
 def _why_limited(board: Board, depth: int) -> str:
@@ -98,37 +73,14 @@ DEPTH_LIMIT = FunctionExercise(
     right=lambda board, depth: [_cut_off(board, depth)],
     why=_why_limited,
     originals=[look_ahead],
+    asks_for_values=True,
     mistakes=[
         Mistake.like(
             "depth never falls",
-            "it searches to the end of the game. Each child has to get `depth - 1`, in a call to "
-            "your new function.",
+            "it searches to the end of the game, however small the depth is.",
             lambda board, depth: value_of(board) if depth else score(board),
             lambda board, depth: value_of(board),
-        ),
-        Mistake.like(
-            "depth before the end",
-            "it misses a win on the last move that it looks at. Ask whether the game is over "
-            "first, and about the depth second.",
-            lambda board, depth: _cut_off(board, depth - 1) if depth else 0,
-        ),
-        Mistake.like(
-            "one move too deep",
-            "it looks one move too far. At depth 0 it should try no move at all.",
-            lambda board, depth: _cut_off(board, depth + 1),
-        ),
-        Mistake.like(
-            "depth left out",
-            "the call in the loop leaves out the depth, so `alpha` is taken for it. Put "
-            "`depth - 1` between the board and `alpha`.",
-            partial(_slipped, alpha=-inf, beta=inf, recur=_without_depth),
-        ),
-        Mistake.like(
-            "depth falls in the loop",
-            "`depth` shrinks with every move that the loop tries. All the children are one move "
-            "down: leave `depth` as it is, and pass `depth - 1`.",
-            partial(_slipped, alpha=-inf, beta=inf, recur=_ever_less),
-        ),
+        )
     ],
     hints=[
         "There are now two base cases: the game is over, or the depth has run out.",
@@ -169,36 +121,33 @@ def _worth(board: Board, line: Line) -> int:
     return 0 if xs and os else xs * xs - os * os
 
 
-def _squares_less_squares(board: Board, line: Line) -> int:
-    xs, os = _counts(board, line)
-    return xs * xs - os * os
+@cache
+def _lines_of_every_kind() -> list[Case]:
+    """From real games: some lines for each count of X's and O's, up to four, and for each turn."""
+    kinds: dict[object, list[Case]] = {}
+    for board in _played(ConnectFour(), 12)[::3] + _ends():
+        for line in board.lines:
+            kinds.setdefault((_counts(board, line), board.turn), []).append((board, line))
+    cases = [case for kind in kinds.values() for case in (kind[0], *some_of(kind, 12))]
+    return sorted(dict.fromkeys(cases), key=lambda case: -len(case[0].empty_squares))
 
 
-def _unfinished() -> list[Board]:
-    return [board for board in _played(ConnectFour(), 4) if not board.is_over]
+def _ends() -> list[Board]:
+    return [board for board in _played(ConnectFour(), 12) if board.is_over]
 
-
-_WRONG_SIDE = "the sign is for the wrong side. Whoever is to move, X's lines add and O's subtract."
 
 LINE_WORTH = FunctionExercise(
     name="line_worth",
     parameters=("board", "line"),
-    cases=lambda: [(board, line) for board in _unfinished()[::6] for line in board.lines],
+    cases=_lines_of_every_kind,
     right=lambda board, line: [_worth(board, line)],
     why=lambda board, line: "X has {} of its squares, and O has {}.".format(*_counts(board, line)),
     mistakes=[
         Mistake.like(
-            "wrong side",
-            _WRONG_SIDE,
-            lambda board, line: -_worth(board, line),
-            lambda board, line: abs(_worth(board, line)),
-            lambda board, line: _worth(board, line) * (1 if board.turn == ONE else -1),
-        ),
-        Mistake.like(
-            "blocked lines count",
-            "it counts a line that holds both marks. Nobody can win there, so it is worth 0.",
-            _squares_less_squares,
-        ),
+            "only X's lines",
+            "it is right about X's lines, and gives 0 for O's.",
+            lambda board, line: max(_worth(board, line), 0),
+        )
     ],
     hints=[
         "Loop over the line with `for i, j in line:`, and keep two counts.",
@@ -219,23 +168,6 @@ LINE_WORTH = FunctionExercise(
 )
 
 
-def _total(board: Board, lines: Iterable[Line]) -> int:
-    return sum(_worth(board, line) for line in lines)
-
-
-def _off_the_edge(board: Board, fits: Callable[[int, int], bool]) -> int:
-    walks = [
-        tuple((i + DI[d] * n, j + DJ[d] * n) for n in range(board.k))
-        for i, j in board.squares
-        for d in range(4)
-    ]
-    return _total(board, [walk for walk in walks if fits(*walk[-1])])
-
-
-def _without(d: int, board: Board) -> int:
-    return _total(board, [line for line in board.lines if direction_of(line) != d])
-
-
 def _why_total(board: Board) -> str:
     worths = [_worth(board, line) for line in board.lines]
     for_x, for_o = sum(max(w, 0) for w in worths), -sum(min(w, 0) for w in worths)
@@ -245,30 +177,10 @@ def _why_total(board: Board) -> str:
 OPEN_LINES = FunctionExercise(
     name="open_lines",
     parameters=("board",),
-    cases=lambda: [(board,) for board in _unfinished()],
-    right=lambda board: [open_lines(board)],
+    cases=lambda: [(board,) for board in _played(ConnectFour(), 12)[::4] + _ends()[:4]],
+    right=lambda board: [sum(_worth(board, line) for line in board.lines)],
     why=_why_total,
     originals=[open_lines],
-    mistakes=[
-        Mistake.like(
-            "off the edge",
-            "it counts lines that run off the board, where `board.get` reads EMPTY. Keep a line "
-            "only if its last square is in `board.squares`.",
-            lambda board: _off_the_edge(board, lambda i, j: True),
-            lambda board: _off_the_edge(board, lambda i, j: i < board.rows and j < board.cols),
-        ),
-        Mistake.like(
-            "a direction is missing",
-            "it leaves out one of the four directions.",
-            *(partial(_without, d) for d in range(4)),
-        ),
-        Mistake.like(
-            "wrong side",
-            _WRONG_SIDE,
-            lambda board: -open_lines(board),
-            lambda board: open_lines(board) * (1 if board.turn == ONE else -1),
-        ),
-    ],
     hints=[
         "As in the win check: loop over every square, and over `d` in `range(4)`.",
         "`line_from(board, i, j, d)` gives the line, and `line[-1]` is its last square.",
@@ -291,17 +203,18 @@ OPEN_LINES = FunctionExercise(
 
 def _any_large_win(answer: Any) -> Any:
     """No guess reaches 1,000, so any win from there up will do."""
-    if isinstance(answer, Real) and abs(float(answer)) >= 1000:
-        return SURE_WIN if float(answer) > 0 else -SURE_WIN
-    return answer
+    return max(min(answer, _WIN), -_WIN) if isinstance(answer, Real) else answer
 
 
-def _guessing(board: Board, depth: int, win: int = SURE_WIN, sign: int = 1) -> float:
+def _guessing(board: Board, depth: int, win: int = _WIN, sign: int = 1) -> float:
     return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
 
 
-def _guessing_plus(board: Board, depth: int, extra: int) -> Any:
-    return _any_large_win(_cut_off(board, depth, lambda end: score(end) + extra, open_lines))
+def _never_below_a_loss(board: Board, depth: int) -> float:
+    if board.is_over or depth == 0:
+        return _guessing(board, 0)
+    values = [_never_below_a_loss(child, depth - 1) for child in children(board)]
+    return max(-1, *values) if board.turn == ONE else min(1, *values)
 
 
 class _SureWin(int):
@@ -311,11 +224,11 @@ class _SureWin(int):
 
 def _right_guessing(board: Board, depth: int) -> list[float]:
     value = _guessing(board, depth)
-    return [_SureWin(value) if abs(value) == SURE_WIN else value]
+    return [_SureWin(value) if abs(value) == _WIN else value]
 
 
 def _why_guessed(board: Board, depth: int) -> str:
-    if abs(value := _guessing(board, depth)) == SURE_WIN:
+    if abs(value := _guessing(board, depth)) == _WIN:
         winner = "X" if value > 0 else "O"
         return f"That is a sure win for {winner}, which has to outweigh any guess."
     return "That is the guess that best play leads to."
@@ -344,19 +257,17 @@ WIN_OUTWEIGHS = FunctionExercise(
         Mistake.like(
             "a guess can outweigh a win",
             "a won game is worth so little that a good guess, on the full board, could beat it.",
-            *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500)),
+            *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500, 999)),
         ),
         Mistake.like(
-            "every ending is large",
-            "it makes every finished game good for X, even O's win. Multiply the score, and do "
-            "not add to it.",
-            *(partial(_guessing_plus, extra=extra) for extra in (1000, SURE_WIN)),
+            "wrong side",
+            "its guesses are for the wrong side. Whoever is to move, a high one is good for X.",
+            partial(_guessing, sign=-1),
         ),
-        Mistake.like("wrong side", _WRONG_SIDE, partial(_guessing, sign=-1)),
-        Mistake(
-            "0 times inf",
-            'a draw\'s 0 times `inf` is `nan`, "not a number". Use a large ordinary number.',
-            lambda did: any(isinstance(t.got, float) and isnan(t.got) for t in did.wrong),
+        Mistake.like(
+            "best starts too high",
+            "X never gets less than −1, nor O more than +1. Values now go far beyond those.",
+            _never_below_a_loss,
         ),
     ],
     hints=[

@@ -8,7 +8,7 @@ from ..._words import plural
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, direction_of, name_line
 from ...tokens import ONE, TWO, Square
-from ..definitions import Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise
+from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
 
 
 def _judge_landing(answer: Any) -> Complaint | None:
@@ -62,34 +62,6 @@ TOKEN_AHEAD = FunctionExercise(
     why=lambda board, i, j, d, step: (
         f"From ({i}, {j}), {plural(step, 'step')} {DIRECTION_NAMES[d]} is {_ahead(i, j, d, step)}."
     ),
-    mistakes=[
-        Mistake(
-            "square for token",
-            "it returns the square. Read what is on that square, with `board.get`.",
-            lambda behaviour: behaviour.acts_like(lambda board, *walk: _ahead(*walk)),
-        ),
-        Mistake(
-            "trips at the edge",
-            "it only goes wrong off the board. Read with `board.get`, and not `board.grid`.",
-            lambda behaviour: all(
-                _ahead(*t.case[1:]) not in t.board.squares for t in behaviour.wrong
-            ),
-        ),
-        Mistake(
-            "always one step",
-            "it always takes one step. Multiply `DI[d]` and `DJ[d]` by `step`.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, i, j, d, step: board.get(*_ahead(i, j, d, 1))
-            ),
-        ),
-        Mistake(
-            "DI and DJ swapped",
-            "DI and DJ have changed places. DI goes with `i`, and DJ with `j`.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, i, j, d, step: board.get(i + DJ[d] * step, j + DI[d] * step)
-            ),
-        ),
-    ],
     hints=[
         "Do what you did on paper, with the names in place of the numbers.",
         "The row is `i + DI[d] * step`. The column is like it, with `j` and DJ.",

@@ -119,6 +119,7 @@ DIFFERENT_MOVES = FunctionExercise(
     name="different_moves",
     parameters=("board",),
     cases=_opening_boards,
+    step_cost=1.5,
     right=lambda board: [_different_moves(board)],
     why=_why_different,
     hints=[

@@ -2,46 +2,39 @@
 
 from typing import Any
 
+from ... import Board, perfect_move
 from ..._arguments import as_square
-from ...board import Board
 from ...forks import fork_squares, stop_forks, threats_by_move, unbeatable_move, winning_squares
-from ...solver import perfect_move
 from ...tokens import MARKS, ONE, Square, other
 from ...trees import value_of
-from ..cases import unfinished_and_token, unfinished_and_turn
+from ..cases import no_win_at_once, unfinished_and_token
 from ..definitions import (
     Case,
     Complaint,
     FunctionExercise,
-    Mistake,
     PlayerExercise,
     Question,
+    Trial,
     ValueExercise,
     in_any_order,
     yes_or_no,
 )
-from .move_priorities import complain_of_losses
+from .move_priorities import complain_of_losses, why_winning
 
 
-def _why_threats(board: Board, token: int) -> str:
-    if squares := winning_squares(board, token):
-        return f"{MARKS[token]} could win at {' or '.join(map(str, squares))}."
-    return f"No empty square completes a line for {MARKS[token]}."
+def _remark_on_lists(trials: list[Trial]) -> str:
+    if any(isinstance(square, list) for trial in trials for square in trial.outcome.result):
+        return "Take care: its squares are lists, and `[0, 1]` does not equal the pair `(0, 1)`."
+    return ""
 
 
 THREATS = FunctionExercise(
     name="threats",
     cases=unfinished_and_token,
     right=lambda board, token: [in_any_order(winning_squares(board, token))],
-    why=_why_threats,
+    why=why_winning,
+    remark=_remark_on_lists,
     tidy=in_any_order,
-    mistakes=[
-        Mistake(
-            "stops at the first",
-            "it stops at the first winning square. Return the list after the loop.",
-            lambda behaviour: behaviour.acts_like(lambda *case: tuple(winning_squares(*case)[:1])),
-        )
-    ],
     originals=(winning_squares,),
     hints=[
         "Start with an empty list, and try each of `board.empty_squares`.",
@@ -60,10 +53,6 @@ THREATS = FunctionExercise(
 )
 
 
-def _nobody_can_win_yet() -> list[Case]:
-    return [case for case in unfinished_and_turn() if not winning_squares(*case)]
-
-
 def _why_forks(board: Board, token: int) -> str:
     threats = threats_by_move(board, token)
     reasons = [
@@ -75,9 +64,10 @@ def _why_forks(board: Board, token: int) -> str:
 
 ALL_FORKS = FunctionExercise(
     name="all_forks",
-    cases=_nobody_can_win_yet,
+    cases=no_win_at_once,
     right=lambda board, token: [in_any_order(fork_squares(board, token))],
     why=_why_forks,
+    remark=_remark_on_lists,
     tidy=in_any_order,
     originals=(fork_squares,),
     hints=[
@@ -126,7 +116,7 @@ ESCAPE_THE_TRAP = ValueExercise(
 
 def _just_moved() -> list[Case]:
     """Nobody is about to win: the opponent has no threat, and `token` has one at most."""
-    after = [(board, other(turn)) for board, turn in _nobody_can_win_yet()]
+    after = [(board, other(turn)) for board, turn in no_win_at_once()]
     return [case for case in after if len(winning_squares(*case)) <= 1]
 
 
@@ -149,15 +139,6 @@ ALLOWS_FORK = FunctionExercise(
     right=lambda board, token: [bool(_forking_replies(board, token))],
     why=_why_allows,
     tidy=yes_or_no,
-    mistakes=[
-        Mistake(
-            "ignores the threat",
-            "it counts every fork, even when the opponent has to block somewhere else.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, token: bool(fork_squares(board, other(token)))
-            ),
-        )
-    ],
     hints=[
         "Start with `forks = all_forks(board, other(token))` and "
         "`must_block = threats(board, token)`. Both of those exercises have to pass first.",
@@ -166,18 +147,20 @@ ALLOWS_FORK = FunctionExercise(
     ],
     answer="""
         def allows_fork(board, token):
-            forks = all_forks(board, other(token))
-            must_block = threats(board, token)
+            forks = [(i, j) for i, j in all_forks(board, other(token))]
+            must_block = [(i, j) for i, j in threats(board, token)]
             if len(must_block) == 0:
                 return len(forks) > 0
             return must_block[0] in forks
     """,
-    reasoning="A threat takes away the opponent's choice, so only the forced square matters.",
+    reasoning="A threat takes away the opponent's choice, so only the forced square matters. "
+    "The first two lines make every square a pair, however your functions wrote it.",
 )
 
 STOP_FORKS = PlayerExercise(
     name="stop_forks",
-    judge=lambda yours: complain_of_losses(yours, allowed=0),
+    judge=complain_of_losses,
+    allows_losses=False,
     praise="Your player met every possible series of moves, as X and as O, and lost no game.",
     originals=(stop_forks, unbeatable_move, perfect_move),
     hints=[

@@ -1,19 +1,17 @@
 """Lesson 12."""
 
-from collections.abc import Callable
+from functools import cache
 from numbers import Real
 from typing import Any
 
-from ..._arguments import accepts
-from ..._guard.guard import run_guarded
+from ... import Board, random_move
 from ...analysis import positions
-from ...board import Board
-from ...learning import Box, reward
+from ...learning import Box, Matchboxes, reward
 from ...search import mirror_images
 from ...tokens import ONE, TWO, Square
 from ...trees import value_of
-from ..definitions import Complaint, FunctionExercise, Mistake, Question, ValueExercise
-from ..trials import CALL_STEPS
+from ..cases import unless_in_play
+from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
 
 
 def _judge_chance(answer: Any) -> Complaint | None:
@@ -41,11 +39,6 @@ BEAD_CHANCE = ValueExercise(
 )
 
 
-def _pays(win: int, draw: int, loss: int) -> Callable[[Any], bool]:
-    beads = {ONE: win, None: draw, TWO: loss}
-    return lambda behaviour: behaviour.acts_like(lambda end: beads[end.winner])
-
-
 REWARD = FunctionExercise(
     name="reward",
     parameters=("end",),
@@ -53,19 +46,6 @@ REWARD = FunctionExercise(
     right=lambda end: [reward(end)],
     why=lambda end: {ONE: "MENACE, as X, won.", TWO: "MENACE, as X, lost.", None: "It is a draw."}[
         end.winner
-    ],
-    mistakes=[
-        Mistake("rewards O", "it rewards O's wins, and MENACE plays X.", _pays(-1, 1, 3)),
-        Mistake("the score", "that is `score`. MENACE's beads are other numbers.", _pays(1, 0, -1)),
-        Mistake("a draw earns nothing", "a draw has to earn a bead too.", _pays(3, 0, -1)),
-        Mistake("a draw is a loss", "it counts every game not won as lost.", _pays(3, -1, -1)),
-        Mistake(
-            "full means drawn",
-            "it calls a full board a draw, but the ninth move can win. Ask for the winner first.",
-            lambda behaviour: behaviour.acts_like(
-                lambda end: reward(end) if end.empty_squares else 1
-            ),
-        ),
     ],
     originals=(reward,),
     hints=[
@@ -86,69 +66,40 @@ REWARD = FunctionExercise(
 Drawn = list[tuple[Box, Square]]
 
 
-def _drawn() -> Drawn:
-    return [
-        ({(0, 0): 4, (0, 1): 4, (1, 1): 4}, (1, 1)),
-        ({(0, 1): 3, (0, 2): 5, (1, 2): 2}, (0, 1)),
-        ({(1, 0): 2, (2, 2): 6}, (2, 2)),
-    ]
+@cache
+def _games() -> list[Case]:
+    """From a real machine's training, in which some boxes come down to their last bead."""
+    machine, cases = Matchboxes(seed=12), []
+    for _ in range(60):
+        game = machine.play(random_move)
+        cases.append((game.boards[-1], [(dict(box), move) for box, move in machine.drawn(game)]))
+        machine.learn(game)
+    return sorted(cases, key=lambda case: len(case[1]))
 
 
-def _beads_after(change: Callable[[int, int, bool], int]) -> list[Box]:
-    """`change` is given a box's number, a square's beads, and whether that square was drawn."""
-    return [
-        {square: change(n, beads, square == move) for square, beads in box.items()}
-        for n, (box, move) in enumerate(_drawn())
-    ]
+def _boxes_after(end: Board, drawn: Drawn) -> list[Box]:
+    return [box | {move: box[move] + reward(end)} for box, move in drawn]
 
 
-def _cause(got: list[Box], earned: int) -> str:
-    causes: dict[str, Callable[[int, int, bool], int]] = {
-        "it changes no box. Store the new count with `box[move] = ...`": lambda n, beads, _: beads,
-        "it stops after the first box. Is there a `return` in the loop?": (
-            lambda n, beads, drawn: beads + (earned if drawn and n == 0 else 0)
-        ),
-        "only the last box learns. Every move of the game shares in the result.": (
-            lambda n, beads, drawn: beads + (earned if drawn and n == 2 else 0)
-        ),
-        "it rewards every square in a box, and not just the one drawn.": (
-            lambda n, beads, _: beads + earned
-        ),
-        "it puts the reward in place of the old count. Add it on.": (
-            lambda n, beads, drawn: earned if drawn else beads
-        ),
-    }
-    fits = [cause for cause, change in causes.items() if got == _beads_after(change)]
-    return f" Likely cause: {fits[0]}" if fits else ""
+def _boxes_in_words(result: object, after: Case, before: Case) -> str:
+    for (box, move), (got, _), right in zip(
+        before[1], after[1], _boxes_after(*before), strict=True
+    ):
+        if got != right:
+            return f"it left the box `{box}`, from which {move} was drawn, as `{got}`"
+    return _REWARDED
 
 
-def _judge_game(learn: Any, end: Board) -> Complaint | None:
-    drawn, earned = _drawn(), reward(end)
-    boxes = [box for box, _ in drawn]
-    if problem := run_guarded(learn, end, drawn, steps=CALL_STEPS).problem:
-        return Complaint(f"After this game, your function stopped. {problem}", end)
-    right = _beads_after(lambda _, beads, was_drawn: beads + (earned if was_drawn else 0))
-    for (old, move), got, wanted in zip(_drawn(), boxes, right, strict=True):
-        if got != wanted:
-            return Complaint(
-                f"In this game, {move} was drawn from the box `{old}`. That should become "
-                f"`{wanted}`, and yours is `{got}`.{_cause(boxes, earned)}",
-                end,
-            )
-    return None
+_REWARDED = "in each box, the square that was drawn gains the reward"
 
-
-def _judge_learn(learn: Any) -> Complaint | None:
-    if not callable(learn) or not accepts(learn, 2):
-        return Complaint("Give a function that takes `(end, drawn)`, with no brackets after it.")
-    ends = Board("OX./.X./OX."), Board("XOX/XOO/OXX"), Board("OX./OX./O.X")
-    return next(filter(None, (_judge_game(learn, end) for end in ends)), None)
-
-
-LEARN = ValueExercise(
+LEARN = FunctionExercise(
     name="learn_from_a_game",
-    judge=_judge_learn,
-    praise="After a win, a draw and a loss, every box has the right beads.",
+    parameters=("end", "drawn"),
+    changes=["drawn"],
+    cases=_games,
+    effect=_boxes_in_words,
+    right=lambda end, drawn: [_REWARDED],
+    why=lambda end, drawn: f"Here that is {reward(end)}.",
     hints=[
         "`for box, move in drawn:` takes the pairs one at a time.",
         "`box[move]` is the count to change. Your `reward` has to pass first.",
@@ -169,17 +120,14 @@ _SHOWN = set(map(Board, ["XO./.../...", "XO./.X./..O", ".../.XO/XO.", ".../.X./O
 
 def _judge_hole(answer: Any) -> Complaint | None:
     board = Board(answer)
-    if board not in positions():
-        return Complaint("No game of ordinary tic-tac-toe reaches this board.", board)
-    if board.is_over or board.turn != ONE or len(board.moves) == 1:
+    if complaint := unless_in_play(board):
+        return complaint
+    if board.turn != ONE or len(board.moves) == 1:
         return Complaint("MENACE has boxes only where X is to move, and has a choice.", board)
     if value_of(board) != 1:
         return Complaint("X cannot force a win here. Give a board on which O has slipped.", board)
     if not _SHOWN.isdisjoint(mirror_images(board)):
-        return Complaint(
-            "That one works, but it is pictured in the lesson. Find another.",
-            board,
-        )
+        return Complaint("That one works, but it is pictured in the lesson. Find another.", board)
     return None
 
 

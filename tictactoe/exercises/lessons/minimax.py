@@ -2,12 +2,11 @@
 
 from typing import Any
 
+from ... import Board, perfect_move, solve
 from ..._drawing.palette import VALUE_TEXTS
 from ..._words import plural
-from ...board import Board
 from ...forks import winning_squares
 from ...search import alpha_beta, minimax
-from ...solver import perfect_move, solve
 from ...tokens import MARKS, ONE, Square
 from ...trees import children, tree_size, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
@@ -15,7 +14,6 @@ from ..definitions import (
     Case,
     Complaint,
     FunctionExercise,
-    Mistake,
     Question,
     SearchExercise,
     Trial,
@@ -36,12 +34,6 @@ def _why_size(board: Board) -> str:
     return f"That is 1 for this board, and {sizes} for the boards below it."
 
 
-def _count(board: Board, finished: int, start: int) -> int:
-    if board.is_over:
-        return finished
-    return start + sum(_count(child, finished, start) for child in children(board))
-
-
 COUNT_BOARDS = SearchExercise(
     name="count_boards",
     cases=smallest_trees_first,
@@ -49,18 +41,6 @@ COUNT_BOARDS = SearchExercise(
     why=_why_size,
     draws_tree=False,
     originals=[tree_size],
-    mistakes=[
-        Mistake.like(
-            "counts only the ends",
-            "it counts only finished boards. The board that a call is given is in its tree too.",
-            lambda board: _count(board, finished=1, start=0),
-        ),
-        Mistake.like(
-            "leaves out the ends",
-            "it counts a finished board as 0. That board is a tree too, with one board in it.",
-            lambda board: _count(board, finished=0, start=1),
-        ),
-    ],
     starter="""
         def count_boards(board):
             if board.is_over:
@@ -139,7 +119,7 @@ def why_value(board: Board) -> str:
 
 def _boards_with_values() -> list[Case]:
     return [
-        (board, tuple(value_of(child) for child in children(board)))
+        (board, [value_of(child) for child in children(board)])
         for (board,) in smallest_unfinished_first()
     ]
 
@@ -150,13 +130,7 @@ PICK = FunctionExercise(
     cases=_boards_with_values,
     right=lambda board, values: [value_of(board)],
     why=lambda board, values: why_value(board),
-    mistakes=[
-        Mistake.like(
-            "sides swapped",
-            "X takes the lowest value, and O the highest. It is the other way round.",
-            lambda board, values: min(values) if board.turn == ONE else max(values),
-        ),
-    ],
+    changes=["values"],
     hints=[
         "Values are always for X. Which player wants a high one, and which a low one?",
         "X is to move when `board.turn == ONE`. Return `max(values)` then. What about O?",
@@ -175,6 +149,7 @@ MINIMAX = SearchExercise(
     cases=smallest_trees_first,
     right=lambda board: [value_of(board)],
     why=why_value,
+    asks_for_values=True,
     mistakes=VALUES,
     originals=SEARCHES,
     hints=[
@@ -240,14 +215,7 @@ BEST_MOVE = SearchExercise(
     cases=smallest_unfinished_first,
     right=best_moves,
     why=why_value,
-    mistakes=[
-        *ANY_MOVE,
-        Mistake(
-            "always the highest",
-            "it is right for X and wrong for O. O wants the lowest value.",
-            lambda b: all(t.board.turn != ONE and t.got in t.board.moves for t in b.wrong),
-        ),
-    ],
+    mistakes=ANY_MOVE,
     draws_tree=False,
     remark=_remark_on_slow_wins,
     originals=[perfect_move],

@@ -1,96 +1,51 @@
 """Lesson 11."""
 
-from dataclasses import dataclass
-from functools import partial
-from math import inf, log, sqrt
-from numbers import Real
+from collections.abc import Sequence
+from functools import cache, partial
+from math import inf
 from random import Random
 from typing import Any
 
-from ..._guard.guard import run_guarded
 from ..._guard.problems import short_repr
 from ...board import Board
-from ...montecarlo import CURIOSITY, Node, back_up, expand, most_visited, promise, select
+from ...montecarlo import Node, back_up, expand, grow, promise, select
 from ...search import mirror_images
-from ...solver.position import check_reachable
-from ...tokens import ONE
-from ...trees import average_of, children, value_of
-from ..definitions import Behaviour, Complaint, FunctionExercise, Mistake, Question, ValueExercise
-from ..growing import Phase
+from ...tokens import MARKS, ONE
+from ...trees import average_of, value_of
+from ..cases import unless_in_play
+from ..definitions import About, Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise
+from ..snapshots import contents, copied
 
 _SHOWN = Board("OX./.X./...")  # the lesson's own misleading board
 _GAMES, _SLACK = 900, 0.2  # six standard errors: a right answer fails under once in 10**8 checks
+_X_MUST_WIN = Board("XOX/XOO/.XO")
+_ROOTS = "XOX/OOX/...", "XOX/O.X/...", "XO./.X./..O", "OX./.X./..."
 _OPEN_GAMES = "XOX/OOX/...", "XOX/OOX/X..", "XX./.X./OO.", "OO./X../X.X", "X../.../..."
 
 
-@dataclass(frozen=True, eq=False)
-class _About:
-    """Equal to any number that is near enough."""
-
-    value: float
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Real) and abs(float(other) - self.value) <= _SLACK
-
-    def __repr__(self) -> str:
-        return f"about {self.value:.2f}"
+def _averages(board: Board, games: int) -> Sequence[object]:
+    """A few games have only a few possible averages, so a wrong number of games shows."""
+    if games == _GAMES:
+        return [About(float(average_of(board)), _SLACK)]
+    return [1] if board == _X_MUST_WIN else [total / games for total in range(-games, games + 1)]
 
 
-def _gives_totals(did: Behaviour) -> bool:
-    return all(t.got / t.case[1] == _About(float(average_of(t.board))) for t in did.trials)
-
-
-def _looks_like_one_game(did: Behaviour) -> bool:
-    return all(abs(t.got) in (0, 1, 1 / t.case[1]) for t in did.trials)
-
-
-def _answers_again(did: Behaviour) -> set[Any]:
-    """Games from here average a third. Single games vary, and the average always rounds to 0."""
-    return {run_guarded(did.function, Board("XOX/OOX/..."), 600).result for _ in range(25)}
+def _why_average(board: Board, games: int) -> str:
+    if games == _GAMES:
+        return "That is where the average of many random games settles."
+    return "X wins every game from here." if board == _X_MUST_WIN else "A score is 1, 0 or −1."
 
 
 AVERAGE_SCORE = FunctionExercise(
     name="average_score",
     parameters=("board", "games"),
     cases=lambda: [
-        *((Board(text), _GAMES) for text in _OPEN_GAMES),
-        (Board("XOX/XOO/.XO"), 2),  # X has to win, so a game too many or too few shows
+        *((_X_MUST_WIN, games) for games in (2, 1, 3, 7)),
+        *((Board(text), games) for games in (1, 2, _GAMES) for text in _OPEN_GAMES),
     ],
-    right=lambda board, games: [_About(float(average_of(board)))],
-    why=lambda board, games: (
-        "That is where the average of many random games settles."
-        if games == _GAMES
-        else "X wins every game from here."
-    ),
-    originals=[average_of],
-    mistakes=[
-        Mistake(
-            "the total",
-            "it returns the total. Divide that by the number of games.",
-            _gives_totals,
-        ),
-        Mistake(
-            "one game",
-            "it gives the score of a single game. Call `random_game` afresh each time round the "
-            "loop, and return only after the loop.",
-            lambda did: _looks_like_one_game(did) and len(_answers_again(did)) > 1,
-        ),
-        Mistake(
-            "a whole number",
-            "it rounds to a whole number. Divide with `/`, and not with `//`.",
-            lambda did: (
-                _looks_like_one_game(did)
-                and len({t.got for t in did.trials}) > 1
-                and _answers_again(did) == {0}
-            ),
-        ),
-        Mistake(
-            "one game out",
-            "it is one game out. `range(games)` gives just that many, and `range(1, games)` one "
-            "fewer.",
-            lambda did: [t.got for t in did.wrong] in ([0.5], [1.5]) and did.wrong[0].case[1] == 2,
-        ),
-    ],
+    right=_averages,
+    step_cost=2,
+    why=_why_average,
     hints=[
         "`for _ in range(games):` repeats its body that many times.",
         "Add `random_game(board)` to a total each time, and divide by `games` at the end.",
@@ -122,20 +77,17 @@ WHAT_AVERAGES_MEAN = Question(
 
 
 def _judge_misleading(answer: Any) -> Complaint | None:
-    if not isinstance(answer, Board) or Board(answer.grid) != answer or len(answer.squares) != 9:
+    if not isinstance(answer, Board):
         return Complaint('Give a 3×3 board, such as `Board("XO./.../...")`.')
-    try:
-        check_reachable(answer)
-    except ValueError as why:
-        return Complaint(str(why), answer)
-    if answer.is_over:
-        return Complaint("That game is over, so there is no move to get wrong.", answer)
+    if complaint := unless_in_play(answer):
+        return complaint
     if answer in mirror_images(_SHOWN):
-        return Complaint("That one works, but the lesson shows it. Find another.", answer)
-    best = (max if answer.turn == ONE else min)(map(average_of, children(answer)))
-    if any(average_of(c) == best and value_of(c) != value_of(answer) for c in children(answer)):
+        return Complaint("The lesson shows that one, or its mirror image. Find another.", answer)
+    best = max if answer.turn == ONE else min  # each takes the first of equals, as by_average does
+    move = best(answer.moves, key=lambda move: average_of(answer.play(*move)))
+    if value_of(answer.play(*move)) != value_of(answer):
         return None
-    return Complaint("Here the move with the best average is a best move for minimax too.", answer)
+    return Complaint(f"Here `by_average` plays {move}, and so might minimax.", answer)
 
 
 MISLEADING_BOARD = ValueExercise(
@@ -158,53 +110,45 @@ MISLEADING_BOARD = ValueExercise(
 )
 
 
-def _exercise(name: str, phase: Phase, **words: Any) -> ValueExercise:
-    praise = "Right on every tree tried."
-    return ValueExercise(
-        name=name,
-        judge=phase.judge,
-        sample=phase.cases,
-        originals=[phase.model],
-        praise=praise,
-        **words,
-    )
+@cache
+def _trees() -> list[Node]:
+    """Real trees at many ages, the youngest first."""
+    growing = [(Node(Board(text)), Random(11)) for text in _ROOTS]
+    trees: list[Node] = []
+    for age in range(49):
+        for root, dice in growing:
+            if age < 9 or age % 4 == 0:
+                trees += copied((root,))
+            grow(root, dice)
+    return trees
+
+
+def _nodes() -> list[Node]:
+    """Roots, and the nodes below them that a simulation is about to pass through."""
+    return sorted((node for root in _trees() for node in select(root)), key=lambda n: n.visits)
 
 
 def _tally(node: Node) -> str:
-    return f"total {node.total} and visits {node.visits}"
+    """As numbers, so that 1.0 is as good as 1."""
+    counts = node.visits, node.total
+    visits, total = (About(n) if isinstance(n, int | float) else repr(n) for n in counts)
+    return f"visits {visits} and total {total}"
 
 
-def _bonus(parent: Node, child: Node) -> float:
-    return CURIOSITY * sqrt(log(parent.visits) / child.visits)
+def _why_promise(parent: Node, child: Node) -> str:
+    average = child.total / child.visits * (1 if parent.board.turn == ONE else -1) + 0
+    bonus = promise(parent, child) - average
+    mover = MARKS[parent.board.turn]
+    return f"For {mover} the average is {average:.3g}, and the bonus is {bonus:.3g}."
 
 
-def _average(parent: Node, child: Node) -> float:
-    return promise(parent, child) - _bonus(parent, child)
-
-
-_SIDE = "it takes the wrong side. Totals are for X, so flip the average just when O is choosing."
-
-PROMISE = _exercise(
-    "promise",
-    Phase(
-        promise,
-        ("parent", "child"),
-        lambda root: (root, most_visited(root)) if root.children else None,
-        lambda parent, child: f"`parent.visits` is {parent.visits}; the child has {_tally(child)}",
-        lambda got, *_: (
-            f"{round(float(got), 3) + 0:g}" if isinstance(got, Real) else short_repr(got)
-        ),
-        [
-            ("wrong side", _SIDE, lambda p, c: c.total / c.visits + _bonus(p, c)),
-            ("wrong side", _SIDE, lambda p, c: _bonus(p, c) - _average(p, c)),
-            (
-                "bonus flipped",
-                "it flips the bonus too. Both players are curious, so the bonus is always added.",
-                lambda p, c: _average(p, c) + _bonus(p, c) * (1 if p.board.turn == ONE else -1),
-            ),
-            ("no bonus", "it leaves out the bonus, so an unlucky move is never retried.", _average),
-        ],
-    ),
+PROMISE = FunctionExercise(
+    name="promise",
+    parameters=("parent", "child"),
+    cases=lambda: [(node, child) for node in _nodes() for child in node.children[:2]],
+    right=lambda parent, child: [About(promise(parent, child), 0.00051)],  # it may round
+    why=_why_promise,
+    originals=[promise],
     hints=[
         "The average for X is `child.total / child.visits`.",
         "It is the player at the parent who chooses. If `parent.board.turn` is TWO, negate it.",
@@ -221,44 +165,26 @@ PROMISE = _exercise(
 )
 
 
-def _descend(root: Node, levels: float = inf, heeds_untried: bool = True) -> list[Node]:
-    path = [root]
-    while path[-1].children and len(path) <= levels and not (heeds_untried and path[-1].untried):
-        path.append(max(path[-1].children, key=partial(promise, path[-1])))
-    return path
-
-
-def _path_in_words(path: Any, root: Node) -> str:
+def _path_in_words(path: Any) -> str:
     if not isinstance(path, list | tuple) or not all(isinstance(node, Node) for node in path):
-        return f"`{short_repr(path)}`, which is not a list of nodes"
-    return f"the path [{', '.join(str(node.move or 'root') for node in path)}]"
+        return f"it returned `{short_repr(path)}`, which is not a list of nodes"
+    return f"the path was [{', '.join(str(node.move or 'top') for node in path)}]"
 
 
 def _has_no_tie(root: Node) -> bool:
     """Of two children with equal promise either will do, so such a tree is no test."""
     promises = [sorted(promise(n, child) for child in n.children) for n in select(root)[:-1]]
-    return all(len(each) == 1 or each[-1] != each[-2] for each in promises)
+    return all(len(each) == 1 or each[-1] - each[-2] > 1e-9 for each in promises)
 
 
-SELECT = _exercise(
-    "select",
-    Phase(
-        select,
-        ("root",),
-        lambda root: (root,) if _has_no_tie(root) else None,
-        lambda root: f"the root has visits {root.visits} and untried moves {root.untried}",
-        _path_in_words,
-        [
-            (
-                "passes untried moves",
-                "it walks on past a node that has an untried move, so that move is never tried. "
-                "To go on, a node needs both: some children, and no untried move.",
-                partial(_descend, heeds_untried=False),
-            ),
-            ("one step", "it takes one step at most. Use `while`.", partial(_descend, levels=1)),
-            ("no root", "the path has to start with the root.", lambda root: select(root)[1:]),
-        ],
-    ),
+SELECT = FunctionExercise(
+    name="select",
+    parameters=("root",),
+    cases=lambda: [(root,) for root in _trees() if _has_no_tie(root)],
+    effect=lambda path, after, before: _path_in_words(path),
+    right=lambda root: [_path_in_words(select(root))],
+    why=lambda root: "It ends at the first node that has an untried move, or no children.",
+    originals=[select],
     hints=[
         "An empty list counts as false, so go on `while node.children and not node.untried:`.",
         "Inside the `while`, move down with `node = most_promising(node)`.",
@@ -278,30 +204,36 @@ SELECT = _exercise(
 )
 
 
-def _growth_in_words(child: Any, node: Node, dice: Random) -> str:
+_GROWN = "one untried move becomes a new child, which is returned"
+
+
+def _growth_in_words(child: Any, after: Case, before: Case) -> str:
+    node, (wanted,) = after[0], copied(before[:1])
     if not isinstance(child, Node):
-        return f"it returns `{short_repr(child)}`, which is not a node"
-    moves = [*node.untried, *(getattr(each, "move", None) for each in node.children)]
+        return f"it returned `{short_repr(child)}`, which is not a node"
     if child not in node.children:
-        return "the node that it returns is not among `node.children`"
-    if child.move is None:
-        return "the child has no `move`, which `Node` takes after the board"
-    if child.move not in node.board.moves or child.board != node.board.play(*child.move):
-        return "the child's board is not the one that its move leads to"
-    if sorted(moves, key=str) != sorted(node.board.moves, key=str) or child.visits:
-        return "`node.untried` should lose one move, and `node.children` gain its new node"
-    return "one untried move becomes a new child, which is returned"
+        return "the node that it returned is not among `node.children`"
+    if child.move not in wanted.untried:
+        return f"the child's `move` was `{short_repr(child.move)}`, which is not an untried move"
+    if not child.move or child.board != node.board.play(*child.move):
+        return "the child's board was not the one that its move leads to"
+    wanted.untried.remove(child.move)
+    wanted.children.append(Node(child.board, child.move))
+    if contents(node) == contents(wanted):
+        return _GROWN
+    untried, count = short_repr(node.untried), len(node.children)
+    return f"it left the node with {_tally(node)}, untried {untried}, and {count} in `children`"
 
 
-EXPAND = _exercise(
-    "expand",
-    Phase(
-        expand,
-        ("node", "dice"),
-        lambda root: (root, Random(0)) if root.untried else None,
-        lambda node, dice: f"the node's untried moves are {node.untried}",
-        _growth_in_words,
-    ),
+EXPAND = FunctionExercise(
+    name="expand",
+    parameters=("node", "dice"),
+    changes=["node", "dice"],
+    cases=lambda: [(node, Random(n)) for n, node in enumerate(_nodes()) if node.untried],
+    effect=_growth_in_words,
+    right=lambda node, dice: [_GROWN],
+    why=lambda node, dice: "Nothing else changes.",
+    originals=[expand],
     hints=[
         "Pick with `move = dice.choice(node.untried)`, and then `node.untried.remove(move)`.",
         "With `i, j = move`, the child is `Node(node.board.play(i, j), move)`.",
@@ -320,36 +252,52 @@ EXPAND = _exercise(
 )
 
 
-def _for_the_mover(path: list[Node], result: int, sign: int) -> None:
-    for node in path:
-        back_up([node], sign * result if node.board.turn == ONE else -sign * result)
+def _paths() -> list[Case]:
+    """As a simulation has them, with the node that it has just added at the end."""
+    paths = [select(root) for root in copied(tuple(_trees()))]
+    for path in paths:
+        path += [expand(path[-1], Random(0))] if path[-1].untried else []
+    return [(path, (1, -1, 0)[n % 3]) for n, path in enumerate(paths)]
 
 
-_ONE_SIDE = "it credits some nodes to the wrong side. Here every total is for X."
+def _counts_in_words(result: object, after: Case, before: Case) -> str:
+    def all_else(path: list[Node]) -> list[object]:
+        off_it = [contents(child) for node in path for child in node.children if child not in path]
+        return [off_it, [(node.board, node.untried, len(node.children)) for node in path]]
 
-COUNT_THE_GAME = _exercise(
-    "count_the_game",
-    Phase(
-        back_up,
-        ("path", "result"),
-        lambda root: (select(root), (1, -1, 0)[root.visits % 3]),
-        lambda path, result: f"`result` is {result}; the path has {'; '.join(map(_tally, path))}",
-        lambda _, path, result: "; ".join(map(_tally, path)),
-        [
-            ("wrong side", _ONE_SIDE, partial(_for_the_mover, sign=1)),
-            ("wrong side", _ONE_SIDE, partial(_for_the_mover, sign=-1)),
-            (
-                "last node left out",
-                "it skips the last node. With no visits, that node's promise would divide by zero.",
-                lambda path, result: back_up(path[:-1], result),
-            ),
-            (
-                "last node only",
-                "only the last node hears of the game. It went through all the others too.",
-                lambda path, result: back_up(path[-1:], result),
-            ),
-        ],
-    ),
+    also = "" if all_else(after[0]) == all_else(before[0]) else ", and other things had changed"
+    return f"the path ended up with {'; '.join(map(_tally, after[0]))}{also}"
+
+
+def _counted(path: list[Node], result: int, sign: int = 0, spared: int = 0) -> str:
+    """With a `sign`, O's nodes or X's get the opposite result. The last few may be `spared`."""
+    (after,) = copied((path,))
+    for node in after[: len(after) - spared]:
+        back_up([node], result * ((sign if node.board.turn == ONE else -sign) or 1))
+    return _counts_in_words(None, (after,), (path,))
+
+
+COUNT_THE_GAME = FunctionExercise(
+    name="count_the_game",
+    parameters=("path", "result"),
+    changes=["path"],
+    cases=_paths,
+    effect=_counts_in_words,
+    right=lambda path, result: [_counted(path, result)],
+    why=lambda path, result: "Each node gains one visit, and `result` is added to its total.",
+    originals=[back_up],
+    mistakes=[
+        Mistake.like(
+            "wrong side",
+            "it credits some nodes to the wrong side. Here every total is for X.",
+            *(partial(_counted, sign=sign) for sign in (1, -1)),
+        ),
+        Mistake.like(
+            "last node left out",
+            "it skips the last node. With no visits, that node's promise would divide by zero.",
+            partial(_counted, spared=1),
+        ),
+    ],
     hints=[
         "Loop over the nodes in `path`. There is nothing to return.",
         "`node.visits += 1` changes the node itself. Do the like for its total.",

@@ -2,21 +2,17 @@
 
 from typing import Any
 
+from ... import Board, next_move, next_winning_move, perfect_move
 from ..._arguments import as_square
 from ..._words import plural
 from ...analysis import record
 from ...analysis.records import Record
-from ...board import Board
 from ...forks import unbeatable_move, winning_squares
-from ...priorities import next_move
-from ...solver import perfect_move
 from ...tokens import MARKS, TWO, Square, other
-from ...wincheck import is_win, next_winning_move
 from ..cases import unfinished_and_token, unfinished_and_turn
 from ..definitions import (
     Complaint,
     FunctionExercise,
-    Mistake,
     PlayerExercise,
     Question,
     ValueExercise,
@@ -24,40 +20,18 @@ from ..definitions import (
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
 
 
-def _why_winning(board: Board, token: int) -> str:
+def why_winning(board: Board, token: int) -> str:
     if squares := winning_squares(board, token):
-        return f"A mark on {squares[0]} completes a line for {MARKS[token]}."
+        return f"A mark on {' or '.join(map(str, squares))} completes a line for {MARKS[token]}."
     return f"No empty square completes a line for {MARKS[token]}."
-
-
-def _piling_up(board: Board, token: int) -> Square | None:
-    for i, j in board.empty_squares:
-        board = board.place(i, j, token)
-        if is_win(board, token):
-            return i, j
-    return None
 
 
 NEXT_WINNING_MOVE = FunctionExercise(
     name="next_winning_move",
     cases=unfinished_and_token,
     right=lambda board, token: winning_squares(board, token) or [None],
-    why=_why_winning,
-    mistakes=[
-        Mistake(
-            "marks pile up",
-            "each try keeps the marks of the tries before it. Give the new board a new name, and "
-            "leave `board` as it is.",
-            lambda behaviour: behaviour.acts_like(_piling_up),
-        ),
-        Mistake(
-            "never a win",
-            "it never finds a win. `place` does not change `board`: is `is_win` given the new "
-            "board that it returns?",
-            lambda behaviour: behaviour.acts_like(lambda *case: None),
-        ),
-        *ANY_MOVE,
-    ],
+    why=why_winning,
+    mistakes=ANY_MOVE,
     originals=(next_winning_move, winning_squares),
     hints=[
         "Loop over `board.empty_squares`, and do for each square what the lesson did by hand.",
@@ -139,7 +113,7 @@ NEXT_MOVE = FunctionExercise(
 )
 
 
-def complain_of_losses(yours: Record, allowed: int) -> Complaint | None:
+def complain_of_losses(yours: Record, allowed: int = 0) -> Complaint | None:
     loss = yours.shortest_loss
     if loss is None or yours.lost <= allowed:
         return None

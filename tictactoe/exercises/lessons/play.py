@@ -2,10 +2,9 @@
 
 from typing import Any
 
+from ... import ONE, Board
 from ..._arguments import as_square
-from ...board import Board
 from ...forks import winning_squares
-from ...tokens import ONE
 from ..definitions import Complaint, ValueExercise
 
 _BOARD = Board("XO./.O./.X.")

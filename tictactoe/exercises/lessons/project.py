@@ -3,11 +3,10 @@
 import random
 from functools import cache
 
-from ...board import Board
-from ...connect_four import ConnectFour
+from ... import Board, ConnectFour
 from ...tokens import MARKS, Square, other
 from ...trees import children
-from ..definitions import Case, FunctionExercise, Mistake, Question, in_any_order
+from ..definitions import Case, FunctionExercise, Question, in_any_order
 
 
 def _winning_replies(board: Board, move: Square) -> list[Square]:
@@ -40,10 +39,6 @@ def _why_safe(board: Board) -> str:
     return f"No move lets {opponent} win at once."
 
 
-def _only_blocks(board: Board) -> list[Square]:
-    return [m for m in board.moves if not set(_winning_replies(board, m)) & set(board.moves)]
-
-
 SAFE_MOVES = FunctionExercise(
     name="safe_drops",
     parameters=("board",),
@@ -51,29 +46,6 @@ SAFE_MOVES = FunctionExercise(
     right=lambda board: [in_any_order(_safe_moves(board))],
     why=_why_safe,
     tidy=in_any_order,
-    mistakes=[
-        Mistake.like(
-            "misses the square above",
-            "it looks only at the squares that are open now. Your mark opens the one above it, so "
-            "take the replies from the board after your move.",
-            lambda board: in_any_order(_only_blocks(board)),
-        ),
-        Mistake.like(
-            "the unsafe moves",
-            "it lists the moves that lose at once. Return the others.",
-            lambda board: in_any_order(set(board.moves) - set(_safe_moves(board))),
-        ),
-        Mistake.like(
-            "stops at the first",
-            "it stops at the first safe move. Return the list after the loop.",
-            lambda board: tuple(_safe_moves(board)[:1]),
-        ),
-        Mistake.like(
-            "columns for moves",
-            "it lists columns. A move is a whole square, `(i, j)`, as in `board.moves`.",
-            lambda board: in_any_order([j for _, j in _safe_moves(board)]),
-        ),
-    ],
     hints=[
         "Start with a helper, `can_win(board)`: is there a move after which there is a `winner`?",
         "A move is safe if `not can_win(board.play(i, j))`. A finished board has no moves, so your "

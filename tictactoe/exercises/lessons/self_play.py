@@ -1,48 +1,41 @@
 """Lesson 13."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
-from math import isclose
-from numbers import Real
+from math import sqrt
 from typing import Any
 
-from ..._arguments import accepts
-from ..._guard.guard import run_guarded
+from ... import Board, perfect_move, unbeatable_move
 from ..._guard.problems import short_repr
-from ..._training import count_losses, standard
+from ..._guard.reach import reachable
+from ..._training import count_losses, shapes_after, standard
 from ...analysis import unfinished_positions
 from ...analysis.records import Record
-from ...board import Board
-from ...forks import unbeatable_move
 from ...learning import STEP, SelfTaught, learn_by_self_play
-from ...solver import perfect_move
-from ...tokens import MARKS, ONE
+from ...search import score
+from ...tokens import MARKS, ONE, Square
+from ...trees import children, value_of
 from ..definitions import (
+    About,
     Case,
     Complaint,
     FunctionExercise,
     Mistake,
     PlayerExercise,
     Question,
-    ValueExercise,
-    plain,
+    Trial,
 )
-from ..trials import CALL_STEPS
 from .move_priorities import complain_of_losses
 
 Guesses = Sequence[float]
-Table = dict[Board, float]
 
-_EIGHTHS = [n / 8 for n in range(-7, 8)]  # a computer holds these exactly
+_EIGHTHS = [n / 8 for n in range(-8, 9)]  # a computer holds these exactly
 
 
 def _best(board: Board, guesses: Guesses) -> float:
     return max(guesses) if board.turn == ONE else min(guesses)
-
-
-def _worst(board: Board, guesses: Guesses) -> float:
-    return min(guesses) if board.turn == ONE else max(guesses)
 
 
 def _why_best(board: Board, guesses: Guesses) -> str:
@@ -52,37 +45,32 @@ def _why_best(board: Board, guesses: Guesses) -> str:
 
 @cache
 def _boards_and_guesses() -> list[Case]:
-    dice = random.Random(13)
-    boards = [board for board in reversed(unfinished_positions()) if len(board.moves) > 1][::20]
-    return [(board, tuple(dice.sample(_EIGHTHS, len(board.moves)))) for board in boards]
+    """Guesses that all differ, those of a real learner, and the true values that it tends to."""
+    dice, learner = random.Random(13), SelfTaught(seed=13)
+    for _ in range(200):
+        learner.practise(explore=0.5)
+    return [
+        (board, guesses)
+        for board in reversed(unfinished_positions()[::25])
+        for guesses in (
+            dice.sample(_EIGHTHS, len(board.moves)),
+            [round(guess, 4) for guess in learner.guesses(board)],
+            [value_of(child) for child in children(board)],
+        )
+    ]
+
+
+def _favourites(board: Board, guesses: Guesses) -> list[Square]:
+    best = _best(board, guesses)
+    return [move for move, guess in zip(board.moves, guesses, strict=True) if guess == best]
 
 
 FAVOURITE = FunctionExercise(
     name="favourite",
     parameters=("board", "guesses"),
     cases=_boards_and_guesses,
-    right=lambda board, guesses: [board.moves[guesses.index(_best(board, guesses))]],
+    right=_favourites,
     why=_why_best,
-    mistakes=[
-        Mistake.like(
-            "always the highest",
-            "it takes the highest guess for O too. Every guess is for X, so O wants the lowest.",
-            lambda board, guesses: board.moves[guesses.index(max(guesses))],
-        ),
-        Mistake.like(
-            "sides swapped",
-            "X takes the lowest guess, and O the highest. It is the other way round.",
-            lambda board, guesses: board.moves[guesses.index(_worst(board, guesses))],
-        ),
-        Mistake.like(
-            "the guess for the move", "it returns the best guess, and not its move.", _best
-        ),
-        Mistake.like(
-            "the place for the move",
-            "it returns a place in the list. Look that place up in `board.moves`.",
-            lambda board, guesses: guesses.index(_best(board, guesses)),
-        ),
-    ],
     hints=[
         "First find the best guess, with `pick(board, guesses)`.",
         "`guesses.index(best)` is its place. The move is at the same place in `board.moves`.",
@@ -105,48 +93,12 @@ def _updates() -> list[Case]:
     return [(board, _EIGHTHS[n % len(_EIGHTHS)], guesses) for n, (board, guesses) in cases]
 
 
-def _rounded(answer: Any) -> Any:
-    return round(float(answer), 9) if isinstance(answer, Real) else plain(answer)
-
-
-def _updates_like(name: str, advice: str, model: Callable[..., float]) -> Mistake:
-    return Mistake.like(name, advice, lambda *case: _rounded(model(*case)))
-
-
 NEW_GUESS = FunctionExercise(
     name="new_guess",
     parameters=("board", "old", "guesses"),
     cases=_updates,
-    right=lambda board, old, guesses: [_towards(old, _best(board, guesses))],
+    right=lambda board, old, guesses: [About(_towards(old, _best(board, guesses)))],
     why=lambda board, old, guesses: f"{_why_best(board, guesses)} Go halfway to it from {old}.",
-    tidy=_rounded,
-    mistakes=[
-        _updates_like(
-            "always the highest",
-            "its target is the highest guess even when O is to move. O wants the lowest.",
-            lambda board, old, guesses: _towards(old, max(guesses)),
-        ),
-        _updates_like(
-            "all the way",
-            "it jumps all the way to the target. Go only half of the way from `old`.",
-            lambda board, old, guesses: _best(board, guesses),
-        ),
-        _updates_like(
-            "adds half the target",
-            "it adds half of the target. Add half of the gap, which is the target minus `old`.",
-            lambda board, old, guesses: old + STEP * _best(board, guesses),
-        ),
-        _updates_like(
-            "only the step",
-            "it returns the size of the step. Add that to `old`.",
-            lambda board, old, guesses: STEP * (_best(board, guesses) - old),
-        ),
-        _updates_like(
-            "the average",
-            "its target is the average guess, as if the player chose at random. Aim for the best.",
-            lambda board, old, guesses: _towards(old, sum(guesses) / len(guesses)),
-        ),
-    ],
     hints=[
         "The target is `pick(board, guesses)`.",
         "The gap is `target - old`. Return `old` plus half of that gap.",
@@ -160,78 +112,99 @@ NEW_GUESS = FunctionExercise(
     "board, the guesses are minimax's values.",
 )
 
-_START = Board("XO./.X./..O")
-_ROUNDS = 20  # a right answer takes its favourite first move in all of them one time in 5 ** 20
+_STARTS = Board("XO./.X./..O"), Board("XO./.X./...")
+_AS_TAUGHT = "it follows the lesson's four steps until the game is over"
+_NEVER_EXPLORES = Mistake("never explores", "it never explores.", None)
 
 
-def _learner(seed: int) -> SelfTaught:
-    """One whose guesses all differ, so that each board has one favourite and one right update."""
-    learner = SelfTaught(seed, _START)
-    for board in unfinished_positions():
-        if len(board.moves) <= len(_START.moves):
-            learner.table[standard(board)] = learner.dice.uniform(-0.9, 0.9)
-    return learner
+@cache
+def _practice_games() -> list[Case]:
+    """In a full table all guesses differ, so that the table shows which way the game went."""
+    dice, boards = random.Random(13), [standard(each) for each in _STARTS]
+    for board in boards:  # it grows on the way
+        boards += [
+            each for each in dict.fromkeys(_next_boards(board)) if each not in [None, *boards]
+        ]
+    tables = [{board: round(dice.uniform(-0.9, 0.9), 6) for board in boards} for _ in range(12)]
+    rounds = [0] * 24 + [1] * 120 + [0.3] * 240
+    games = [(_STARTS[n % 2], tables[n // 2 % 12], explore) for n, explore in enumerate(rounds)]
+    return [*((board, {}, 0) for board in _STARTS), *games]
 
 
-def _fault_in_a_game(learner: SelfTaught, table: Table, explore: int) -> str | None:
-    """`table` began as the learner's, and has been through one game."""
-    changed = [key for key in table if table[key] != learner.table.get(key)]
-    if any(key not in learner.table for key in changed):
-        return "It stored a guess under the wrong key. Use `standard(board)`, before the move."
-    if standard(_START) not in changed:
-        return "It left this board's guess as it was. Update every board before you move on."
-    for key in changed:
-        old, guesses, new = learner.table[key], learner.guesses(key), table[key]
-        right = _towards(old, _best(key, guesses))
-        if isinstance(new, Real) and isclose(new, right):
-            continue
-        if explore and any(new == _towards(old, guess) for guess in guesses):
-            return (
-                "Likely cause: it learns from its exploring move as if that were the best one. "
-                "Update from all of `guesses`, whichever move is then played."
-            )
-        return (
-            f"The guess for `{key!r}` should go from {old:.3f} to {right:.3f}, which is halfway to "
-            f"its target, and yours is `{short_repr(_rounded(new))}`. Is `old` read with "
-            "`guess(table, board)`?"
-        )
+def _next_boards(board: Board) -> list[Any]:
+    """For each move, the next board to be updated, or None if the move ends the game."""
+    return [None if shape.is_over else shape for shape in shapes_after(board)]
+
+
+class _Game(str):
+    """In words, and in steps: a board, the next one if it plays its favourite, and the real one."""
+
+    steps: list[tuple[Board, Board | None, Board | None]]
+
+
+def _practice_in_words(result: object, after: Case, before: Case) -> str:
+    (start, old, explore), new, game = before, after[1], _Game(_AS_TAUGHT)
+    changed = [key for key in old | new if key not in old or new.get(key) != old[key]]
+    if not all(isinstance(key, Board) and key == standard(key) for key in changed):
+        return "it stored a guess under a key that is not a `standard` board"
+    left = {key for key in changed if not key.is_over}  # nothing reads a finished game's guess
+    board, game.steps = standard(start), []
+    if board not in left:
+        return "it did not update this board's guess"
+    while True:
+        left.remove(board)
+        was, now, choices = old.get(board, 0), new.get(board), _next_boards(board)
+        guesses = [score(b) if b.is_over else old.get(b, 0) for b in shapes_after(board)]
+        best, then = _best(board, guesses), next((b for b in choices if b in left), None)
+        favourites = [b for b, guess in zip(choices, guesses, strict=True) if guess == best]
+        if now != (right := About(_towards(was, best))):
+            text = f"the guess for `{board!r}` went from {was} to `{short_repr(now)}`, not {right}"
+            is_misled = then and explore and now == About(_towards(was, old[then]))
+            return text + (", as if the move that it explored were the best" if is_misled else "")
+        if then not in choices or (left and not then):
+            return f"it updated `{board!r}`, and not the board after its next move"
+        if not explore and then not in favourites:
+            return f"after `{board!r}`, the next board that it updated was not its favourite's"
+        game.steps.append((board, favourites[0], then))
+        if then is None:
+            return game
+        board = then
+
+
+def _judge_exploring(trials: list[Trial]) -> Complaint | None:
+    """Each kind of event is listed with whether it happened, and with its chance."""
+    events: defaultdict[tuple[float, str], list[tuple[bool, float]]] = defaultdict(list)
+    for trial in trials:
+        explore, strayed = trial.case[2], False
+        for n, (board, favourite, then) in enumerate(trial.got.steps if explore else ()):
+            choices = _next_boards(board)
+            chance = explore * (1 - choices.count(favourite) / len(choices))
+            for who in ["it", MARKS[board.turn], *["straight after exploring, it"] * strayed]:
+                events[explore, f"{who} left the favourite"].append((then != favourite, chance))
+            strayed = then != favourite
+            for m, choice in enumerate(choices if n == 0 and explore == 1 else ()):
+                share = choices.count(choice) / len(choices)
+                events[1, f"it opened with its move number {m + 1}"].append((then == choice, share))
+    if not any(happened for happened, _ in events[1, "it left the favourite"]):
+        return Complaint("With `explore = 1`, it kept to its favourites.", mistake=_NEVER_EXPLORES)
+    for (explore, what), tries in events.items():
+        count, expected = map(sum, zip(*tries, strict=True))
+        # By Bernstein's inequality, luck goes further than this under once in 10 ** 7 times.
+        if abs(count - expected) > 6 + sqrt(36 + 36 * sum(p * (1 - p) for _, p in tries)):
+            text = f"With `explore = {explore}`, {what} {count} times in {len(tries)}."
+            return Complaint(f"{text} The dice should make that about {expected:.0f}.")
     return None
 
 
-def _judge_practice(practise: Any) -> Complaint | None:
-    if not callable(practise) or not accepts(practise, 3):
-        return Complaint("Give a function that takes `(board, table, explore)`.")
-    if problem := run_guarded(practise, _START, {}, 0, steps=CALL_STEPS).problem:
-        return Complaint(f"From this board, with an empty table: {problem}", _START)
-    strays = 0
-    for seed, explore in enumerate([0, 1] * _ROUNDS):
-        learner, setting = _learner(seed), f"From this board, with `explore = {explore}`:"
-        table, before = dict(learner.table), dict(learner.table)
-        if problem := run_guarded(practise, _START, table, explore, steps=CALL_STEPS).problem:
-            return Complaint(f"{setting} {problem}", _START)
-        if fault := _fault_in_a_game(learner, table, explore):
-            return Complaint(f"{setting} {fault}", _START)
-        learner.practise(explore=0)
-        met, usual = ({k for k in before if t.get(k) != before[k]} for t in (table, learner.table))
-        if not explore and met != usual:
-            fault = "It stopped early. It should go on until the game is over."
-            if not met < usual:
-                fault = (
-                    "It did not keep to its favourites. With no exploring, it should play only "
-                    "those. Is the test `dice.random() < explore`?"
-                )
-            return Complaint(f"{setting} {fault}", _START)
-        strays += met != usual
-    if not strays:
-        text = "Likely cause: it never explores. With `explore = 1`, every move should be random."
-        return Complaint(text, _START)
-    return None
-
-
-PRACTISE = ValueExercise(
+PRACTISE = FunctionExercise(
     name="practise",
-    judge=_judge_practice,
-    praise="It explores when it is told to, and learns from the best move either way.",
+    parameters=("board", "table", "explore"),
+    changes=["table"],
+    cases=_practice_games,
+    effect=_practice_in_words,
+    right=lambda *case: [_AS_TAUGHT],
+    why=lambda *case: "A board is named here by its `standard` form.",
+    overall=_judge_exploring,
     hints=[
         "Begin `while not board.is_over:`, and end each pass with `board = board.play(i, j)`. "
         "Your `favourite` and `new_guess` have to pass first.",
@@ -256,7 +229,7 @@ PRACTISE = ValueExercise(
 
 
 def _judge_training(results: Record) -> Complaint | None:
-    complaint = complain_of_losses(results, allowed=0)
+    complaint = complain_of_losses(results)
     if complaint is None:
         return None
     advice = f"Try more exploring, or more games, up to {MOST_GAMES:,}."
@@ -269,9 +242,11 @@ MOST_GAMES = 10_000
 
 
 def _trained_too_long(player: Any) -> Complaint | None:
-    if isinstance(player, SelfTaught) and player.games > MOST_GAMES:
+    learners = [each for each in reachable(player) if isinstance(each, SelfTaught)]
+    games = max((learner.games for learner in learners), default=0)
+    if games > MOST_GAMES:
         return Complaint(
-            f"It practised for {player.games:,} games, and may have {MOST_GAMES:,} at most. "
+            f"It practised for {games:,} games, and may have {MOST_GAMES:,} at most. "
             "What else could make it learn sooner?"
         )
     return None
@@ -281,6 +256,7 @@ NEVER_LOSE = PlayerExercise(
     name="train_until_unbeaten",
     bar=_trained_too_long,
     judge=_judge_training,
+    allows_losses=False,
     praise="It met every possible series of moves, as X and as O, and lost no game.",
     originals=(unbeatable_move, perfect_move),
     hints=[

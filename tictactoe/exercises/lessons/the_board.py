@@ -5,13 +5,12 @@ from typing import Any
 from ..._words import plural
 from ...analysis import positions
 from ...board import Board
-from ...tokens import EMPTY, MARKS
+from ...tokens import MARKS
 from ..cases import every_position_and_token
 from ..definitions import (
     Case,
     Complaint,
     FunctionExercise,
-    Mistake,
     Question,
     ValueExercise,
     plain,
@@ -60,16 +59,6 @@ COUNT_MARKS = FunctionExercise(
     cases=every_position_and_token,
     right=lambda board, token: [_count(board, token)],
     why=lambda board, token: f"{MARKS[token]} has {plural(_count(board, token), 'mark')} here.",
-    mistakes=[
-        Mistake(
-            "returns too early",
-            "it returns from inside the loop, before it has seen every square.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, token: int(board.get(0, 0) == token),
-                lambda board, token: 1 if _count(board, token) else None,
-            ),
-        )
-    ],
     hints=[
         "Visit every square, and keep a count as you go.",
         "`for i, j in board.squares:` visits them all, and `board.grid[i][j]` reads one.",
@@ -107,31 +96,6 @@ ON_BOARD = FunctionExercise(
         f"Its rows go from 0 to {board.rows - 1}, and its columns from 0 to {board.cols - 1}."
     ),
     tidy=yes_or_no,
-    mistakes=[
-        Mistake(
-            "no lower bound",
-            "it lets a negative row or column through. Check the low end too.",
-            lambda behaviour: all(t.got and min(t.case[1:]) < 0 for t in behaviour.wrong),
-        ),
-        Mistake(
-            "one too far",
-            "it lets in one row or column too many. With 3 rows, the last one is row 2.",
-            lambda behaviour: all(
-                t.got and (t.case[1] == t.board.rows or t.case[2] == t.board.cols)
-                for t in behaviour.wrong
-            ),
-        ),
-        Mistake(
-            "rows and columns swapped",
-            "`i` has to be compared with `board.rows`, and `j` with `board.cols`.",
-            lambda behaviour: behaviour.acts_like(lambda board, i, j: (j, i) in board.squares),
-        ),
-        Mistake(
-            "always three",
-            "it takes every board to be 3×3. Use `board.rows` and `board.cols`.",
-            lambda behaviour: behaviour.acts_like(lambda board, i, j: (i, j) in Board().squares),
-        ),
-    ],
     hints=[
         "There are four ways to be off the board: `i` or `j` can be too small or too large.",
         "With 3 rows, the last one is row 2. So `i` is too large if `i >= board.rows`.",
@@ -163,25 +127,6 @@ SAFE_GET = FunctionExercise(
     right=lambda board, i, j: [board.get(i, j)],
     why=_why_get,
     originals=(Board.get,),
-    mistakes=[
-        Mistake(
-            "wraps round",
-            "a negative row or column wraps round to the far side. Check the low end too.",
-            lambda behaviour: all(min(t.case[1:]) < 0 and t.got in (1, 2) for t in behaviour.wrong),
-        ),
-        Mistake(
-            "nothing off the board",
-            "off the board it returns nothing. It needs a `return EMPTY` for that case.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, i, j: board.get(i, j) if (i, j) in board.squares else None
-            ),
-        ),
-        Mistake(
-            "always empty",
-            "it takes every square to be off the board. If it calls `on_board`, has that passed?",
-            lambda behaviour: behaviour.acts_like(lambda *case: EMPTY),
-        ),
-    ],
     hints=[
         "Decide whether (i, j) is on the board before you touch `board.grid`.",
         "`on_board(board, i, j)`, from the last exercise, makes that decision.",

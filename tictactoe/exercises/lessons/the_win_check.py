@@ -4,11 +4,11 @@ from ..._words import plural
 from ...analysis import positions
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, name_line
-from ...tokens import EMPTY, MARKS, Square
+from ...tokens import EMPTY, MARKS
 from ...wincheck import is_win
 from ..cases import every_position, every_position_and_token
 from ..definitions import Case, FunctionExercise, Mistake, Question, in_any_order, yes_or_no
-from ..mistakes.win_checks import DRAW_BEFORE_WIN, ON_3_BY_3
+from ..mistakes.win_checks import ON_3_BY_3
 
 
 def _starting_squares() -> list[Case]:
@@ -29,16 +29,11 @@ def _run_length(board: Board, i: int, j: int, d: int) -> int:
     return step
 
 
-def _after_the_run(board: Board, i: int, j: int, d: int) -> Square:
-    length = _run_length(board, i, j, d)
-    return i + DI[d] * length, j + DJ[d] * length
-
-
 def _why_run(board: Board, i: int, j: int, d: int) -> str:
     length, mark = _run_length(board, i, j, d), MARKS[board.get(i, j)]
     if length == 0:
         return f"({i}, {j}) is empty, so no run starts there."
-    end = _after_the_run(board, i, j, d)
+    end = i + DI[d] * length, j + DJ[d] * length
     return (
         f"Going {DIRECTION_NAMES[d]} from ({i}, {j}), {mark} has {plural(length, 'mark')}, and "
         f"then {end} is not {mark}."
@@ -51,27 +46,6 @@ RUN_LENGTH = FunctionExercise(
     cases=lambda: [(*start, d) for start in _starting_squares() for d in range(4)],
     right=lambda *case: [_run_length(*case)],
     why=_why_run,
-    mistakes=[
-        Mistake(
-            "looks only once",
-            "it never counts past 2. An `if` looks once, where a `while` keeps looking. Is "
-            "`return` inside the loop?",
-            lambda behaviour: behaviour.acts_like(lambda *case: min(_run_length(*case), 2)),
-        ),
-        Mistake(
-            "trips at the edge",
-            "it only goes wrong when a run meets the edge. Read with `board.get`, and not "
-            "`board.grid`.",
-            lambda behaviour: all(
-                _after_the_run(*t.case) not in t.board.squares for t in behaviour.wrong
-            ),
-        ),
-        Mistake(
-            "one short",
-            "it is always one short. The mark that you start on counts too.",
-            lambda behaviour: behaviour.acts_like(lambda *case: max(_run_length(*case) - 1, 0)),
-        ),
-    ],
     starter="""
         def run_length(board, i, j, d):
             token = board.get(i, j)
@@ -112,32 +86,6 @@ LINE_STARTS_AT = FunctionExercise(
     right=lambda board, i, j: [max(_runs(board, i, j)) >= board.k],
     why=lambda board, i, j: f"The four runs from ({i}, {j}) have lengths {_runs(board, i, j)}.",
     tidy=yes_or_no,
-    mistakes=[
-        Mistake(
-            "never a line",
-            "it never finds a line. If it calls `run_length`, has that passed?",
-            lambda behaviour: behaviour.acts_like(lambda *case: False),
-        ),
-        Mistake(
-            "returns at the first miss",
-            "it only tries direction 0. Return False after the loop, once all four have failed.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, i, j: _run_length(board, i, j, 0) >= board.k
-            ),
-        ),
-        Mistake(
-            "always three",
-            "it looks for three in a line, whatever the board. Use `board.k`.",
-            lambda behaviour: behaviour.acts_like(lambda *case: max(_runs(*case)) >= 3),
-        ),
-        Mistake(
-            "exactly k",
-            "it wants a run of exactly `board.k`. A longer one wins too, so use `>=`.",
-            lambda behaviour: behaviour.acts_like(
-                lambda board, i, j: board.k in _runs(board, i, j)
-            ),
-        ),
-    ],
     hints=[
         "`for d in range(4):` tries each direction. Your `run_length` has to pass first.",
         "If `run_length(board, i, j, d) >= board.k`, you have found a line: return True.",
@@ -243,7 +191,13 @@ RESULT = FunctionExercise(
     cases=every_position,
     right=lambda board: [_result(board)],
     why=_why_result,
-    mistakes=[DRAW_BEFORE_WIN],
+    mistakes=[
+        Mistake.like(
+            "draw before win",
+            "it calls every full board a draw, but the ninth move can complete a line.",
+            lambda board: _result(board) if board.empty_squares else "draw",
+        )
+    ],
     hints=[
         "Call `is_win` once for each player.",
         "The board is full when `len(board.empty_squares) == 0`.",

@@ -3,11 +3,9 @@
 from fractions import Fraction
 from functools import cache
 
+from ... import next_move, original_next_move, perfect_move, unbeatable_move
 from ...analysis import record
 from ...analysis.records import Record
-from ...forks import unbeatable_move
-from ...priorities import next_move, original_next_move
-from ...solver.perfect import perfect_move
 from ..definitions import Complaint, PlayerExercise, Question
 from .move_priorities import complain_of_losses
 
@@ -33,7 +31,8 @@ FEWER_LOSSES = PlayerExercise(
 
 UNBEATEN = PlayerExercise(
     name="unbeaten",
-    judge=lambda yours: complain_of_losses(yours, allowed=0),
+    judge=complain_of_losses,
+    allows_losses=False,
     praise="In every game that it can play, as X and as O, it never loses.",
     originals=_PLAYERS,
     hints=[
@@ -65,7 +64,7 @@ def _to_beat() -> Fraction:
 
 
 def _judge_punisher(results: Record) -> Complaint | None:
-    if complaint := complain_of_losses(results, allowed=0):
+    if complaint := complain_of_losses(results):
         return complaint
     yours, target = results.chance_of_winning, _to_beat()
     if yours > target:
@@ -79,6 +78,7 @@ def _judge_punisher(results: Record) -> Complaint | None:
 PUNISHER = PlayerExercise(
     name="punisher",
     judge=_judge_punisher,
+    allows_losses=False,
     praise="It never loses, and it beats random play more often than the perfect player does.",
     originals=_PLAYERS,
     hints=[

@@ -1,153 +1,89 @@
-"""Slips that end in one of Python's errors. Each is known by the operation that raised it."""
+"""Python's own errors, put into the course's words. Each is known by its message."""
 
-import ast
-import builtins
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+import traceback
+from difflib import get_close_matches
 from functools import partial
-from typing import Any
 
-import tictactoe
-
-from ... import search
-from ..._guard.owners import owner_of
-from ..._guard.sources import node_at
 from ...board import Board
-from ..definitions import Behaviour, Mistake, Trial
+from ..definitions import Behaviour, Mistake
 
-_ARGUMENTS = {"get": 2, "play": 2, "place": 3}
 # Not the course's functions: the missing one may be the learner's own version.
 _IMPORTS = {
-    **{
-        name: f"from tictactoe import {name}"
-        for name in ("ONE", "TWO", "EMPTY", "DI", "DJ", "Board")
-    },
+    **{name: f"from tictactoe import {name}" for name in ("ONE", "TWO", "EMPTY", "DI", "DJ")},
     **{name: f"import {name}" for name in ("math", "random")},
+    "Board": "from tictactoe import Board",
     "inf": "from math import inf",
 }
-_KNOWN = vars(builtins) | vars(tictactoe) | vars(search)
 
 
-@dataclass(frozen=True)
-class Crash:
-    """An error, and the learner's expression that it came out of."""
-
-    error: BaseException | None = None
-    node: ast.expr | None = None
-    inner: Any = None  # the variables there
-    outer: Any = None  # those of the notebook
-
-    def call(self, kind: type[Exception] = TypeError) -> ast.Call | None:
-        return (
-            self.node if isinstance(self.error, kind) and isinstance(self.node, ast.Call) else None
-        )
-
-    def value_of(self, node: ast.expr) -> object:
-        return (self.outer | self.inner).get(node.id) if isinstance(node, ast.Name) else None
+def _said(pattern: str, behaviour: Behaviour) -> str:
+    """What the error that is shown says in the pattern's last group."""
+    problem = behaviour.wrong[0].outcome.problem
+    found = re.search(pattern, problem.message) if problem else None
+    return found[found.lastindex or 0] if found else ""
 
 
-def crash_in(trial: Trial) -> Crash:
-    error = trial.outcome.problem.error if trial.outcome.problem else None
-    crash, step = Crash(error), error.__traceback__ if error else None
-    while step:
-        frame = step.tb_frame
-        if owner_of(frame.f_globals.get("__file__")) == "learner":
-            node = node_at(frame.f_code, step.tb_lasti)
-            crash = Crash(error, node, dict(frame.f_locals), frame.f_globals)
-        step = step.tb_next
-    return crash
+def _missing_import(behaviour: Behaviour) -> str | None:
+    return _IMPORTS.get(_said(r"^NameError: name '(\w+)'", behaviour))
 
 
-def _lacks(name: str, crash: Crash) -> bool:
-    return type(crash.error) is NameError and crash.error.name == name
+def _has_no_value(behaviour: Behaviour) -> str | None:
+    name = _said(r"^(NameError: name|UnboundLocalError: .* variable) '(\w+)'", behaviour)
+    problem = behaviour.wrong[0].outcome.problem
+    if not (name and problem and problem.error):
+        return None
+    frames = [frame for frame, _ in traceback.walk_tb(problem.error.__traceback__)]
+    frame = next(each for each in reversed(frames) if each.f_code.co_name.isidentifier())
+    known = ", ".join(f"`{each}`" for each in frame.f_locals if each.isidentifier())
+    text = f"`{name}` has no value at that point. The variables that have one are {known}."
+    if name == "token" and any(isinstance(each, Board) for each in frame.f_locals.values()):
+        return f"{text} The player to move is `board.turn`."
+    if isinstance(problem.error, UnboundLocalError):
+        return f"{text} A name that a function assigns to anywhere hides any `{name}` outside it."
+    return f"{text} A function or a variable from another cell is only there once that has run."
 
 
-def _unknown_name(crash: Crash) -> bool:
-    return type(crash.error) is NameError and crash.error.name not in _IMPORTS
+def _nearest_attribute(behaviour: Behaviour) -> str | None:
+    name = _said(r"'(Board|ConnectFour)' object has no attribute '(\w+)'", behaviour)
+    real = [each for each in dir(behaviour.wrong[0].board) if not each.startswith("_")]
+    close = " or ".join(f"`{each}`" for each in get_close_matches(name, real, n=2))
+    return f"`{name}`. It does have {close}" if close else None
 
 
-def _hidden_function(crash: Crash) -> bool:
-    if isinstance(crash.error, UnboundLocalError) and isinstance(crash.node, ast.Name):
-        return callable(crash.outer.get(crash.node.id, vars(builtins).get(crash.node.id)))
-    call = crash.call()
-    if not call or not isinstance(call.func, ast.Name):
-        return False
-    name, variables = call.func.id, crash.outer | crash.inner
-    was_a_function = callable(crash.outer.get(name)) or callable(_KNOWN.get(name))
-    return was_a_function and name in variables and not callable(variables[name])
-
-
-def _appends_two(crash: Crash) -> bool:
-    call = crash.call()
-    return call is not None and getattr(call.func, "attr", "") == "append" and len(call.args) == 2
-
-
-def _board_attribute(crash: Crash) -> str:
-    """The `get` of a failed `board.get(...)`."""
-    call = crash.call()
-    if call and isinstance(call.func, ast.Attribute):
-        return call.func.attr if isinstance(crash.value_of(call.func.value), Board) else ""
-    return ""
-
-
-def _square_as_one_argument(crash: Crash) -> bool:
-    call, needed = crash.call(), _ARGUMENTS.get(_board_attribute(crash))
-    if not call or not needed or call.keywords or len(call.args) != needed - 1:
-        return False
-    first = call.args[0]  # `board.place(i, j)` lacks the token instead
-    return not isinstance(first, ast.Starred | ast.Constant) and not isinstance(
-        crash.value_of(first), int
-    )
-
-
-def _needless_brackets(crash: Crash) -> bool:
-    name = _board_attribute(crash)
-    return hasattr(Board(), name) and not callable(getattr(Board(), name))
-
-
-def _error(name: str, advice: str, matches: Callable[[Crash], bool]) -> Mistake:
-    def recognise(behaviour: Behaviour) -> bool:
-        return matches(crash_in(behaviour.wrong[0]))
-
-    return Mistake(name, advice, recognise, needs_every_case=False)
+def _error(name: str, pattern: str, advice: str) -> Mistake:
+    return Mistake(name, advice, partial(_said, pattern), needs_every_case=False)
 
 
 ERRORS = [
-    *(
-        _error(
-            "not imported",
-            f"`{name}` has not been imported. Put `{line}` at the top of the cell.",
-            partial(_lacks, name),
-        )
-        for name, line in _IMPORTS.items()
-    ),
+    Mistake("not imported", "an import is missing: `{}`.", _missing_import, False),
+    Mistake("unknown name", "{}", _has_no_value, False),
+    Mistake("no such attribute", "a board has no {}.", _nearest_attribute, False),
     _error(
-        "unknown name",
-        "a name is misspelt, or its cell has not been run. Each lesson starts afresh, so a "
-        "function from another one has to be copied in.",
-        _unknown_name,
-    ),
-    _error(
-        "hidden function",
-        "a variable has the same name as the function that this line calls, and hides it. Give "
-        "the variable another name. If it is in another cell, restart the kernel afterwards.",
-        _hidden_function,
+        "not a function",
+        r"^TypeError: '\w+' object is not callable",
+        "brackets follow something that is not a function. `board.moves`, `board.turn` and "
+        "`board.is_over` take none, and a variable hides a function of the same name.",
     ),
     _error(
         "appends two things",
+        r"append\(\) takes exactly one argument \(2 given",
         "`append` takes one thing. A square is one pair, in brackets of its own: `append((i, j))`.",
-        _appends_two,
     ),
     _error(
-        "square as one argument",
-        "a square is passed as one pair. Pass the row and the column apart, as in "
-        "`board.get(i, j)`.",
-        _square_as_one_argument,
+        "board for a list",
+        r"'(Board|ConnectFour)' (object )?(is not .*(subscriptable|iterable)|has no len)",
+        "a board is not a list. Its rows are in `board.grid`, and its squares in `board.squares`.",
     ),
     _error(
-        "needless brackets",
-        "brackets follow something that is not a function. `board.squares`, `board.moves`, "
-        "`board.turn` and `board.is_over` take none.",
-        _needless_brackets,
+        "tuple for a list",
+        r"'tuple' object (has no attribute '(append|pop|remove|sort|copy)'|does not support item)",
+        "it takes a tuple for a list. `board.moves`, `board.empty_squares` and the rows of "
+        "`board.grid` are tuples, which cannot be changed. `list(...)` makes a list of one.",
+    ),
+    _error(
+        "taken square",
+        r"^IllegalMoveError: .* taken",
+        "it makes a move on a square that is taken. The free ones are in `board.empty_squares`.",
     ),
 ]

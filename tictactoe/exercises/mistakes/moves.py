@@ -1,10 +1,8 @@
 """Mistakes in a function that chooses a square."""
 
+from ... import EMPTY, next_winning_move, other
 from ..._arguments import as_square
-from ...board import Board
 from ...priorities import block, safe_square
-from ...tokens import EMPTY, other
-from ...wincheck import next_winning_move
 from ..definitions import Behaviour, Mistake, Trial
 
 
@@ -16,53 +14,30 @@ def _swaps(behaviour: Behaviour) -> bool:
     return all(not t.outcome.problem and swapped(t) in t.right for t in behaviour.trials)
 
 
-def _takes_a_taken_square(behaviour: Behaviour) -> bool:
-    shown = behaviour.wrong[0]
-    square = as_square(shown.got)
-    return square is not None and shown.board.get(*square) != EMPTY
-
-
-def _blocks_first(behaviour: Behaviour) -> bool:
-    def blocks(trial: Trial) -> bool:
-        board, token = trial.case
-        if trial.got not in board.moves or not next_winning_move(board, token):
-            return False
-        return bool(board.place(*trial.got, other(token)).winner)
-
-    return all(map(blocks, behaviour.wrong))
+def _blocks_a_win_away(trial: Trial) -> bool:
+    board, token = trial.case
+    can_win = trial.got in board.moves and next_winning_move(board, token)
+    return bool(can_win and board.place(*trial.got, other(token)).winner)
 
 
 def _takes_any_safe_square(behaviour: Behaviour) -> bool:
     """It skips the centre with nothing to block, and gives up blocking against two threats."""
-    calm = [trial for trial in behaviour.wrong if not block(*trial.case)]
     threatened = [trial for trial in behaviour.wrong if block(*trial.case)]
     return (
-        bool(calm and threatened)
-        and all(t.got in t.board.moves and not next_winning_move(*t.case) for t in behaviour.wrong)
+        0 < len(threatened) < len(behaviour.wrong)
+        and behaviour.only_fails(
+            lambda t: t.got in t.board.moves and not next_winning_move(*t.case)
+        )
         and not any(safe_square(*trial.case) for trial in threatened)
     )
 
 
-def _skips_the_centre(behaviour: Behaviour) -> bool:
-    return all(
-        trial.got in trial.board.moves
-        and not (block(*trial.case) or next_winning_move(*trial.case))
-        for trial in behaviour.wrong
-    )
-
-
 ANY_MOVE = [
-    Mistake(
-        "board for a square",
-        "it makes the move and returns the new board. Return the square, as `(row, column)`.",
-        lambda behaviour: isinstance(behaviour.wrong[0].got, Board),
-        needs_every_case=False,
-    ),
     Mistake("row and column swapped", "it gives `(column, row)`. The row comes first.", _swaps),
     Mistake(
         "taken square",
-        "it does not check that the square is empty. That one is taken.",
-        _takes_a_taken_square,
+        "whenever it is wrong, the square that it gives is taken.",
+        lambda did: did.only_fails(lambda t: t.board.get(*t.got) != EMPTY),
     ),
 ]
 
@@ -71,17 +46,12 @@ PRIORITIES = [
     Mistake(
         "blocks before winning",
         "it blocks when it could win. A win ends the game, so that rule goes first.",
-        _blocks_first,
+        lambda did: did.only_fails(_blocks_a_win_away),
     ),
     Mistake(
         "safe square for block",
-        "it takes the first square that leaves the opponent no win. With no threat, every square "
-        "does. Ask where the opponent would win, and take that square.",
+        "it blocks one threat, but with no threat it skips the centre, and against two it blocks "
+        "neither. A square that leaves the opponent no win is not the same as a block.",
         _takes_any_safe_square,
-    ),
-    Mistake(
-        "centre skipped",
-        "with nothing to win or block, it does not get as far as taking the centre.",
-        _skips_the_centre,
     ),
 ]
