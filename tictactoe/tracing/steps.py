@@ -46,16 +46,13 @@ class Step:
     board: Board  # the last that it read, or else was handed, or else gave a name to
     stack: tuple[str, ...]  # the open calls, outermost first
     seen: list[Read | str] = field(default_factory=list)  # or a call that is not stepped into
+    reads: list[Read] = field(default_factory=list)
     ending: Ending = ""
     detail: Any = None  # the verdict, the call, the result or the error
     variables: dict[str, str] = field(default_factory=dict)  # once it has run
     changed: list[str] = field(default_factory=list)
     pictured: str = ""  # the variable that holds `board`, if one does
     start: Square | None = None  # the square that the code is working from
-
-    @property
-    def reads(self) -> list[Read]:
-        return [each for each in self.seen if isinstance(each, Read)]
 
     @property
     def text(self) -> str:
@@ -312,7 +309,8 @@ class _Recorder:
             start = int(bases[1]), int(bases[2])
             call.start = bases[0], start
         step = call.open()
-        step.seen.append(Read(board, square, by_index, start))
+        step.reads.append(Read(board, square, by_index, start))
+        step.seen.append(step.reads[-1])
         step.board, step.start = board, start
 
     def grid_of(self, thing: Any) -> Any:

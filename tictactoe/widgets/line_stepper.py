@@ -24,6 +24,7 @@ from .transport import Transport
 
 _WON, _OPEN = Board("XO./OX./..X"), Board("XO./.../...")
 _PLAIN = Overlay(margin=1, strike=False)
+_MAY_BE_RIGHT = " Either it never ends, or this board takes more work than a stepper can follow."
 
 
 def stepper(
@@ -93,7 +94,8 @@ class StepperPanel(Panel):
             if not self.trace.is_whole:
                 words += note(paragraph(f"Only the first {MAX_RECORDED:,} moments were recorded."))
             if problem := self.trace.outcome.problem:
-                words += note(paragraph(str(problem)), ORANGE)
+                doubt = _MAY_BE_RIGHT if problem.kind == "steps" else ""
+                words += note(paragraph(f"{problem}{doubt}"), ORANGE)
         self.words.value = words
 
 
