@@ -8,6 +8,7 @@ from functools import partial, wraps
 from math import inf
 from typing import Any, TypeVar
 
+from ._notation import as_whole
 from .board import Board
 from .tokens import ONE, TWO, Square, check_token
 
@@ -23,11 +24,9 @@ def check_board(board: object) -> None:
 
 def check_count(name: str, value: Any, least: int = 1) -> int:
     """A depth or a number of games as an int, or an error that names it."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {reprlib.repr(value)}.")
-    if value < least:
+    if (count := as_whole(name, value)) < least:
         raise ValueError(f"{name} must be {least} or more, not {value}.")
-    return operator.index(value)
+    return count
 
 
 def checks_its_arguments(function: Callable[[Board, int], T]) -> Callable[[Board, int], T]:

@@ -6,7 +6,7 @@ The rules of the game are all in board.py. This file only calls them, and keeps 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache, wraps
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from ._extras import picture
 from .tokens import MARKS, ONE, TWO, Grid, check_token
@@ -71,8 +71,8 @@ def made_once(with_mark: Method) -> Method:
         if after is None:
             if len(game.boards) >= _BOARDS_KEPT:
                 game.moves_made, game.boards = {}, {}
-            after = with_mark(board, i, j, token)
-            after = game.moves_made[move] = game.boards.setdefault(after.grid, after)
+            after = game.moves_made[move] = with_mark(board, i, j, token)
+            game.boards[after.grid] = after
         return after
 
     return kept_or_made  # type: ignore[return-value]
@@ -139,6 +139,8 @@ class FrozenGrid:
     def _same_game(self, grid: Grid, known: dict[str, Any]) -> Self:
         """Like `with_grid`, but with no checks, and with some of its answers `known` already."""
         game = self._game
+        if game.keeps_boards and grid in game.boards:  # other moves have led to it already
+            return cast(Self, game.boards[grid])
         known = {**game.common, **known, "grid": grid}
         if game.is_subclass and not game.not_settings.issuperset(self.__dict__):
             known.update(self._settings())
@@ -206,9 +208,10 @@ def has_plain_rules(board: FrozenGrid) -> bool:
 
 def changed_rules(board: FrozenGrid, kind: type | None = None) -> frozenset[str]:
     """The names, such as "moves", in which the board's rules differ from Board's, or `kind`'s."""
-    return _overridden(type(board), kind) if kind else board._game.overridden
+    return _overridden(board._game.rules, kind) if kind else board._game.overridden
 
 
+@lru_cache(maxsize=64)
 def _overridden(kind: type, base: type) -> frozenset[str]:
     return frozenset(name for name in _RULES if getattr(kind, name) is not getattr(base, name))
 

@@ -6,6 +6,7 @@ only where they make a known form, and whatever is left has to be a mark.
 
 import operator
 import re
+import reprlib
 import textwrap
 from collections.abc import Sequence
 from itertools import groupby
@@ -57,25 +58,24 @@ def read_size(
 ) -> tuple[int, int, int]:
     """The rows, columns and k of a new board. What is not given comes from its grid, or `usual`."""
     if grid is None:
-        rows, cols = _whole("rows", rows, usual[0]), _whole("cols", cols, usual[1])
+        rows, cols = as_whole("rows", rows, usual[0]), as_whole("cols", cols, usual[1])
         _check_size(rows, cols)
     elif rows in (None, len(grid)) and cols in (None, len(grid[0])):
         rows, cols = len(grid), len(grid[0])
     else:
         size = f"{len(grid)}×{len(grid[0])}"
         raise ValueError(f"That board is {size}, which does not fit rows={rows}, cols={cols}.")
-    k, longest = _whole("k", k, usual[2]), max(rows, cols)
+    k, longest = as_whole("k", k, usual[2]), max(rows, cols)
     if not 1 <= k <= longest:
         size = f"{rows}×{cols}"
         raise ValueError(f"k={k} is impossible on a {size} board: choose from 1 to {longest}.")
     return rows, cols, k
 
 
-def _whole(name: str, value: Any, default: int) -> int:
-    if value is None:
-        return default
+def as_whole(name: str, value: Any, default: int | None = None) -> int:
+    value = default if value is None else value
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+        raise TypeError(f"{name} must be a whole number, not {reprlib.repr(value)}.")
     return operator.index(value)
 
 

@@ -44,7 +44,7 @@ def turned(board: Board, way: Way) -> Board:
     return board.with_grid(rows[::-1] if flip_rows else rows)
 
 
-def _landing(board: Board, square: Square, way: Way) -> Square:
+def landing(board: Board, square: Square, way: Way) -> Square:
     swap, flip_rows, flip_cols = way
     i, j = square[::-1] if swap else square
     return board.rows - 1 - i if flip_rows else i, board.cols - 1 - j if flip_cols else j
@@ -60,7 +60,7 @@ def _holds(empty: Board, way: Way) -> bool:
             if _state(board) != _state(image):
                 return False
             if not board.is_over:
-                landings = {move: _landing(board, move, way) for move in board.moves}
+                landings = {move: landing(board, move, way) for move in board.moves}
                 if set(landings.values()) != set(image.moves):
                     return False
                 below |= {board.play(*a): image.play(*b) for a, b in landings.items()}

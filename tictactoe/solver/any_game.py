@@ -11,7 +11,7 @@ from math import inf
 from ..board import Board, changed_rules
 from ..connect_four import ConnectFour
 from ..tokens import ONE, TWO, Square
-from .bits import Bits, marks_on
+from .bits import marks_on, plain_lines
 from .endgame import PROVED, Endgame
 from .position import centre_first
 
@@ -138,14 +138,14 @@ def _final_score(board: Board, token: int) -> int:
 
 
 def line_counter(board: Board) -> Callable[[Board], int] | None:
-    """A guess for X from the lines still open to each side, if this game is won by a line."""
-    if changed_rules(board) & {"winner", "winning_line"}:
+    """A guess for X from the lines still open to each side, if one of the usual lines wins."""
+    if changed_rules(board) & {"winner", "winning_line", "lines"}:
         return None
-    lines = Bits(board).lines
+    lines = plain_lines(board.rows, board.cols, board.k)
     worth = [marks**3 for marks in range(len(board.squares) + 1)]
 
     def guess(board: Board) -> int:
-        xs, os = marks_on(board)
+        xs, os = marks_on(board.grid)
         total = 0
         for line in lines:
             if not line & os:

@@ -3,37 +3,30 @@
 On 3×3 the top row is 0b000000111. `a & b` is the squares in both sets, and `a | b` those in either.
 """
 
-from functools import cached_property, lru_cache
-from itertools import product
+from functools import lru_cache
 
 from ..board import Board
-from ..tokens import ONE, TWO, Square
-
-
-class Bits:
-    """The squares and lines of a board, as sets."""
-
-    def __init__(self, board: Board) -> None:
-        squares = product(range(board.rows), range(board.cols))
-        self.square = {square: 1 << n for n, square in enumerate(squares)}
-        self.lines = [sum(self.square[square] for square in line) for line in board.lines]
-
-    @cached_property
-    def through(self) -> dict[Square, tuple[int, list[int]]]:
-        """Each square's bit, and the lines through it."""
-        return {s: (b, [line for line in self.lines if line & b]) for s, b in self.square.items()}
+from ..tokens import ONE, TWO, Grid, Square
 
 
 @lru_cache(maxsize=32)
-def plain_bits(rows: int, cols: int, k: int) -> Bits:
-    """For any game with the usual lines."""
-    return Bits(Board(rows=rows, cols=cols, k=k))
+def plain_lines(rows: int, cols: int, k: int) -> list[int]:
+    lines = Board(rows=rows, cols=cols, k=k).lines
+    return [sum(1 << i * cols + j for i, j in line) for line in lines]
 
 
-def marks_on(board: Board) -> tuple[int, int]:
+@lru_cache(maxsize=32)
+def lines_through(rows: int, cols: int, k: int) -> dict[Square, tuple[int, list[int]]]:
+    """Each square's bit, and the lines through it."""
+    bits, lines = {divmod(n, cols): 1 << n for n in range(rows * cols)}, plain_lines(rows, cols, k)
+    return {square: (bit, [line for line in lines if line & bit]) for square, bit in bits.items()}
+
+
+@lru_cache(maxsize=2**13)
+def marks_on(grid: Grid) -> tuple[int, int]:
     """The squares that X holds, and those that O holds."""
-    xs, os, cols = 0, 0, board.cols
-    for row in reversed(board.grid):
+    xs, os, cols = 0, 0, len(grid[0])
+    for row in reversed(grid):
         row_xs, row_os = _marks_in(row)
         xs, os = xs << cols | row_xs, os << cols | row_os
     return xs, os

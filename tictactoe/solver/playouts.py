@@ -10,20 +10,18 @@ from .._symmetry import is_connect_four
 from ..board import Board, has_plain_rules
 from ..search import score
 from ..tokens import TWO, Square
-from .bits import marks_on, plain_bits
-
-_is_connect_four: dict[type, bool] = {}  # slow to find out, and the same for a whole class
+from .bits import lines_through, marks_on
 
 
 def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     """The moves of a game in which each legal move has the same chance, and its score for X."""
     falls = not has_plain_rules(board)
-    if board.is_over or (falls and not _has_only_gravity(board)):
+    if board.is_over or (falls and not is_connect_four(board)):
         return _move_by_move(board, dice)
-    mine, theirs = marks_on(board)
+    mine, theirs = marks_on(board.grid)
     if mine.bit_count() - theirs.bit_count() not in (0, 1):  # typed in, with one side behind
         return _move_by_move(board, dice)
-    through = plain_bits(board.rows, board.cols, board.k).through
+    through = lines_through(board.rows, board.cols, board.k)
     result = +1  # if the side to move wins
     if board.turn == TWO:
         mine, theirs, result = theirs, mine, -1
@@ -48,9 +46,3 @@ def _move_by_move(board: Board, dice: Random) -> tuple[list[Square], int]:
         moves.append(dice.choice(board.moves))
         board = board.play(*moves[-1])
     return moves, score(board)
-
-
-def _has_only_gravity(board: Board) -> bool:
-    if type(board) not in _is_connect_four:
-        _is_connect_four[type(board)] = is_connect_four(board)
-    return _is_connect_four[type(board)]

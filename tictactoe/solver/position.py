@@ -7,10 +7,10 @@ from operator import or_
 from typing import NamedTuple
 
 from .._arguments import check_board
-from .._symmetry import is_connect_four
+from .._symmetry import is_connect_four, landing, symmetries_of
 from ..board import Board, has_plain_rules, lines_of
 from ..tokens import MARKS, ONE, TWO, Square, other
-from .bits import marks_on, plain_bits, squares_in
+from .bits import marks_on, plain_lines, squares_in
 
 Lines = list[int]
 
@@ -29,15 +29,17 @@ class Shape:
 
     def __init__(self, board: Board) -> None:
         self.size = board.rows, board.cols, board.k
-        self.lines = plain_bits(*self.size).lines
+        self.lines = plain_lines(*self.size)
         self.centre_first = [i * board.cols + j for i, j in centre_first(board)]
-        places = [_mirror_images(i, j, board.rows, board.cols) for i, j in board.squares]
+        ways = symmetries_of(Board(rows=board.rows, cols=board.cols, k=board.k))
+        landings = [[landing(board, square, way) for way in ways] for square in board.squares]
+        places = [[i * board.cols + j for i, j in images] for images in landings]
         # An image has two bits a square, which hold the token.
         self.marks = {t: [[t << 2 * n for n in place] for place in places] for t in (ONE, TWO)}
 
     def read(self, board: Board) -> Position:
         """The position on a board of this size."""
-        held = dict(zip((ONE, TWO), marks_on(board), strict=True))
+        held = dict(zip((ONE, TWO), marks_on(board.grid), strict=True))
         images = (0,) * len(self.marks[ONE][0])
         for token, squares in held.items():
             for square in squares_in(squares):
@@ -62,14 +64,6 @@ class Shape:
 def centre_first(board: Board) -> list[Square]:
     i, j = (board.rows - 1) / 2, (board.cols - 1) / 2
     return sorted(board.squares, key=lambda square: (square[0] - i) ** 2 + (square[1] - j) ** 2)
-
-
-def _mirror_images(i: int, j: int, rows: int, cols: int) -> list[int]:
-    """Where a square lands under each symmetry: a rectangle has four, and a square eight."""
-    images = [(a, b) for a in (i, rows - 1 - i) for b in (j, cols - 1 - j)]
-    if rows == cols:
-        images += [(b, a) for a, b in images]
-    return [a * cols + b for a, b in images]
 
 
 def threats(lines: Lines) -> list[int]:
