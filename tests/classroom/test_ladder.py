@@ -7,8 +7,7 @@ import pytest
 
 from tests.lessons import ROOT, says, solved
 from tictactoe import ONE, TWO, ConnectFour, next_move
-from tictactoe.analysis.ladder import RUNGS, rungs_cleared
-from tictactoe.analysis.matches import MOST_GAMES, openings
+from tictactoe.analysis.matches import MOST_GAMES, RUNGS, openings, rungs_cleared
 from tictactoe.analysis.records import Results
 from tictactoe.widgets import climb, lost_games
 

@@ -6,7 +6,7 @@ Styles are inline, because JupyterLab strips <style> from a notebook that is not
 import html
 from collections.abc import Container, Iterable, Mapping, Sequence
 
-from .palette import GRID, INK, PAPER, YELLOW_TINT
+from .palette import GRID, INK, ORANGE, PAPER, YELLOW_TINT
 
 _CELL = "padding:3px 10px;text-align:left;line-height:1.4;font-size:14px"
 
@@ -30,6 +30,10 @@ def paragraph(text: str, bold: bool = False) -> str:
 def note(body: str, colour: str = GRID) -> str:
     """A block with a coloured edge."""
     return f'<div style="border-left:4px solid {colour};padding:2px 12px;margin:4px 0">{body}</div>'
+
+
+def warning(text: str) -> str:
+    return note(paragraph(text), ORANGE)
 
 
 def beside(*blocks: str) -> str:

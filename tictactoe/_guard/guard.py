@@ -16,11 +16,11 @@ from typing import Any
 from ..players import name_of
 from . import counters
 from .budget import PATIENCE, Budget, Patience
-from .functions import code_of, codes_in, taking_turns
+from .functions import taking_turns
 from .hush import Printout, hushed
 from .owners import is_counted, is_watcher
 from .problems import Outcome, Sentence, problem_from
-from .reach import is_plain, reachable
+from .reach import PLAIN, reachable
 from .tracer import Observer, Tracer
 
 Twins = dict[FunctionType, CodeType]  # each function's code with counters in it
@@ -85,7 +85,7 @@ class Guard:
         if function is not self._function or self._codes != _codes_of(self._twins):
             self._twins = _twins_in(function)
             self._function, self._codes = function, _codes_of(self._twins)
-        if self._twins is None or all(map(is_plain, args)):
+        if self._twins is None or PLAIN.issuperset(map(type, args)):
             return self._twins
         more = _twins_in(args)
         return None if more is None else self._twins | more
@@ -139,12 +139,6 @@ def guarded(function: Callable[..., Any], steps: float) -> Callable[..., Any]:
         return outcome.result
 
     return call
-
-
-def own_code(function: Callable[..., Any]) -> list[CodeType]:
-    """What to `follow`, to watch a function even if it is one of ours."""
-    code = code_of(function)
-    return list(codes_in(code)) if code else []
 
 
 def _codes_of(twins: Twins | None) -> list[CodeType]:

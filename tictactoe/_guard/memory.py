@@ -1,17 +1,16 @@
 """What a player remembers between moves: notice it, and put it back for a new game."""
 
 import dis
-import gc
 from collections import deque
 from collections.abc import Iterator
 from copy import copy
-from types import CellType, CodeType, FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from ..board import Board
 from .functions import codes_in
 from .owners import is_learners
-from .reach import reachable
+from .reach import cells_of, closure_of, reachable
 
 TABLE = 50  # entries; a longer dict is a table of results, which holds for every game
 
@@ -30,7 +29,7 @@ class Memory:
         uses = [(f, *use) for f in functions for use in _uses_in(f.__code__)]
         read = {name for _, name, use in uses if use == "read"}
         logs = {name for _, name, use in uses if use == "add"} - read
-        scopes = [*attributes, *(f.__globals__ for f in functions), *map(_closure_of, functions)]
+        scopes = [*attributes, *(f.__globals__ for f in functions), *map(closure_of, functions)]
         log_ids, read_ids = (
             {id(scope[name]) for scope in scopes for name in names & scope.keys()}
             for names in (logs, read)
@@ -42,7 +41,7 @@ class Memory:
             for f, name, use in uses
             if use == "set" and name in f.__globals__ and name not in logs
         ]
-        cells = [cell for f in functions for name, cell in _cells_of(f).items() if name not in logs]
+        cells = [cell for f in functions for name, cell in cells_of(f).items() if name not in logs]
         self._cells = [(cell, cell.cell_contents) for cell in cells]
 
     def put_back(self) -> bool:
@@ -60,15 +59,6 @@ class Memory:
             changed |= cell.cell_contents is not value
             cell.cell_contents = value
         return changed
-
-
-def _cells_of(function: FunctionType) -> dict[str, CellType]:
-    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return {name: cell for name, cell in cells if gc.get_referents(cell)}  # if it has a value yet
-
-
-def _closure_of(function: FunctionType) -> dict[str, object]:
-    return {name: cell.cell_contents for name, cell in _cells_of(function).items()}
 
 
 def _uses_in(code: CodeType) -> Iterator[tuple[str, str]]:

@@ -4,20 +4,12 @@ import builtins
 import dis
 import gc
 import importlib
+import inspect
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
-from types import (
-    BuiltinMethodType,
-    CodeType,
-    FunctionType,
-    MappingProxyType,
-    MethodType,
-    ModuleType,
-    SimpleNamespace,
-)
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ..board import Board
@@ -28,12 +20,8 @@ from .owners import is_counted, is_learners, is_our_function, is_our_player
 
 _SMALL = 100  # keys and items; a longer list or dict is a table of results, and holds no helpers
 _LARGE = 2_000  # of more, only a sample is searched for code
-_PLAIN = {type(None), bool, int, float, str, Board, ConnectFour}  # these hold no code of anybody's
-_OPEN = list, tuple, set, frozenset, deque, dict, MappingProxyType, SimpleNamespace, Rule
-
-
-def is_plain(thing: object) -> bool:
-    return type(thing) in _PLAIN
+PLAIN = {type(None), bool, int, float, str, Board, ConnectFour}  # these hold no code of anybody's
+_BOXES = list, tuple, set, frozenset, deque, dict, MappingProxyType, SimpleNamespace
 
 
 def reachable(function: object, through_ours: bool = False) -> list[Any]:
@@ -46,21 +34,19 @@ def reachable(function: object, through_ours: bool = False) -> list[Any]:
         thing = waiting.pop()
         if id(thing) not in found:
             found[id(thing)] = thing
-            waiting += [part for part in _parts(thing, through_ours) if type(part) not in _PLAIN]
+            waiting += [part for part in _parts(thing, through_ours) if type(part) not in PLAIN]
     return list(found.values())
 
 
 def _parts(thing: Any, through_ours: bool) -> Iterable[object]:
     if isinstance(thing, FunctionType):
-        kept = [*_closed_over(thing), *vars(thing).values()]
+        kept = [*closure_of(thing).values(), *vars(thing).values()]
         if is_followed(thing) or (through_ours and is_counted(thing)):
             return [*_named_by(thing), *kept, thing.__defaults__, thing.__kwdefaults__]
         return _code_among(kept)
     if isinstance(thing, CACHED):
         return [thing.__wrapped__]
-    if isinstance(thing, partial):
-        return [thing.func, *thing.args, *thing.keywords.values()]
-    if isinstance(thing, MethodType | BuiltinMethodType):
+    if inspect.ismethod(thing) or inspect.isbuiltin(thing):
         return [thing.__self__, getattr(thing, "__func__", None)]
     if isinstance(thing, type | ModuleType):
         if is_learners(thing) or (through_ours and isinstance(thing, type) and is_counted(thing)):
@@ -79,7 +65,7 @@ def _parts(thing: Any, through_ours: bool) -> Iterable[object]:
 
 def _is_open(thing: object, through_ours: bool) -> bool:
     """Can the learner have put anything of theirs in it?"""
-    if isinstance(thing, _OPEN) or is_our_player(thing):
+    if isinstance(thing, (*_BOXES, partial, Rule)) or is_our_player(thing):
         return True
     is_known = is_counted(type(thing)) if through_ours else is_learners(type(thing))
     return is_known and not isinstance(thing, Board)
@@ -90,10 +76,14 @@ def _code_among(things: Iterable[object]) -> list[object]:
     return [each for each in things if callable(each) or isinstance(each, MappingProxyType)]
 
 
-def _closed_over(function: FunctionType) -> Iterator[object]:
-    for cell in function.__closure__ or ():
-        with suppress(ValueError):  # a variable that has no value yet
-            yield cell.cell_contents
+def cells_of(function: FunctionType) -> dict[str, CellType]:
+    """The variables that it shares with an outer function, if they have a value yet."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if gc.get_referents(cell)}
+
+
+def closure_of(function: FunctionType) -> dict[str, object]:
+    return {name: cell.cell_contents for name, cell in cells_of(function).items()}
 
 
 def _named_by(function: FunctionType) -> list[object]:
@@ -106,7 +96,9 @@ def _named_by(function: FunctionType) -> list[object]:
             named += [sys.modules[name], sys.modules.get(top)]
         elif top not in sys.stdlib_module_names:
             named.append(importlib.import_module)  # what that brings in is not known yet
-    modules = [each for each in [*named, *_closed_over(function)] if isinstance(each, ModuleType)]
+    modules = [
+        each for each in [*named, *closure_of(function).values()] if isinstance(each, ModuleType)
+    ]
     for module in modules:  # as in search.minimax; the list grows, for tictactoe.search.minimax
         if not is_learners(function) and not is_counted(module):
             continue

@@ -99,14 +99,6 @@ def _listing(text: str, name: str, first: int) -> dict[int, str]:
     return {}
 
 
-def node_at(code: CodeType, offset: int) -> ast.expr | None:
-    """The expression that the instruction at this offset belongs to."""
-    place = list(code.co_positions())[offset // 2]
-    nodes = (node for node in ast.walk(tree_of(text_of(code))) if isinstance(node, ast.expr))
-    at = (n for n in nodes if (n.lineno, n.end_lineno, n.col_offset, n.end_col_offset) == place)
-    return next(at, None)
-
-
 def lines_of(node: ast.stmt | ast.expr) -> range:
     return range(node.lineno, (node.end_lineno or node.lineno) + 1)
 

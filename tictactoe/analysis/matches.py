@@ -1,4 +1,4 @@
-"""Matches of several games, from openings that are varied and follow a seed."""
+"""Matches of several games from seeded openings, and the project's ladder of opponents."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,10 @@ from .._arguments import check_count
 from .._words import plural
 from ..board import Board
 from ..connect_four import ConnectFour
+from ..lookahead import lookahead_player
+from ..montecarlo import mcts_player
+from ..players import Player, random_move
+from ..priorities import next_move
 from ..tokens import ONE, TWO, Square
 from ..trees import Route, board_at
 from .contestant import Entrant
@@ -17,6 +21,13 @@ from .records import Results, Status, tally
 OPENINGS = 3  # in a match; each is played twice, so that both players have its better side
 OPENING_MOVES = 2
 MOST_GAMES = 98  # Connect Four has 49 such openings
+RUNGS: dict[str, Player] = {
+    "random moves": random_move,
+    "the four priorities": next_move,
+    "MCTS, 100 games": mcts_player(100, seed=0),
+    "look-ahead, depth 2": lookahead_player(2),
+    "look-ahead, depth 4": lookahead_player(4),
+}
 
 
 class Competitor(Protocol):
@@ -79,3 +90,8 @@ def play_match(player: Entrant, opponent: Entrant, games: int, status: Status) -
             played.append((game, token, games))
             status(f"Against {opponent.name}: {plural(len(played), 'game')} played…")
     return tally(played, opponent.name)
+
+
+def rungs_cleared(rungs: Sequence[Results]) -> int:
+    """From the bottom, up to the first on which the player was not shown to be stronger."""
+    return next((n for n, rung in enumerate(rungs) if rung.verdict != "stronger"), len(rungs))

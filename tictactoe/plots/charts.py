@@ -58,9 +58,7 @@ def visits_chart(counts: Mapping[str, int], title: str = "") -> Picture:
 
 
 def _span(counts: Mapping[str, int]) -> str:
-    if not counts:
-        raise ValueError("A chart needs at least one bar, and that dictionary is empty.")
-    values = list(counts.values())
+    values = list(counts.values()) or [0]
     return f"from {values[0]:,} to {values[-1]:,}"
 
 
@@ -68,6 +66,8 @@ def _bars(
     title: str, counts: Mapping[str, float], notes: Sequence[str], colour: str, least: int = 0
 ) -> tuple[Picture, Axes]:
     """Bars from the top down, each with its label on the left and its note at its end."""
+    if not counts:
+        raise ValueError("A chart needs at least one bar, and that dictionary is empty.")
     alt = "; ".join(f"{label}: {count:,}" for label, count in counts.items())
     picture = Picture(title, f"{alt}.", 100 + 38 * len(counts))
     picture.set_layout_engine("tight", pad=1.4)

@@ -15,13 +15,12 @@ from ..analysis import Game, unfinished_positions
 from ..analysis.contestant import Contestant
 from ..analysis.records import rule_usage
 from ..board import Board, has_plain_rules
-from ..forks import fork, threats_by_move
 from ..players import Decision, Player
 from ..priorities import CENTRE
 from ..rules import Rule, RulePlayer
-from ..tokens import MARKS, ONE, Square, check_token, other
+from ..tokens import MARKS, ONE, Square, check_token
 from ..wincheck import is_win, next_winning_move
-from .boards import Captioned, board_and_table, heat, strike, strip
+from .boards import Captioned, board_and_table, heat, strip
 from .picture import Picture, default_style
 
 _TRIALS_SHOWN = 23
@@ -116,37 +115,6 @@ def game_strip(game: Game, x: Player | None = None, o: Player | None = None) -> 
     alt = "; ".join(caption.replace("\n", " by ") for _, _, caption in panels)
     panels = panels or [(game.start, Overlay(), "no moves")]
     return strip(title, f"{alt}.", panels, 7 if len(panels) <= 7 else 5, largest=132)
-
-
-@default_style
-def fork_story(board: Board) -> Picture:
-    """The side to move forks, one threat is blocked, and the other one wins."""
-    token, move = board.turn, fork(board, board.turn)
-    if move is None or board.is_over:
-        raise ValueError(f"{MARKS[token]} is to move and has no fork on {board!r}.")
-    mark, opponent = MARKS[token], MARKS[other(token)]
-    first, second, *_ = sorted(threats_by_move(board, token)[move])
-    forked = board.place(*move, token)
-    blocked = forked.place(*first, other(token))
-    won = blocked.place(*second, token)
-    if blocked.is_over or won.winner != token:
-        raise ValueError(
-            f"After the fork at {move} and a block at {first}, the game is already over."
-        )
-    threats = Overlay({move: YELLOW_TINT}, labels={first: "!", second: "!"})
-    panels = [
-        (board, Overlay(), f"{mark} to move"),
-        (forked, threats, f"{mark} plays {move}:\ntwo threats at once"),
-        (blocked, Overlay({first: YELLOW_TINT}, {second: "!"}), f"{opponent} blocks one"),
-        (won, Overlay({second: YELLOW_TINT}), f"{mark} takes the other"),
-    ]
-    alt = f"{describe(board)} {mark} plays {move}, and threatens both {first} and {second}."
-    picture = strip("A fork makes two threats, and only one can be blocked", alt, panels)
-    for line in board.lines:
-        gaps = [square for square in line if forked.get(*square) != token]
-        if move in line and gaps in ([first], [second]):
-            strike(picture.axes[1], line, alpha=0.3)
-    return picture
 
 
 @default_style

@@ -112,8 +112,6 @@ def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -
 @default_style
 def match_chart(matches: Mapping[str, Results], title: str = "") -> Picture:
     """Each match's share of the points, and where a much longer match would probably end."""
-    if not matches:
-        raise ValueError("A chart needs at least one bar, and that dictionary is empty.")
     shares = {label: round(100 * each.share) for label, each in matches.items()}
     picture, axes = _bars(title or "Share of the points, in per cent", shares, [], "#6fb4e3")
     for n, each in enumerate(matches.values()):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
-from ..analysis.ladder import RUNGS, rungs_cleared
+from ..analysis.matches import RUNGS, rungs_cleared
 from ..analysis.records import Results
 from .picture import Picture, default_style
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
 from .._guard.functions import CACHED, board_argument, code_of, codes_in, taking_turns
-from .._guard.guard import Guard, own_code
+from .._guard.guard import Guard
 from .._guard.problems import Outcome, Problem, problem_at
 from .._guard.reach import caches_of, forget, is_followed, reachable
 from ..board import Board
@@ -79,7 +79,7 @@ class Watcher:
         if not accepts(start := with_window(self.function), 1):
             return Outcome(None, Problem("error", advice_on_arguments(self.function, "board")))
         forget(self.function)
-        own = [*own_code(self.function), *self._found]
+        own = [*filter(None, [code_of(self.function)]), *self._found]
         try:
             return Guard().run(start, self.root, steps=steps, observe=self, follow=own, lines=lines)
         except Enough as enough:

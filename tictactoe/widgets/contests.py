@@ -11,8 +11,7 @@ from .._classroom.entries import gather
 from .._classroom.loading import Forfeit, contestant_for
 from .._classroom.round_robin import round_robin
 from .._classroom.standings import Standings
-from .._drawing.markup import note, paragraph
-from .._drawing.palette import ORANGE
+from .._drawing.markup import paragraph, warning
 from .._guard.chance import borrowing_chance
 from ..analysis.cards import Card, make_card
 from ..analysis.contestant import NoMove
@@ -72,7 +71,7 @@ class CardPanel(Panel):
         super().__init__()
         self.card, self.summary = card, repr(card.record) if card else trouble
         if card is None:
-            self.arrange(w.HTML(note(paragraph(trouble), ORANGE)))
+            self.arrange(w.HTML(warning(trouble)))
         elif loss := card.record.shortest_loss:
             side = "X" if loss.winner == TWO else "O"
             title = f"Its shortest loss{' in the sample' if card.sampled else ''}, as {side}"

@@ -9,8 +9,8 @@ from itertools import pairwise
 import ipywidgets as w
 
 from .._arguments import as_player
-from .._drawing.markup import note, paragraph
-from .._drawing.palette import GREEN_TINT, ORANGE, YELLOW_TINT
+from .._drawing.markup import note, paragraph, warning
+from .._drawing.palette import GREEN_TINT, YELLOW_TINT
 from .._drawing.svg import Overlay, describe, line_that_won, value_overlay
 from ..analysis.contestant import Contestant, NoMove
 from ..board import Board, IllegalMoveError
@@ -158,7 +158,7 @@ class GamePanel(Panel):
             reply = Decision(None, "It was interrupted.")
         if reply.move is None:
             text = f"No move from {contestant.name}. {reply.reason}"
-            self.notice.value = note(paragraph(text), ORANGE)
+            self.notice.value = warning(text)
         else:
             self._history.append(_Turn(self.board.play(*reply.move), reply.move, reply, player))
             self._paint()

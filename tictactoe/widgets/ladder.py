@@ -2,12 +2,10 @@
 
 import ipywidgets as w
 
-from .._drawing.markup import note, paragraph
-from .._drawing.palette import ORANGE
+from .._drawing.markup import paragraph, warning
 from .._guard.chance import borrowing_chance
 from ..analysis.contestant import Entrant, NoMove
-from ..analysis.ladder import RUNGS, rungs_cleared
-from ..analysis.matches import check_games, play_match
+from ..analysis.matches import RUNGS, check_games, play_match, rungs_cleared
 from ..analysis.records import Results
 from ..players import Player
 from ..plots.ladder import climb_chart
@@ -47,8 +45,7 @@ class ClimbPanel(Panel):
         self.rungs, self.cleared, self.trouble = rungs, rungs_cleared(rungs), trouble
         chart = climb_chart(name, rungs)
         self.summary = f"{chart.alt} {trouble}".strip()
-        warning = note(paragraph(trouble), ORANGE) if trouble else ""
-        self.arrange(w.HTML(warning + chart._repr_html_()))
+        self.arrange(w.HTML((warning(trouble) if trouble else "") + chart._repr_html_()))
 
 
 def lost_games(result: ClimbPanel) -> "LossesPanel":

@@ -6,8 +6,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from .._drawing.markup import beside, escape, note, paragraph
-from .._drawing.palette import GRID, INK, ORANGE, YELLOW_TINT
+from .._drawing.markup import beside, escape, warning
+from .._drawing.palette import GRID, INK, YELLOW_TINT
 from .._guard.problems import describe_error
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -62,7 +62,7 @@ class Panel(w.VBox):  # type: ignore[misc]
                 try:
                     action(*args)
                 except (Exception, KeyboardInterrupt) as error:
-                    self._error.value = note(paragraph(_in_words(error)), ORANGE)
+                    self._error.value = warning(_in_words(error))
 
         return callback
 

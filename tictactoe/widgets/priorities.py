@@ -5,8 +5,7 @@ from itertools import compress
 
 import ipywidgets as w
 
-from .._drawing.markup import note, paragraph
-from .._drawing.palette import ORANGE
+from .._drawing.markup import note, paragraph, warning
 from ..analysis.contestant import Contestant, NoMove, Unsteady
 from ..analysis.records import exact_record, record_table
 from ..board import Board
@@ -70,16 +69,16 @@ class PriorityPanel(Panel):
             self.record.value = record_table(exact_record(Contestant(self.player, contained=True)))
         except NoMove as failure:
             stuck = "On some boards every rule passes, so it cannot finish a game."
-            self.record.value = _warning(stuck if failure.passed else failure.complaint)
+            self.record.value = warning(stuck if failure.passed else failure.complaint)
         except Unsteady:
-            self.record.value = _warning("A rule uses chance or a memory, so no record is exact.")
+            self.record.value = warning("A rule uses chance or a memory, so no record is exact.")
 
     def _show(self) -> None:
         try:
             decision = Contestant(self.player, contained=True).decide(self.board)
         except NoMove as failure:
             self.view.show(self.board)
-            self.reason.value = _warning(failure.why)
+            self.reason.value = warning(failure.why)
             return
         states = iter(rule_states(self.player.rules, decision))
         for rung, rule, kept in zip(self.rungs, self._rules, self._kept, strict=True):
@@ -88,10 +87,6 @@ class PriorityPanel(Panel):
         self.summary = turn + decision.reason
         self.view.show(self.board, decision_overlay(decision.move, decision.squares), self.summary)
         self.reason.value = note(paragraph(self.summary))
-
-
-def _warning(text: str) -> str:
-    return note(paragraph(text), ORANGE)
 
 
 class _Rung:

@@ -23,7 +23,7 @@ class ReplayPanel(Panel):
     def __init__(self, game: Game, title: str = "", span: int = 330) -> None:
         super().__init__()
         self.picture, self._span = w.HTML(), span
-        self.transport = Transport(self, self._show, noun="Move")
+        self.transport = Transport(self, self._show, noun="Move", first=0)
         self.arrange(self.transport.bar, self.picture)
         self.load(game, title)
 

@@ -12,9 +12,14 @@ class Transport:
     """Calls `show` whenever `position` changes. Put `bar` in the panel."""
 
     def __init__(
-        self, panel: Panel, show: Callable[[], object], noun: str = "Moment", pace: int = 800
+        self,
+        panel: Panel,
+        show: Callable[[], object],
+        pace: int = 800,
+        noun: str = "Moment",
+        first: int = 1,
     ) -> None:
-        self._noun = noun
+        self._first = first  # the number of the first position
         layout = {"flex": "1 1 180px", "max_width": "340px"}
         self.slider = w.IntSlider(description=noun, readout=False, max=0, layout=layout)
         self.slider.style.description_width = "initial"
@@ -59,8 +64,7 @@ class Transport:
 
     def _moved(self) -> None:
         self._show()
-        first = int(self._noun != "Move")  # moments count from 1; a game starts before move 1
-        count = f"{self.position + first:,} of {self.slider.max + first:,}"
+        count = f"{self.position + self._first:,} of {self.slider.max + self._first:,}"
         self._count.value = f'<div style="font-size:13px;line-height:28px">{count}</div>'
 
     def _toggle(self) -> None:
