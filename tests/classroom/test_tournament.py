@@ -369,6 +369,68 @@ def test_a_notebook_or_a_zip_is_an_entry(tmp_path, monkeypatch):
     assert "SyntaxError" in standings.forfeits["Cy"]
 
 
+@pytest.fixture(params=[True, False], ids=["in processes", "as in a browser"])
+def _either_way(request, monkeypatch):
+    monkeypatch.setattr(round_robin, "HAS_PROCESSES", request.param)
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_each_entry_imports_its_own_helpers(tmp_path):
+    player = "from helpers import pick\ndef my_player(board): return pick(board)"
+    picks = {"Ann": "return board.moves[0]", "Bo": "return board.moves[-1]", "Cy": "while 1: pass"}
+    for name, body in picks.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "player.py").write_text(player)
+        (tmp_path / name / "helpers.py").write_text(f"def pick(board):\n    {body}")
+        (tmp_path / name / "notes.txt").write_text("")
+    standings = tournament(tmp_path)
+    assert {pair: game.moves[0] for pair, game in standings.games.items()} == {
+        ("Ann", "Bo"): (0, 0),
+        ("Bo", "Ann"): (2, 2),
+    }
+    assert list(standings.forfeits) == ["Cy"]
+    assert "ran too long" in standings.forfeits["Cy"]
+    assert "helpers" not in sys.modules
+    assert [entry.name for entry in gather([tmp_path / "Ann"], tmp_path)] == ["notes", "player"]
+
+
+@pytest.mark.usefixtures("_either_way")
+def test_an_entry_that_enters_itself_is_told_to_take_that_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "LOAD_STEPS", 20_000_000)
+    # With no such file, a fault here cannot start processes without end.
+    line = "from tictactoe.widgets import tournament\ntournament('absent.py', my_player)"
+    (tmp_path / "Me.py").write_text(FIRST + line, encoding="utf-8")
+    assert "Take that line out" in tournament(tmp_path, next_move).forfeits["Me"]
+
+
+def test_a_notebook_is_read_as_ipython_reads_it_and_its_forfeit_says_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(round_robin, "HAS_PROCESSES", False)
+    monkeypatch.setattr(loading, "LOAD_STEPS", 20_000_000)
+    player = "def my_player(board):\n    return board.moves[(pick(board)\n%len(board.moves))]"
+    notebooks = {
+        "magic": [
+            "!echo \\\n    hello\n%time ONE = 1\nTWO = %time 2",
+            "%%time\n%matplotlib inline\ndef pick(board): return ONE + TWO",
+            player,
+        ],
+        "broken": ["x = 1", "def pick(board)\n    return 0", player],
+        "untouched": [cell.source for cell in cells(lesson("09"), "code")],
+    }
+    for name, sources in notebooks.items():
+        (tmp_path / f"{name}.ipynb").write_text(notebook(*sources))
+    standings = tournament(tmp_path, next_move)
+    assert standings.games["magic", "the priorities"].moves[0] == (1, 0)
+    assert "code cell 2: SyntaxError" in standings.forfeits["broken"]
+    assert standings.forfeits["untouched"].startswith("Not attempted")
+
+
+def test_a_python_that_cannot_start_is_no_forfeit(tmp_path, monkeypatch):
+    (tmp_path / "Ann.py").write_text(FIRST, encoding="utf-8")
+    monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    with pytest.raises(OSError, match="could not start a Python for Ann"):
+        tournament(tmp_path, next_move)
+
+
 def test_an_entry_changes_the_package_only_for_itself(tmp_path):
     use = "from tictactoe import unbeatable_move as my_player\n"
     (tmp_path / "a.py").write_text(use + "vars(my_player)['rules'] = my_player.rules[-1:]")

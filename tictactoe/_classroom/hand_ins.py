@@ -1,48 +1,29 @@
-"""Find whose files are whose, in a folder or a download, for marking and tournaments alike."""
+"""Gather the hand-ins in a folder or a download, for marking and tournaments alike."""
 
-import re
+import shutil
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from tempfile import NamedTemporaryFile
 
-from .reading import kind_of, stem_of
+from .owners import Owner, owners_of
+from .reading import File, kind_of, raise_if_the_computers
 
 MAX_BYTES, MAX_FILES, MAX_NESTING = 500_000_000, 20_000, 3  # for a zip, with the zips inside it
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
-_CANVAS = re.compile(
-    r"(?P<name>[^\W\d_][^\s\d_A-Z]*)_(LATE_|late_)?(?P<id>\d{3,})_(\d{3,}_|text|link)"
-)
-_DRIVE = re.compile(r".*-\d{8}T\d{6}Z(-\d+)+")  # Google's name for a downloaded folder
-_LESSON = re.compile(r"(Copy of )?(?<!\d)(?P<number>\d\db?)(-[a-z]+)+(?P<duplicate>-Copy\d+)?")
-_AGAIN = re.compile(r" ?\(\d+\)$")  # what a download adds to a name that is taken
 _SAYS_UTF8 = 0x800  # a flag on a zip's member
 _LITTER = {"__MACOSX", "__pycache__", "__init__.py", "Thumbs.db", "desktop.ini"}
-
-
-@dataclass(frozen=True)
-class File:
-    parts: tuple[str, ...]  # its path as it was handed in, in which a zip counts as a folder
-    path: Path  # where it can be read
-    refusal: str = ""  # why it cannot
-
-    @property
-    def name(self) -> str:
-        return self.parts[-1]
-
-    @property
-    def kind(self) -> str | None:
-        return None if self.refusal else kind_of(self.name)
 
 
 @dataclass
 class HandIn:
     student: str
-    files: list[File] = field(default_factory=list)
+    id: str
+    files: list[File]
 
 
 def collect(path: Path, scratch: Path) -> list[HandIn]:
@@ -51,14 +32,23 @@ def collect(path: Path, scratch: Path) -> list[HandIn]:
         raise FileNotFoundError(f'There is no file or folder "{path}", looking from {Path.cwd()}.')
     tops = sorted(path.iterdir()) if path.is_dir() else [path]
     found = [file for top in tops for file in _files_in(File((top.name,), top), scratch)]
-    owned: dict[tuple[str, str], list[File]] = {}
-    for file in _unwrapped(found):
-        owned.setdefault(_owner(file.parts), []).append(file)
-    namesakes = Counter(name for name, _ in owned)
-    return [
-        HandIn(f"{name} ({number})" if number and namesakes[name] > 1 else name, files)
-        for (name, number), files in sorted(owned.items(), key=lambda item: item[0][0].casefold())
-    ]
+    owned: dict[Owner, list[File]] = {}
+    for owner, file in owners_of(found):
+        owned.setdefault(owner._replace(name=readable(owner.name)), []).append(file)
+    namesakes, hand_ins = Counter(owner.name for owner in owned), []
+    for (name, number, detail), files in owned.items():
+        apart = readable(number or detail) if namesakes[name] > 1 else ""
+        hand_ins.append(HandIn(f"{name} ({apart})" if apart else name, number, files))
+    return sorted(hand_ins, key=lambda hand_in: hand_in.student.casefold())
+
+
+def copy_into(folder: Path, files: Iterable[File]) -> None:
+    """For a program to import or open."""
+    for file in files:
+        try:
+            shutil.copyfile(file.path, folder / file.import_name)
+        except OSError as error:  # such as a name that this computer does not allow
+            raise_if_the_computers(error)
 
 
 def readable(name: str) -> str:
@@ -98,6 +88,7 @@ class _Unpacker:
                     return [replace(file, refusal=refusal)]
                 inside = list(self._unpack(archive, file))
         except Exception as error:  # each kind of damage, and a password, has its own
+            raise_if_the_computers(error)
             return [replace(file, refusal=f"The zip could not be opened: {error}"[:200])]
         found = [each for child in inside for each in self.files_in(child, nesting + 1)]
         return found or [replace(file, refusal="The zip is empty.")]
@@ -121,57 +112,10 @@ class _Unpacker:
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             name = member.filename
             if member.create_system and not member.flag_bits & _SAYS_UTF8:  # as a Mac makes them
-                name = name.encode("cp437").decode(errors="replace")
+                with suppress(UnicodeError):
+                    name = name.encode("cp437").decode()
             parts = PureWindowsPath(name).parts
             if not name.endswith(("/", "\\")) and not any(map(_is_litter, parts)):
                 with NamedTemporaryFile(dir=self.scratch, delete=False) as copy:
                     copy.write(archive.read(member))
                 yield File((*file.parts, *parts), Path(copy.name))
-
-
-def _unwrapped(files: list[File]) -> list[File]:
-    """Without the folders and zips that hold the whole class, and not one student."""
-    files = [replace(file, parts=_outside_drive(file.parts)) for file in files]
-    work = [file.parts for file in files if file.kind]
-    for depth in range(1, min(map(len, work), default=0)):
-        wrapper = work[0][:depth]
-        if any(parts[:depth] != wrapper for parts in work):
-            break
-        if _is_a_class([parts[depth:] for parts in work]):
-            return [
-                replace(file, parts=file.parts[depth:]) if file.parts[:depth] == wrapper else file
-                for file in files
-            ]
-    return files
-
-
-def _is_a_class(work: list[tuple[str, ...]]) -> bool:
-    """Does it hold several names, or one lesson several times?"""
-    names = {_owner(parts) for parts in work if _beside_the_lesson(stem_of(parts[0]))}
-    lessons = [_LESSON.search(stem) for stem in {stem_of(parts[0]) for parts in work}]
-    numbers = [found["number"] for found in lessons if found and not found["duplicate"]]
-    return len(names) > 1 or len(numbers) > len(set(numbers))
-
-
-def _beside_the_lesson(stem: str) -> str:
-    """What a name says apart from its lesson. Google, like a student, adds to either end."""
-    if not _LESSON.search(stem):
-        return stem
-    return " ".join(_LESSON.sub(" ", _AGAIN.sub("", stem)).replace("_", " ").split()).strip(" -–()")
-
-
-def _outside_drive(parts: tuple[str, ...]) -> tuple[str, ...]:
-    if len(parts) == 1 or not _DRIVE.match(parts[0]):
-        return parts
-    repeats_its_name = len(parts) > 2 and parts[0].startswith(parts[1])
-    return parts[2:] if repeats_its_name else parts[1:]
-
-
-def _owner(parts: tuple[str, ...]) -> tuple[str, str]:
-    """A student's name, and the number that the download gives them."""
-    for part in parts:
-        if found := _MOODLE.match(part) or _CANVAS.match(part):
-            return readable(found["name"]), found["id"]
-    stem = stem_of(parts[0])
-    name = _beside_the_lesson(stem) or stem
-    return readable(name if name == stem else name + "".join(_AGAIN.findall(stem))), ""

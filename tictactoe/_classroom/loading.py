@@ -6,20 +6,27 @@ import linecache
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from .._guard.functions import instructions
 from .._guard.guard import run_guarded
 from .._guard.problems import Outcome
 from ..analysis.contestant import FLOODED, MAX_PRINTED, Entrant
 from ..players import Player
-from .hand_ins import File
-from .reading import Unreadable, read_cells, read_text
+from .reading import File, Unreadable, defines, read_cells, read_text
 
 LOAD_STEPS = 20_000_000  # enough to solve the whole game at the top of a file
 
 _FOR_SHOW = ("tictactoe.widgets", "tictactoe.plots", "tictactoe.exercises")
-_MAGIC = re.compile(r"^([ \t]*)(%%?|!)[a-zA-Z].*", re.MULTILINE)
+# What IPython makes of a line with % or !, and the magics that just run the code that they hold.
+_MAGIC = re.compile(r"get_ipython\(\)\.(?:run_\w+_magic|system|getoutput)\((.*)\)$", re.MULTILINE)
+_RUNNERS = ("'time', ", "'capture', ", "'prun', ")
+_DOES_NOTHING = instructions((lambda: None).__code__)
+
+_inside: list[File] = []  # the entry whose code this Python is running
 
 
 class Forfeit(Exception):
@@ -42,14 +49,63 @@ def code_of(name: str, file: File) -> str | list[str]:
     if not file.kind:
         raise Forfeit(name, file.refusal or "It is not a .py file or a notebook.")
     try:
-        return (read_text if file.kind == "py" else read_cells)(file.path)
+        if file.kind == "py":
+            return read_text(file.path)
+        return [_as_python(cell) for cell in read_cells(file.path)]
     except Unreadable as why:
         raise Forfeit(name, str(why)) from None
 
 
-def load_player(name: str, file: str, code: str | list[str], steps: int) -> Player:
+def _as_python(cell: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # late: it is slow to import
+
+    def without_magic(call: re.Match[str]) -> str:
+        is_runner = call[1].startswith(_RUNNERS)
+        return _as_python(ast.literal_eval(call[1])[-1]).rstrip() if is_runner else "None"
+
+    with suppress(SyntaxError, ValueError):  # which is told when the cell's turn comes
+        cell = _MAGIC.sub(without_magic, TransformerManager().transform_cell(cell))
+    return cell
+
+
+@contextmanager
+def inside(file: File) -> Iterator[None]:
+    """Let an entry import its helpers, which the next entry must not get in place of its own."""
+    names = [path.stem for path in Path(file.helpers).glob("*.py")] if file.helpers else []
+    path, hidden = sys.path[:], {n: sys.modules.pop(n) for n in names if n in sys.modules}
+    sys.path[:0] = [file.helpers] if names else []
+    _inside.append(file)
+    try:
+        yield
+    finally:
+        _inside.pop()
+        for name in names:
+            sys.modules.pop(name, None)
+        sys.modules.update(hidden)
+        sys.path[:] = path
+
+
+def refuse_inside_an_entry() -> None:
+    """An entry that entered itself would start processes without end."""
+    if _inside:
+        raise RuntimeError("An entry cannot run a tournament of files. Take that line out.")
+
+
+def why_undefined(complaint: str, file: File) -> str:
+    """What to add to a NameError that comes of a notebook's broken cell."""
+    if (missing := re.search(r"NameError: name '(\w+)'", complaint)) and file.kind == "ipynb":
+        for n, cell in enumerate(code_of("", file), start=1):
+            try:
+                if defines(cell, missing[1]):
+                    ast.parse(cell)
+            except SyntaxError as error:
+                return f" It is in code cell {n}: SyntaxError: {error.msg} (line {error.lineno})"
+    return ""
+
+
+def load_player(name: str, entry: File, code: str | list[str], steps: int) -> Player:
     module = sys.modules["tournament_entry"] = ModuleType("tournament_entry")  # for dataclasses
-    module.__file__ = file
+    module.__file__ = file = str(entry.path)
     names = vars(module)
     try:
         if isinstance(code, str):
@@ -59,11 +115,14 @@ def load_player(name: str, file: str, code: str | list[str], steps: int) -> Play
             trouble = _run_cells(code, names, steps)
     except (SyntaxError, ValueError) as error:
         line = f" (line {error.lineno})" if isinstance(error, SyntaxError) and error.lineno else ""
-        raise Forfeit(name, f"{type(error).__name__}: {error.args[0]}{line}") from None
+        cell = "" if isinstance(code, str) else f" in {getattr(error, 'filename', 'a cell')}"
+        raise Forfeit(name, f"{type(error).__name__}: {error.args[0]}{line}{cell}") from None
     if trouble:
         raise Forfeit(name, f"While loading: {trouble}")
     own = [f for f in names.values() if inspect.isfunction(f) and f.__module__ == module.__name__]
     for candidate in [names.get("my_player"), names.get("player"), *(own if len(own) == 1 else [])]:
+        if candidate in own and instructions(candidate.__code__) == _DOES_NOTHING:
+            raise Forfeit(name, f"Not attempted: its {candidate.__name__} does nothing yet.")
         if callable(candidate):
             player: Player = candidate
             return player
@@ -101,9 +160,9 @@ def _statements(cells: list[str]) -> Iterator[tuple[str, ast.stmt]]:
     for_show = {"display"}
     for n, cell in enumerate(cells, start=1):
         try:
-            statements = _parse(_MAGIC.sub(r"\1pass", cell), f"code cell {n}")
+            statements = _parse(cell, f"code cell {n}")
         except SyntaxError:
-            if re.search(r"^(def )?my_player\b", cell, re.MULTILINE):
+            if defines(cell, "my_player"):
                 raise
             continue
         for statement in statements:

@@ -9,7 +9,7 @@ from typing import TextIO
 from .._words import plural
 
 BEST_FIRST = ("passed", "borrowed", "failed", "error", "not attempted")
-FIXED_COLUMNS = ("student", "passed", "out_of", "notes")
+FIXED_COLUMNS = ("student", "passed", "out_of", "notes", "id")
 SHOWN = 5  # lines in each list of the summary
 
 
@@ -23,6 +23,8 @@ class Verdict:
 @dataclass
 class Marks:
     student: str
+    id: str = ""  # from the school's system
+    unfinished: bool = False  # through no fault of the student's, so it has no verdicts
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     notebooks: list[tuple[str, list[str]]] = field(default_factory=list)  # and what each passed
@@ -30,11 +32,11 @@ class Marks:
 
     @property
     def marked(self) -> bool:
-        return bool(self.notebooks)
+        return bool(self.notebooks) and not self.unfinished
 
     def status(self, exercise: str) -> str:
         missing = Verdict("not attempted" if self.marked else "error")
-        return self.verdicts.get(exercise, missing).status
+        return "" if self.unfinished else self.verdicts.get(exercise, missing).status
 
     def add(self, file: str, verdicts: dict[str, Verdict]) -> None:
         self.repeats |= not self.verdicts.keys().isdisjoint(verdicts)
@@ -54,7 +56,7 @@ def write_csv(
     file: TextIO, everybody: Sequence[Marks], names: Sequence[str], delimiter: str
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerow(["student", "passed", "out_of", *names, "notes"])
+    writer.writerow(["student", "passed", "out_of", *names, "notes", "id"])
     for marks in everybody:
         statuses = [marks.status(name) for name in names]
         notes = [f"{n}: {v.note}" for n, v in marks.verdicts.items() if v.note and n in names]
@@ -66,7 +68,8 @@ def write_csv(
         if marks.marked and (absent := [name for name in names if name not in marks.verdicts]):
             notes.append(f"It has no check line for {', '.join(absent)}.")
         student, note = _as_text(marks.student), _as_text(" ".join([*marks.notes, *notes]))
-        writer.writerow([student, statuses.count("passed"), len(names), *statuses, note])
+        passed = "" if marks.unfinished else statuses.count("passed")
+        writer.writerow([student, passed, len(names), *statuses, note, marks.id])
 
 
 def _as_text(text: str) -> str:

@@ -18,8 +18,8 @@ from ..analysis.contestant import SMALL_GAME
 from ..board import Board
 from ..tokens import Square
 from . import loading
-from .hand_ins import File
 from .loading import Forfeit
+from .reading import File
 
 HAS_PROCESSES = sys.platform != "emscripten"  # Python in a browser has none
 PATIENCE = 30  # seconds in which an entry neither answers nor works
@@ -82,9 +82,9 @@ class FileEntry:
         )
         self._questions: Any = self._process.stdin
         self._messages: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        self._unanswered = 0
+        self._unanswered, self._has_begun = 0, False
         Thread(target=_listen, args=(self._process.stdout, self._messages), daemon=True).start()
-        self._tell("load", self.name, self._seed, str(self._file.path), code, loading.LOAD_STEPS)
+        self._tell("load", self.name, self._seed, self._file, code, loading.LOAD_STEPS)
         self._tell("resume", self._steps_left, self._remembers)
 
     def _tell(self, *question: object) -> None:
@@ -102,13 +102,15 @@ class FileEntry:
             try:
                 kind, value = self._messages.get(timeout=1)
             except Empty:
-                silent += 1
+                silent += self._has_begun  # a busy computer is slow to start a Python
                 if silent >= PATIENCE:
                     self._forfeit("It stopped answering, so it was ended.")
                 continue
+            if kind == "forfeit" and not self._has_begun:
+                raise OSError(f"This computer could not start a Python for {self.name}.")
             if kind == "forfeit":
                 self._forfeit(value)
-            silent = 0
+            silent, self._has_begun = 0, True
             self._unanswered -= kind == "answer"
         return value
 

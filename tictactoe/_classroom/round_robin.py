@@ -14,10 +14,11 @@ from ..analysis.matches import games_from, openings
 from ..analysis.records import Status
 from ..board import Board
 from ..tokens import ONE, TWO
+from . import loading
 from .entries import Entry
-from .hand_ins import File
-from .loading import LOAD_STEPS, Forfeit, code_of, contestant_for, load_player
+from .loading import Forfeit, code_of, contestant_for, load_player
 from .processes import HAS_PROCESSES, FileEntry
+from .reading import File
 from .standings import Row, Standings
 
 # An entry's whole budget: so many steps, and more for each square of each game that it plays.
@@ -26,6 +27,9 @@ GROUP = 8  # entries. Two groups meet at a time, so that few processes are alive
 
 
 def round_robin(entries: Sequence[Entry], seed: int, progress: Status, board: Board) -> Standings:
+    files = {entry.name: entry.source for entry in entries if isinstance(entry.source, File)}
+    if files:
+        loading.refuse_inside_an_entry()
     event = _Event(entries, seed, progress, board)
     try:
         with borrowing_chance():
@@ -36,10 +40,11 @@ def round_robin(entries: Sequence[Entry], seed: int, progress: Status, board: Bo
             file.stop()
     # A player that uses chance can forfeit late. None of its games count then, for anybody.
     forfeits = {e.name: event.forfeits[e.name] for e in entries if e.name in event.forfeits}
+    for name in forfeits.keys() & files:
+        forfeits[name] += loading.why_undefined(forfeits[name], files[name])
     games = {pair: game for pair, game in event.games.items() if forfeits.keys().isdisjoint(pair)}
     cards = {name: card for name, card in event.cards.items() if name not in forfeits}
-    isolated = HAS_PROCESSES or not any(isinstance(entry.source, File) for entry in entries)
-    return Standings(_rank(cards, games), games, forfeits, isolated)
+    return Standings(_rank(cards, games), games, forfeits, HAS_PROCESSES or not files)
 
 
 class _Event:
@@ -89,7 +94,8 @@ class _Event:
             name, source = entry.name, entry.source
             if isinstance(source, File):
                 reseed(f"{self.seed} {name}")
-                source = load_player(name, str(source.path), code_of(name, source), LOAD_STEPS)
+                with loading.inside(source):
+                    source = load_player(name, source, code_of(name, source), loading.LOAD_STEPS)
             player = self.players[name] = contestant_for(source, name, self.seed)
             player.steps_left = self.steps
             card = make_card(player, lambda text: self.progress(prefix + text), self.board)

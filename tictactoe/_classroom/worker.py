@@ -5,13 +5,15 @@ import pickle
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from typing import Any
 
 from .._guard.chance import reseed
 from ..analysis.cards import make_card
 from ..analysis.contestant import NoMove
 from ..rules import RulePlayer
-from .loading import Forfeit, contestant_for, load_player
+from .loading import Forfeit, contestant_for, inside, load_player
+from .reading import File
 
 MAX_SLEEP = 10  # seconds, in all
 MAX_SILENT_WORK = 300  # seconds of processor time in one call, for a loop that no step counts
@@ -27,6 +29,7 @@ class Worker:
         self._lock, self._slept, self._began = threading.Lock(), 0.0, 0.0
 
     def serve(self) -> None:
+        self._send("working")
         threading.Thread(target=self._beat, daemon=True).start()
         time.sleep = self._rationed_sleep  # type: ignore[assignment]
         while self._questions.peek(1):
@@ -37,9 +40,11 @@ class Worker:
             except (Forfeit, NoMove) as failure:
                 self._send("forfeit", failure.complaint)
 
-    def load(self, name: str, seed: int, *program: Any) -> None:
+    def load(self, name: str, seed: int, file: File, *program: Any) -> None:
+        self._for_life = ExitStack()
+        self._for_life.enter_context(inside(file))
         reseed(f"{seed} {name}")
-        self._contestant = contestant_for(load_player(name, *program), name, seed)
+        self._contestant = contestant_for(load_player(name, file, *program), name, seed)
         if not isinstance(self._contestant.player, RulePlayer):
             self._contestant.count_steps()
 

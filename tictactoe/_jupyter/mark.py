@@ -5,15 +5,16 @@ Hand-ins run with your rights on this computer. This is no sandbox.
 
 import argparse
 import asyncio
+import io
 import os
 import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 
-from .._classroom.hand_ins import File, HandIn, collect
+from .._classroom.hand_ins import HandIn, collect, copy_into
 from .._classroom.marks import FIXED_COLUMNS, Marks, exercises_in, summary, write_csv
 from .._classroom.reading import Unreadable, read_cells
 from .._guard.problems import describe_error
@@ -22,29 +23,81 @@ from ..exercises.catalogue import added, exercises, look_up
 from ..exercises.recording import load_exercises
 from .rerun import Rerun
 
+FILES_A_JOB = 40  # open at once, with room to spare
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
     with suppress(AttributeError):  # a name that the console cannot show must not stop the run
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            try:
-                hand_ins = _prepare(options, Path(scratch))
-            except (OSError, ValueError) as error:
-                parser.exit(2, f"{error}\n")
-            print("Hand-ins run with your rights on this computer. This is no sandbox.", flush=True)
-            everybody = asyncio.run(_mark_all(hand_ins, options))
-    except KeyboardInterrupt:
+    everybody: list[Marks] = []
+    is_whole = False
+    with suppress(KeyboardInterrupt), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        try:
+            hand_ins = _prepare(options, Path(scratch))
+        except (OSError, ValueError) as error:
+            parser.exit(2, f"{error}\n")
+        print("Hand-ins run with your rights on this computer. This is no sandbox.", flush=True)
+        everybody = [
+            _unfinished(hand_in, "The run was stopped before its turn.") for hand_in in hand_ins
+        ]
+        # pyzmq cannot use the loop that Windows has by default.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(_mark_all(hand_ins, everybody, options, _jobs_that_fit(options.jobs)))
+            runner.run(_mark_all(hand_ins, everybody, options, 1))  # a second try, one at a time
+        is_whole = True
+    if not is_whole and all(marks.unfinished for marks in everybody):
         print("Stopped. No marks were written.")
         return 130
     names = options.only or list(dict.fromkeys([*exercises_in(everybody), *added()]))
-    mode = "w" if options.overwrite else "x"
-    with options.out.open(mode, encoding="utf-8-sig", newline="") as file:  # -sig is for Excel
-        write_csv(file, everybody, names, ";" if options.semicolons else ",")
-    print(f"\n{summary(everybody, names)}\n\nThe marks are in {options.out}.")
-    return 0
+    write_csv(table := io.StringIO(), everybody, names, ";" if options.semicolons else ",")
+    path, story = _save(table.getvalue(), options, is_whole)
+    print(f"\n{summary(everybody, names)}\n\n{story}")
+    if not is_whole:
+        return 130
+    return int(path != options.out or any(marks.unfinished for marks in everybody))
+
+
+def _save(table: str, options: argparse.Namespace, is_whole: bool) -> tuple[Path | None, str]:
+    """In the first place that takes it. Part of a class never goes under the name of the whole."""
+    out, story = options.out, "" if is_whole else "Stopped, so these marks are partial.\n"
+    spare = f"{out.stem}-{'spare' if is_whole else 'partial'}-{os.getpid()}.csv"
+    spares = [out.with_name(spare), Path(gettempdir(), spare)]
+    for path in [out, *spares] if is_whole else spares:
+        try:
+            _write_whole(path.resolve(), table, options.overwrite)
+            return path, f"{story}The marks are in {path}."
+        except OSError as error:
+            story += f"{path} could not be written: {error.strerror}.\n"
+    return None, f"{story}Copy the marks from here:\n\n{table}"
+
+
+def _write_whole(path: Path, table: str, overwrite: bool) -> None:
+    with TemporaryDirectory(dir=path.parent, prefix=".", ignore_cleanup_errors=True) as folder:
+        with (draft := Path(folder, path.name)).open("wb") as file:
+            file.write(table.encode("utf-8-sig", errors="replace"))  # -sig is for Excel
+            file.flush()
+            os.fsync(file.fileno())
+        path.touch(exist_ok=overwrite)  # another run may have taken the name meanwhile
+        shutil.copymode(path, draft)
+        draft.replace(path)
+
+
+def _jobs_that_fit(jobs: int) -> int:
+    """Raise the limit on open files, which is 256 on a Mac, and keep within it."""
+    if sys.platform == "win32":
+        return jobs
+    import resource
+
+    limit, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    while jobs > 1 and 0 <= limit < jobs * FILES_A_JOB:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (jobs * FILES_A_JOB, most))
+            break
+        except (ValueError, OSError):
+            jobs -= 1
+    return jobs
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -72,8 +125,10 @@ def _prepare(options: argparse.Namespace, scratch: Path) -> list[HandIn]:
         raise ValueError(f"{out} exists already. Choose another --out, or add --overwrite.")
     if out.exists():
         out.open("a").close()  # Excel locks a file that it has open
-    elif not os.access(out.parent, os.W_OK):
-        raise ValueError(f"{out} cannot be written: its folder is missing or read-only.")
+    try:
+        TemporaryFile(dir=out.parent).close()
+    except OSError:
+        raise ValueError(f"{out} cannot be written: its folder is missing or read-only.") from None
     options.exercises = [file.resolve() for file in options.exercises]
     for file in options.exercises:
         _load_and_try(file)
@@ -103,24 +158,36 @@ def _load_and_try(file: Path) -> None:
             raise ValueError(f"The model in {file.name} does not pass its own check.\n{report!r}")
 
 
-async def _mark_all(hand_ins: list[HandIn], options: argparse.Namespace) -> list[Marks]:
-    everybody = [Marks(hand_in.student) for hand_in in hand_ins]
-    waiting, done = zip(hand_ins, everybody, strict=True), 0
+def _unfinished(hand_in: HandIn, why: str) -> Marks:
+    return Marks(hand_in.student, hand_in.id, unfinished=True, notes=[why])
+
+
+async def _mark_all(
+    hand_ins: list[HandIn], everybody: list[Marks], options: argparse.Namespace, jobs: int
+) -> None:
+    """Fill in the unfinished rows, each as soon as it is known."""
+    waiting = iter([n for n, marks in enumerate(everybody) if marks.unfinished])
 
     async def work() -> None:
-        nonlocal done
-        for hand_in, marks in waiting:
-            await _mark(hand_in, marks, options)
-            done += 1
-            print(f"{done} of {len(hand_ins)}: {marks.student}", flush=True)
+        for n in waiting:
+            try:
+                everybody[n] = await _mark(hand_ins[n], options)
+            except Exception as error:  # one hand-in must not cost the whole class its marks
+                cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+                why = f"This computer failed to run it. {describe_error(cause)}"
+                everybody[n] = _unfinished(hand_ins[n], why)
+            else:
+                done = sum(not marks.unfinished for marks in everybody)
+                with suppress(OSError):  # nobody is reading
+                    print(f"{done} of {len(hand_ins)}: {hand_ins[n].student}", flush=True)
 
     async with asyncio.TaskGroup() as workers:
-        for _ in range(options.jobs):
+        for _ in range(jobs):
             workers.create_task(work())
-    return everybody
 
 
-async def _mark(hand_in: HandIn, marks: Marks, options: argparse.Namespace) -> None:
+async def _mark(hand_in: HandIn, options: argparse.Namespace) -> Marks:
+    marks = Marks(hand_in.student, hand_in.id)
     marks.notes += [f"{file.name}: {file.refusal}" for file in hand_in.files if file.refusal]
     if others := [f.name for f in hand_in.files if f.kind != "ipynb" and not f.refusal]:
         more = f" and {len(others) - 5} more" if others[5:] else ""
@@ -128,30 +195,20 @@ async def _mark(hand_in: HandIn, marks: Marks, options: argparse.Namespace) -> N
     notebooks = [file for file in hand_in.files if file.kind == "ipynb"]
     for notebook in notebooks:
         try:
-            with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                _copy_neighbours(notebook, hand_in, Path(folder))
-                rerun = Rerun(
-                    read_cells(notebook.path), Path(folder), options.exercises, options.seconds
-                )
-                await rerun.run()
-                verdicts, notes = rerun.verdicts, rerun.notes
+            cells = read_cells(notebook.path)
         except Unreadable as why:
             marks.notes.append(f"{notebook.name}: {why}")
-        except Exception as error:  # one hand-in must not cost the whole class its marks
-            marks.notes.append(f"{notebook.name} could not be run. {describe_error(error)}")
-        else:
-            if not verdicts:
-                notes.append("It has no checked exercise.")
-            marks.notes += [f"{notebook.name}:", *notes] if notes and notebooks[1:] else notes
-            marks.add(notebook.name, verdicts)
-
-
-def _copy_neighbours(notebook: File, hand_in: HandIn, folder: Path) -> None:
-    """The student's files that were beside the notebook, which it may import or open."""
-    for file in hand_in.files:
-        if file.parts[:-1] == notebook.parts[:-1] and file.kind != "ipynb":
-            with suppress(OSError):
-                shutil.copyfile(file.path, folder / file.name)
+            continue
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            beside = [file for file in hand_in.files if file.parts[:-1] == notebook.parts[:-1]]
+            copy_into(Path(folder), [file for file in beside if file.kind != "ipynb"])
+            rerun = Rerun(cells, Path(folder), options.exercises, options.seconds)
+            await rerun.run()
+        verdicts = rerun.verdicts
+        notes = rerun.notes if verdicts else [*rerun.notes, "It has no checked exercise."]
+        marks.notes += [f"{notebook.name}:", *notes] if notes and notebooks[1:] else notes
+        marks.add(notebook.name, verdicts)
+    return marks
 
 
 if __name__ == "__main__":

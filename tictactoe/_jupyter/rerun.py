@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
@@ -17,6 +18,7 @@ from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
 from .._classroom.marks import Verdict
+from .._classroom.reading import SHORTAGES, defines
 from ..exercises.catalogue import added, exercises
 from .server import ThisPythonOnly
 
@@ -27,7 +29,9 @@ MAX_MEMORY = 2_000_000_000  # bytes
 MAX_RESTARTS = 3
 TICK = 0.25  # seconds
 
-_CHECK = re.compile(r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["']""", re.MULTILINE)
+_CHECK = re.compile(
+    r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["'](?:, *(\w+))?""", re.MULTILINE
+)
 _RECORDING = "__import__('importlib').import_module('tictactoe.exercises.recording')"
 _PLAIN_WORDS = {
     "_IncompleteInputError": "raised SyntaxError",  # as Python 3.13 calls an open bracket
@@ -50,28 +54,55 @@ class Rerun:
         self._cells = [*cells, *(f"{_RECORDING}.check_by_name({name!r})" for name in added())]
         self._students_cells = len(cells)
         self._folder, self._own, self._seconds = folder, own, seconds
-        self._log = folder / ".checks"
+        self._checks: list[dict[str, str]] = []
         self._troubles: dict[int, str] = {}  # by cell
+        self._suspects: set[int] = set()  # cells in which the kernel has died once
         self._fatal: set[int] = set()
 
     async def run(self) -> None:
-        while not await self._run_in_a_new_kernel() and len(self._fatal) <= MAX_RESTARTS:
-            pass
+        with TemporaryDirectory(ignore_cleanup_errors=True) as ours:  # out of the hand-in's way
+            self._log = Path(ours, "checks")
+            while not await self._run_in_a_new_kernel() and len(self._fatal) <= MAX_RESTARTS:
+                pass
+            log = self._read_log()
+        self._checks = [check for check in log if check["status"] != "running" or check is log[-1]]
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
+        """Of the last check of each exercise. An untouched starter undoes no attempt."""
         verdicts, known = dict[str, Verdict](), exercises()
         gave_up_at = max(self._fatal) if len(self._fatal) > MAX_RESTARTS else len(self._cells)
+        untouched = {}
         for n, cell in enumerate(self._cells):
-            for name in filter(known.__contains__, _CHECK.findall(cell)):
+            for name, function in (each for each in _CHECK.findall(cell) if each[0] in known):
+                untouched[name] = self._about_copies(function or name)
                 if n in self._troubles or n > gave_up_at:
                     verdicts[name] = Verdict("error")
                 elif n < self._students_cells:
                     verdicts.setdefault(name, Verdict("not attempted"))
-        for check in self._checks():
-            ordinary = Verdict(check["status"], check.get("mistake", ""))
-            verdicts[check["name"]] = _VERDICTS.get(check["status"], ordinary)
+                else:
+                    verdicts.setdefault(name, self._without_a_function(name))
+        for check in sorted(self._checks, key=lambda check: check["status"] != "not attempted"):
+            name, status = check["name"], check["status"]
+            note = untouched.get(name, "") if status == "not attempted" else ""
+            verdicts[name] = _VERDICTS.get(status, Verdict(status, check.get("mistake", ""), note))
         return verdicts
+
+    def _defining(self, name: str) -> list[int]:
+        return [n for n, cell in enumerate(self._cells) if defines(cell, name)]
+
+    def _about_copies(self, function: str) -> str:
+        if len(cells := self._defining(function)) < 2:
+            return ""
+        numbers = ", ".join(str(n + 1) for n in cells)
+        return f"code cells {numbers} each define {function}, and the one checked is the starter."
+
+    def _without_a_function(self, name: str) -> Verdict:
+        """Why a teacher's exercise found nothing to check."""
+        if not (cells := self._defining(name)):
+            return Verdict("not attempted", note="no function has that name.")
+        trouble = self._troubles.get(cells[-1], "leaves that name without a function")
+        return Verdict("error", note=f"code cell {cells[-1] + 1} {trouble}.")
 
     @property
     def notes(self) -> list[str]:
@@ -90,12 +121,12 @@ class Rerun:
         line = self._cells[n].strip().partition("\n")[0]
         return line[:30] + "…" * (len(line) > 30)
 
-    def _checks(self) -> list[dict[str, str]]:
+    def _read_log(self) -> list[dict[str, str]]:
         *lines, _unfinished = self._log.read_text(encoding="utf-8").split("\n")
         return [json.loads(line) for line in lines]
 
     async def _run_in_a_new_kernel(self) -> bool:
-        """False if a cell ended the kernel. The next run leaves that cell out."""
+        """False if a cell ended the kernel. If that was its doing, the next run leaves it out."""
         self._log.write_text("")
         manager = AsyncKernelManager(kernel_spec_manager=ThisPythonOnly())
         client = NotebookClient(new_notebook(), km=manager, allow_errors=True, startup_timeout=300)
@@ -103,7 +134,7 @@ class Rerun:
         env = os.environ | {
             "PYTHONPATH": str(Path(__file__).parents[2]),
             "PYTHONHASHSEED": "0",
-            "IPYTHONDIR": str(self._folder / ".ipython"),  # none of the teacher's start-up files
+            "IPYTHONDIR": str(self._log.parent),  # none of the teacher's start-up files
         }
         try:
             await client.async_start_new_kernel(
@@ -115,7 +146,6 @@ class Rerun:
                 raise RuntimeError(f"the kernel's first step {trouble}")
             for n in sorted(set(range(len(self._cells))) - self._fatal):
                 if not await self._run_cell(client, manager, n):
-                    self._fatal.add(n)
                     return False
             return True
         finally:
@@ -126,16 +156,20 @@ class Rerun:
 
     async def _run_cell(self, client: NotebookClient, manager: AsyncKernelManager, n: int) -> bool:
         self._troubles.pop(n, None)
-        watching = asyncio.create_task(self._watch(manager, n))
-        try:
-            if trouble := await _execute(client, self._cells[n]):
-                self._troubles.setdefault(n, trouble)
-        except DeadKernelError:
-            self._troubles.setdefault(n, "ended the kernel")
-            return False
-        finally:
-            watching.cancel()
-        return True
+        async with asyncio.TaskGroup() as group:  # so that a failure of the watch ends the run
+            watching = group.create_task(self._watch(manager, n))
+            try:
+                if trouble := await _execute(client, self._cells[n]):
+                    self._troubles.setdefault(n, trouble)
+                return True
+            except DeadKernelError:
+                # Unless we ended it, the computer may have, for want of memory.
+                is_its_doing = n in self._troubles or n in self._suspects
+                (self._fatal if is_its_doing else self._suspects).add(n)
+                self._troubles.setdefault(n, "ended the kernel")
+                return False
+            finally:
+                watching.cancel()
 
     async def _watch(self, manager: Any, n: int) -> None:
         """Interrupt a cell that runs away, and kill the kernel if that does not end it."""
@@ -167,7 +201,7 @@ class Rerun:
                 each.kill()
 
     def _is_checking(self) -> bool:
-        return any(check["status"] == "running" for check in self._checks()[-1:])
+        return any(check["status"] == "running" for check in self._read_log()[-1:])
 
 
 def _work(processes: Sequence[Any]) -> float:
@@ -183,5 +217,8 @@ async def _execute(client: NotebookClient, source: str) -> str:
         if (task := asyncio.current_task()) and task.cancelling():
             raise asyncio.CancelledError from None  # nbclient takes Ctrl-C for a death
         raise
-    errors = [output.ename for output in cell.outputs if output.output_type == "error"]
-    return _PLAIN_WORDS.get(errors[0], f"raised {errors[0]}") if errors else ""
+    for error in (output for output in cell.outputs if output.output_type == "error"):
+        if error.evalue.startswith(tuple(f"[Errno {number}]" for number in SHORTAGES)):
+            raise OSError(error.evalue)
+        return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}")
+    return ""

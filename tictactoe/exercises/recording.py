@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -13,6 +14,12 @@ from IPython.core.getipython import get_ipython
 from .. import exercises as public
 from . import catalogue
 from .report import Report
+
+# A line that gives the shell an install, once IPython has turned its own syntax into Python.
+_INSTALL = re.compile(
+    r"get_ipython\(\)\.(system|getoutput|run_line_magic|run_cell_magic\('(\w*sh|script|cmd)')"
+    r".*(pip[\d.]*|conda|mamba)\b.*\b(un)?install\b.*"
+)
 
 
 def load_exercises(file: Path) -> None:
@@ -50,12 +57,14 @@ def start(log: str, own_files: list[str]) -> None:
     shell: Any = get_ipython()
     # Nobody will see the outputs, and drawing them is much of a lesson's time.
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
-    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    for stream in ("stdout", "stderr"):  # two objects, as IPython wraps the `write` of each
+        setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    shell.input_transformers_post.append(lambda lines: [_INSTALL.sub("[]", each) for each in lines])
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)  # IPython's own would end the kernel
 
 
 def check_by_name(name: str) -> None:
     """Apply a teacher's exercise to the student's function of the same name."""
     shell: Any = get_ipython()
-    if name in shell.user_ns:
+    if callable(shell.user_ns.get(name)):
         public.check(name, shell.user_ns[name])
