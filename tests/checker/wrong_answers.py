@@ -166,12 +166,12 @@ def x_then_y(board, token):
     return [x, y]
 
 
-@wrong("next_move", "taken square")
+@wrong("next_move", None)
 def centre_regardless(board, token):
     return next_winning_move(board, token) or next_winning_move(board, other(token)) or (1, 1)
 
 
-@wrong("next_move", "taken square")
+@wrong("next_move", None)
 def falls_back_on_the_corner(board, token):
     decision = next_move.decide(board, token)
     return (0, 0) if decision.rule.name == "First empty" else decision.move
@@ -395,7 +395,7 @@ def in_a_row_or_column(board, token):
     return walk(board, token, [1, 3])
 
 
-@wrong("is_win", "one diagonal")
+@wrong("is_win", None)
 def elif_between_diagonals(board, token):
     if in_a_row_or_column(board, token):
         return True
@@ -404,7 +404,7 @@ def elif_between_diagonals(board, token):
     return board.get(0, 2) == board.get(1, 1) == board.get(2, 0) == token
 
 
-@wrong("is_win", "one diagonal")
+@wrong("is_win", None)
 def first_corner_found(board, token):
     corners = [j for j in (2, 0) if board.get(2, j) == token]
     across = bool(corners) and board.get(1, 1) == board.get(0, 2 - corners[0]) == token
@@ -532,11 +532,11 @@ def with_sides(board, token, then):
     return max(values) if token == ONE else min(values)
 
 
-wrong("minimax", "same side twice")(lambda board: with_sides(board, board.turn, int))
+wrong("minimax", None)(lambda board: with_sides(board, board.turn, int))
 wrong("minimax", None)(lambda board: with_sides(board, ONE, other))
 
 
-@wrong("minimax", "same side twice")
+@wrong("minimax", None)
 def flips_the_wish_and_not_the_mark(board):
     def search(position, is_max):
         after = [position.place(*move, board.turn) for move in position.moves]
@@ -565,10 +565,10 @@ def one_end(board, alpha, beta, end):
     return (alpha, beta)[end]
 
 
-wrong("alpha_beta", "stays infinite")(lambda board, a=-inf, b=inf: one_end(board, a, b, 0))
-wrong("alpha_beta", "stays infinite")(lambda board, a, b: one_end(board, a, b, 1))
-wrong("minimax", "stays infinite")(searcher(o=lambda values: min(-inf, *values)))
-wrong("minimax", "stays infinite")(searcher(x=lambda values: max(inf, *values)))
+wrong("alpha_beta", None)(lambda board, a=-inf, b=inf: one_end(board, a, b, 0))
+wrong("alpha_beta", None)(lambda board, a, b: one_end(board, a, b, 1))
+wrong("minimax", None)(searcher(o=lambda values: min(-inf, *values)))
+wrong("minimax", None)(searcher(x=lambda values: max(inf, *values)))
 
 # Right searches in another shape.
 wrong("minimax", "negamax")(lambda board: alpha_beta(board) * (1 if board.turn == ONE else -1))

@@ -66,10 +66,6 @@ def _open_windows() -> list[Case]:
     ]
 
 
-def _narrowed(board: Board, alpha: float, beta: float, value: int) -> tuple[float, float]:
-    return (max(alpha, value), beta) if board.turn == ONE else (alpha, min(beta, value))
-
-
 def _why_narrowed(board: Board, alpha: float, beta: float, value: int) -> str:
     if board.turn == ONE:
         return "X is to move, so alpha rises if the value is higher, and beta stays."
@@ -80,7 +76,9 @@ NARROW = FunctionExercise(
     name="narrow",
     parameters=("board", "alpha", "beta", "value"),
     cases=_open_windows,
-    right=lambda *case: [_narrowed(*case)],
+    right=lambda board, alpha, beta, value: [
+        (max(alpha, value), beta) if board.turn == ONE else (alpha, min(beta, value))
+    ],
     why=_why_narrowed,
     hints=[
         "Alpha belongs to X, and beta to O. `board.turn` says which one may change.",

@@ -5,13 +5,7 @@ from ...forks import winning_squares
 from ...tokens import EMPTY, MARKS, Square, other
 from ...wincheck import is_win
 from ..cases import larger_boards, larger_boards_and_token, smallest_unfinished_first
-from ..definitions import (
-    Case,
-    FunctionExercise,
-    Question,
-    in_any_order,
-    yes_or_no,
-)
+from ..definitions import Case, FunctionExercise, Question, in_any_order, yes_or_no
 from ..mistakes.win_checks import ON_ANY_SIZE
 from .the_win_check import has_line, why_line
 

@@ -7,13 +7,7 @@ from ...forks import winning_squares
 from ...players import legal_move
 from ...tokens import EMPTY, MARKS, TWO, Square, other
 from ..cases import no_win_at_once, unfinished_and_turn, unless_in_play
-from ..definitions import (
-    Complaint,
-    FunctionExercise,
-    Question,
-    ValueExercise,
-    in_any_order,
-)
+from ..definitions import Complaint, FunctionExercise, Question, ValueExercise, in_any_order
 from ..mistakes.moves import PRIORITIES
 from .move_priorities import by_priority
 

@@ -125,15 +125,11 @@ def _worth(board: Board, line: Line) -> int:
 def _lines_of_every_kind() -> list[Case]:
     """From real games: some lines for each count of X's and O's, up to four, and for each turn."""
     kinds: dict[object, list[Case]] = {}
-    for board in _played(ConnectFour(), 12)[::3] + _ends():
+    for board in _played(ConnectFour(), 12):
         for line in board.lines:
             kinds.setdefault((_counts(board, line), board.turn), []).append((board, line))
     cases = [case for kind in kinds.values() for case in (kind[0], *some_of(kind, 12))]
     return sorted(dict.fromkeys(cases), key=lambda case: -len(case[0].empty_squares))
-
-
-def _ends() -> list[Board]:
-    return [board for board in _played(ConnectFour(), 12) if board.is_over]
 
 
 LINE_WORTH = FunctionExercise(
@@ -177,7 +173,7 @@ def _why_total(board: Board) -> str:
 OPEN_LINES = FunctionExercise(
     name="open_lines",
     parameters=("board",),
-    cases=lambda: [(board,) for board in _played(ConnectFour(), 12)[::4] + _ends()[:4]],
+    cases=lambda: [(board,) for board in _played(ConnectFour(), 12)[::4]],
     right=lambda board: [sum(_worth(board, line) for line in board.lines)],
     why=_why_total,
     originals=[open_lines],
@@ -217,20 +213,10 @@ def _never_below_a_loss(board: Board, depth: int) -> float:
     return max(-1, *values) if board.turn == ONE else min(1, *values)
 
 
-class _SureWin(int):
-    def __repr__(self) -> str:
-        return "1,000 or more" if self > 0 else "-1,000 or less"
-
-
-def _right_guessing(board: Board, depth: int) -> list[float]:
-    value = _guessing(board, depth)
-    return [_SureWin(value) if abs(value) == _WIN else value]
-
-
 def _why_guessed(board: Board, depth: int) -> str:
     if abs(value := _guessing(board, depth)) == _WIN:
         winner = "X" if value > 0 else "O"
-        return f"That is a sure win for {winner}, which has to outweigh any guess."
+        return f"That is a sure win for {winner}, so any number further from 0 will do too."
     return "That is the guess that best play leads to."
 
 
@@ -248,7 +234,7 @@ WIN_OUTWEIGHS = FunctionExercise(
     name="win_outweighs",
     parameters=("board", "depth"),
     cases=lambda: sorted(_searches(), key=lambda case: (case[0].is_over, case[1] != 1)),
-    right=_right_guessing,
+    right=lambda board, depth: [_guessing(board, depth)],
     why=_why_guessed,
     tidy=_any_large_win,
     originals=[look_ahead],

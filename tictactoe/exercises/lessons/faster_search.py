@@ -1,11 +1,11 @@
 """Lesson 07b."""
 
-from functools import cache
 from typing import Any
 
+from ..._training import colours
 from ...board import Board
-from ...search import mirror_images
-from ...tokens import MARKS, Square
+from ...forks import winning_squares
+from ...tokens import MARKS
 from ..cases import smallest_unfinished_first
 from ..definitions import Complaint, FunctionExercise, Question, ValueExercise
 
@@ -25,17 +25,8 @@ BAD_ORDER = Question(
 )
 
 
-def wins_at_once(board: Board) -> list[Square]:
-    return [move for move in board.moves if board.play(*move).winner]
-
-
-def _wins_first(board: Board) -> tuple[Square, ...]:
-    wins = wins_at_once(board)
-    return (*wins, *(move for move in board.moves if move not in wins))
-
-
 def _why_first(board: Board) -> str:
-    if wins := wins_at_once(board):
+    if wins := winning_squares(board, board.turn):
         return f"{MARKS[board.turn]} wins at once at {' or '.join(map(str, wins))}."
     return f"{MARKS[board.turn]} cannot win at once, so the order stays as it is."
 
@@ -44,7 +35,7 @@ WINS_FIRST = FunctionExercise(
     name="wins_first",
     parameters=("board",),
     cases=smallest_unfinished_first,
-    right=lambda board: [_wins_first(board)],
+    right=lambda board: [tuple(sorted(board.moves, key=lambda m: not board.play(*m).winner))],
     why=_why_first,
     hints=[
         "Sort the moves into two lists as you loop over them. `+` joins two lists.",
@@ -90,21 +81,8 @@ COUNT_ROUTES = ValueExercise(
 )
 
 
-@cache
-def _different_moves(board: Board) -> tuple[Square, ...]:
-    first_moves: dict[frozenset[Board], Square] = {}
-    for move in board.moves:
-        first_moves.setdefault(_shape(board.play(*move)), move)
-    return tuple(first_moves.values())
-
-
-@cache
-def _shape(board: Board) -> frozenset[Board]:
-    return frozenset(mirror_images(board))
-
-
 def _why_different(board: Board) -> str:
-    repeats = [move for move in board.moves if move not in _different_moves(board)]
+    repeats = [move for move in board.moves if move not in colours(board)]
     if not repeats:
         return "No two of its children are mirror images."
     return f"The child after {repeats[0]} is a mirror image of an earlier one."
@@ -120,7 +98,7 @@ DIFFERENT_MOVES = FunctionExercise(
     parameters=("board",),
     cases=_opening_boards,
     step_cost=1.5,
-    right=lambda board: [_different_moves(board)],
+    right=lambda board: [tuple(colours(board))],
     why=_why_different,
     hints=[
         "Two children are mirror images when `standard` gives the same text for both.",

@@ -6,9 +6,9 @@ from typing import Any
 
 from ... import Board, random_move
 from ...analysis import positions
-from ...learning import Box, Matchboxes, reward
+from ...learning import Matchboxes, reward
 from ...search import mirror_images
-from ...tokens import ONE, TWO, Square
+from ...tokens import ONE, TWO
 from ...trees import value_of
 from ..cases import unless_in_play
 from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
@@ -63,8 +63,6 @@ REWARD = FunctionExercise(
     reasoning="A draw earns a bead because, against a good player, it is the best to be had.",
 )
 
-Drawn = list[tuple[Box, Square]]
-
 
 @cache
 def _games() -> list[Case]:
@@ -77,15 +75,10 @@ def _games() -> list[Case]:
     return sorted(cases, key=lambda case: len(case[1]))
 
 
-def _boxes_after(end: Board, drawn: Drawn) -> list[Box]:
-    return [box | {move: box[move] + reward(end)} for box, move in drawn]
-
-
 def _boxes_in_words(result: object, after: Case, before: Case) -> str:
-    for (box, move), (got, _), right in zip(
-        before[1], after[1], _boxes_after(*before), strict=True
-    ):
-        if got != right:
+    (end, drawn), (_, boxes) = before, after
+    for (box, move), (got, _) in zip(drawn, boxes, strict=True):
+        if got != box | {move: box[move] + reward(end)}:
             return f"it left the box `{box}`, from which {move} was drawn, as `{got}`"
     return _REWARDED
 

@@ -10,13 +10,7 @@ from ...analysis.records import Record
 from ...forks import unbeatable_move, winning_squares
 from ...tokens import MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn
-from ..definitions import (
-    Complaint,
-    FunctionExercise,
-    PlayerExercise,
-    Question,
-    ValueExercise,
-)
+from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
 
 

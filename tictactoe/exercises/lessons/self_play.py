@@ -88,15 +88,10 @@ def _towards(old: float, target: float) -> float:
     return old + STEP * (target - old)
 
 
-def _updates() -> list[Case]:
-    cases = enumerate(_boards_and_guesses())
-    return [(board, _EIGHTHS[n % len(_EIGHTHS)], guesses) for n, (board, guesses) in cases]
-
-
 NEW_GUESS = FunctionExercise(
     name="new_guess",
     parameters=("board", "old", "guesses"),
-    cases=_updates,
+    cases=lambda: [(b, _EIGHTHS[n % 17], g) for n, (b, g) in enumerate(_boards_and_guesses())],
     right=lambda board, old, guesses: [About(_towards(old, _best(board, guesses)))],
     why=lambda board, old, guesses: f"{_why_best(board, guesses)} Go halfway to it from {old}.",
     hints=[

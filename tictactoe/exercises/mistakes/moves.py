@@ -1,6 +1,6 @@
 """Mistakes in a function that chooses a square."""
 
-from ... import EMPTY, next_winning_move, other
+from ... import next_winning_move, other
 from ..._arguments import as_square
 from ...priorities import block, safe_square
 from ..definitions import Behaviour, Mistake, Trial
@@ -33,12 +33,7 @@ def _takes_any_safe_square(behaviour: Behaviour) -> bool:
 
 
 ANY_MOVE = [
-    Mistake("row and column swapped", "it gives `(column, row)`. The row comes first.", _swaps),
-    Mistake(
-        "taken square",
-        "whenever it is wrong, the square that it gives is taken.",
-        lambda did: did.only_fails(lambda t: t.board.get(*t.got) != EMPTY),
-    ),
+    Mistake("row and column swapped", "it gives `(column, row)`. The row comes first.", _swaps)
 ]
 
 PRIORITIES = [

@@ -6,7 +6,7 @@ from math import inf
 
 from ...board import Board
 from ...search import score
-from ...tokens import MARKS, ONE, TWO, other
+from ...tokens import ONE
 from ...tracing import trace_search
 from ...tracing.proofs import UNKNOWN
 from ...trees import children, value_of
@@ -29,16 +29,6 @@ def _from_zero(pick: Pick) -> Pick:
     return lambda values: pick([0, *values])
 
 
-@cache
-def _one_side_only(board: Board, token: int, picks: int, takes_turns: bool) -> int:
-    """Every mark is `token`'s, though the picking may change sides."""
-    if board.is_over:
-        return score(board)
-    then = other(picks) if takes_turns else picks
-    values = [_one_side_only(board.place(*m, token), token, then, takes_turns) for m in board.moves]
-    return max(values) if picks == ONE else min(values)
-
-
 def _at_the_end(test: Callable[[Trial], object]) -> Callable[[Behaviour], bool]:
     """Is it wrong on exactly those finished games of which this is true?"""
 
@@ -57,14 +47,6 @@ def _has_no_score(trial: Trial) -> bool:
 def _scores_wins_as_losses(behaviour: Behaviour) -> bool:
     sides = {trial.board.winner for trial in behaviour.wrong if trial.board.is_over} - {None}
     return _at_the_end(lambda t: t.board.winner in sides and t.got == -t.right[0])(behaviour)
-
-
-def _stays_infinite(behaviour: Behaviour) -> str:
-    going_on = [trial for trial in behaviour.trials if trial.board.moves]
-    for side, dream in ((TWO, -inf), (ONE, inf)):
-        if {trial.got for trial in going_on if trial.board.turn == side} == {dream}:
-            return f"{MARKS[side]} is to move, it gives `{dream}`"
-    return ""
 
 
 def _gives_a_value_unsearched(behaviour: Behaviour) -> bool:
@@ -125,13 +107,6 @@ VALUES = [
         _minimax_with(_from_zero(max), min),
         _minimax_with(max, _from_zero(min)),
     ),
-    Mistake.like(
-        "same side twice",
-        "its values are those of a game in which the same side makes every move.",
-        lambda board: _one_side_only(board, board.turn, board.turn, False),
-        lambda board: _one_side_only(board, board.turn, board.turn, True),
-    ),
-    Mistake("stays infinite", "whenever {}, which is no board's value.", _stays_infinite),
 ]
 
 CACHES_A_BOUND = Mistake(

@@ -5,7 +5,7 @@ from collections import Counter
 from ...board import Board, lines_of
 from ...lines import DI, DJ, direction_of, name_line
 from ...tokens import EMPTY, Line
-from ..definitions import Behaviour, Mistake, Trial
+from ..definitions import Behaviour, Mistake
 
 _KINDS = ("a rising diagonal", "a row", "a falling diagonal", "a column")
 
@@ -42,18 +42,6 @@ def _is_misled_by_empty_lines(behaviour: Behaviour) -> bool:
         lambda board, token: bool(lines_of(board, EMPTY) or lines_of(board, token)),
         lambda board, token: bool(lines_of(board, EMPTY) or board.winner),
     )
-
-
-def _only_one_diagonal(behaviour: Behaviour) -> bool:
-    """It sees each diagonal at times, and misses one only when it has a corner of the other."""
-
-    def has_another_corner(trial: Trial) -> bool:
-        board, token = trial.case
-        corners = [each for each in ((0, 0), (0, 2), (2, 0), (2, 2)) if board.get(*each) == token]
-        kinds = set(map(direction_of, lines_of(board, token)))
-        return trial.got is False and kinds in ({0}, {2}) and len(corners) > 2
-
-    return behaviour.only_fails(has_another_corner)
 
 
 def _has_wrapped_line(board: Board, token: int) -> bool:
@@ -102,11 +90,6 @@ ON_3_BY_3 = [
         "lines missed",
         "it {}. One line proves a win, and False is only known after every line has been tried.",
         _lines_seen,
-    ),
-    Mistake(
-        "one diagonal",
-        "it misses a diagonal, but only when the player has a corner of the other one too.",
-        _only_one_diagonal,
     ),
     _WRAPS,
 ]
