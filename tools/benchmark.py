@@ -1,6 +1,6 @@
 """Measure what a learner waits for, and print a Markdown table.
 
-    python tools/benchmark.py [clicks] [lessons] [checks] [tournament]
+    python tools/benchmark.py [clicks] [lessons] [checks] [lines] [tournament]
 
 Times are by the wall clock, so run it on a quiet machine. Clicks and lessons need Chromium, and
 the memory figure needs Linux. The exit status is 1 if a target is missed.
@@ -9,12 +9,13 @@ the memory figure needs Linux. The exit status is 1 if a target is missed.
 import argparse
 import io
 import itertools
+import random
 import re
 import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,11 +23,14 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tests.browser.lab import Lab, Notebook
+from tests.checker import cells
 from tests.lessons import CORE, LESSONS, exercise_in, number_of, run, with_model_answer
 from tictactoe import Board, RulePlayer, unbeatable_move
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
-from tictactoe.exercises.definitions import SearchExercise
+from tictactoe.exercises.checker import run_check
+from tictactoe.exercises.definitions import FunctionExercise, SearchExercise
+from tictactoe.exercises.edits import Editor, Source
 from tictactoe.widgets import tournament
 
 Row = tuple[str, float, float, str]  # what, the measurement, its target, their unit
@@ -121,6 +125,32 @@ def checks() -> Iterator[Row]:
         yield f"Stopping an endless loop that {verb}", slowest, target, " s"
 
 
+def with_slips(name: str, count: int) -> Any:
+    """The model answer after some seeded edits, each of which leaves it wrong."""
+    dice, source = random.Random(name), cells.model(name)
+    while count:
+        edit = dice.choice([e for e in Editor(Source(source), [], "").edits() if e.rank == 0])
+        with suppress(SyntaxError, NameError):
+            _, function = cells.run(name, edit.text)
+            if run_check(exercises()[name], function, finds_line=False).board:
+                source, count = edit.text, count - 1
+    return function
+
+
+def lines() -> Iterator[Row]:
+    """With two slips there is seldom a line to find, so the whole budget is spent."""
+    extra = {}
+    for name, count in itertools.product(exercises(), (1, 2)):
+        if isinstance(exercise := exercises()[name], FunctionExercise):
+            judge = partial(run_check, exercise, with_slips(name, count))
+            extra[name, count] = timed(judge) - timed(partial(judge, finds_line=False))
+    (name, _), seconds = max(extra.items(), key=lambda item: item[1])
+    what = (
+        f"Looking for the line (`{name}`; the median is {statistics.median(extra.values()):.1f} s)"
+    )
+    yield what, seconds, 3, " s"
+
+
 def tournaments() -> Iterator[Row]:
     *urgent, last = unbeatable_move.rules
     orders = itertools.cycle(itertools.permutations(urgent))
@@ -135,7 +165,13 @@ def tournaments() -> Iterator[Row]:
     yield what, cost[300] / cost[30], 1, "×"
 
 
-PARTS = {"clicks": clicks, "lessons": lessons, "checks": checks, "tournament": tournaments}
+PARTS = {
+    "clicks": clicks,
+    "lessons": lessons,
+    "checks": checks,
+    "lines": lines,
+    "tournament": tournaments,
+}
 
 
 def main(parts: dict[str, Callable[[], Iterator[Row]]], description: str | None) -> int:

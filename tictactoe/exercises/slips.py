@@ -106,7 +106,7 @@ class _Search:
     def _failure(self, function: Any, cases: list[Case], steps: int, **watch: Any) -> Trial | None:
         for case in cases:
             trial = self.bench.trial(function, case, steps + 50 * self.bench.boards(case), **watch)
-            self.left -= self.bench.cost(trial) + trial.outcome.steps * bool(watch)
+            self.left -= self.bench.cost(trial) + 2 * trial.outcome.steps * bool(watch)
             if trial.outcome.problem and trial.outcome.problem.kind == "time":
                 self.left = 0
             if case is self.cases[0] and not (watch or trial.outcome.problem):

@@ -237,6 +237,7 @@ WIN_OUTWEIGHS = FunctionExercise(
     right=lambda board, depth: [_guessing(board, depth)],
     why=_why_guessed,
     tidy=_any_large_win,
+    step_cost=1,
     originals=[look_ahead],
     starter=_GUESSING.format(""),
     mistakes=[

@@ -78,7 +78,7 @@ TOKEN_AHEAD = FunctionExercise(
 
 
 def _every_start_and_direction() -> list[Case]:
-    boards = [Board(), Board(rows=3, cols=4), Board(rows=5, cols=3)]
+    boards = [Board(), Board(rows=3, cols=4), Board("X.O/.X./O../.X./..O")]
     return [(board, i, j, d) for board in boards for i, j in board.squares for d in range(4)]
 
 
