@@ -25,6 +25,9 @@ def test_type_a_wrong_answer_read_the_report_and_step_through_it(lab):
         expect(cell.locator(".ttt-code")).to_contain_text("line[0][1] != line[1][1]")
         cell.get_by_role("button", name="End", exact=True).click()
         expect(cell).to_contain_text("Return False.")
+        expect(cell).to_contain_text("Look at line 3")
+        cell.get_by_role("button", name="Hint").click()
+        expect(cell).to_contain_text("Hint for your line 3")
         cell.get_by_role("button", name="Hint").click()
         expect(cell).to_contain_text("Hint 1 of 3")
         assert lesson.errors() == []
