@@ -59,7 +59,7 @@ USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, b
 @pytest.mark.parametrize(
     ("sources", "line", "words"),
     [
-        ([HELPER, USES_HELPER], 2, "line 2, in fits: return 0 <= n <= size"),
+        ([HELPER, USES_HELPER], 2, "line 2, in fits. One small change"),
         ([f"from functools import cache\n@cache\n{HELPER}\n{USES_HELPER}"], 4, "in fits"),
         (
             ["def f(b, i, j, low=1):\n    return low <= i < b.rows and low <= j < b.cols"],

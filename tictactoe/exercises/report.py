@@ -89,8 +89,8 @@ class Report:
     def _html(self) -> str:
         headline, colour = _HEADLINES[self.status]
         words = paragraph(headline, bold=self.status != "not attempted")
-        words += "".join(map(paragraph, self._sentences()))
         words += listing(self.tree, size=13) if self.tree else ""
+        words += "".join(map(paragraph, self._sentences()))
         if self.board:
             picture = board_image(self.board, Overlay(strike=False))
             words = beside(picture, f'<div style="max-width:540px">{words}</div>')

@@ -45,7 +45,7 @@ class Slip:
         proof = "makes your answer pass"
         if self.tried < self.cases:
             proof = f"made your answer right on all {self.tried:,} cases that it was then tried on"
-        return f"Look at {place}: `{self.text}`. One small change to that line {proof}."
+        return f"Look at {place}. One small change there {proof}. The line is: `{self.text}`"
 
 
 def find_slip(
