@@ -156,7 +156,8 @@ def test_the_search_leaves_no_trace_and_is_not_misled_by_a_memory(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "grows", ["x = x * x", "x *= x", "y += y", "y.extend(y)", "f(board, i * i, j)"]
+    "grows",
+    ["x = x * x", "x *= x", "y += y", "y.extend(y)", "y.append(str(y))", "f(board, i * i, j)"],
 )
 def test_an_edit_cannot_fill_the_memory(grows):
     _, function = run("on_board", "def f(board, i, j):\n    return 0")

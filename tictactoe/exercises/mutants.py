@@ -141,6 +141,10 @@ def _brakes(node: ast.stmt) -> list[ast.stmt]:
     match node:
         case ast.AugAssign(value=ast.Constant(value=1)):
             return []
+        case ast.Expr(
+            ast.Call(ast.Attribute(ast.Name(name), "append"), [ast.Call(ast.Name("str"))])
+        ):
+            return [_brake(f"{name}[-1]")]
         case (
             ast.AugAssign(target=grown)
             | ast.Assign(targets=[grown], value=ast.BinOp() | ast.IfExp() | ast.Tuple())

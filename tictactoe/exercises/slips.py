@@ -100,7 +100,8 @@ class _Search:
                 self.left -= COUNT_VISITS
                 if count_visits(function, _PRUNABLE) >= self.unpruned:
                     return False
-        steps = max(CALL_STEPS // 4, 3 * self.usual_steps)
+        most = min(CALL_STEPS // 4, int(CALL_STEPS / 2 / self.bench.exercise.step_cost))
+        steps = max(most, 3 * self.usual_steps)
         return not self._failure(self._built(mutant), self.cases, steps)
 
     def _failure(self, function: Any, cases: list[Case], steps: int, **watch: Any) -> Trial | None:
