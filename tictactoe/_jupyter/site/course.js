@@ -77,6 +77,15 @@ function explainWaits(kernel, notices) {
   });
 }
 
+/** A cell that is run before the lesson has a kernel would be passed over. */
+function waitForKernel(app) {
+  wrap(app.commands, "execute", (execute, id, args) => {
+    const session = app.shell.currentWidget?.sessionContext;
+    const tooSoon = /^(notebook|runmenu):run/.test(id) && session && !session.isReady;
+    return tooSoon ? session.ready.then(() => execute(id, args)) : execute(id, args);
+  });
+}
+
 function showNotices(app, notices) {
   const line = Object.assign(document.createElement("div"), { id: "ttt-notice", role: "status" });
   document.body.append(line);
@@ -103,6 +112,7 @@ function setUp(app) {
   keepPictures(contents);
   saveInTime(app);
   followInAddress(app);
+  waitForKernel(app);
   showNotices(app, notices);
   wrap(kernels, "connectTo", (connectTo, options) => {
     const kernel = connectTo(options);
