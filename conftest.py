@@ -11,8 +11,6 @@ def group_of(item):
     """Tests that share something slow stay together. So do a notebook's cells, in order."""
     if item.path.parent.name == "browser":
         return "browser"
-    if item.path.name == "test_every_lesson.py":
-        return item.name  # on the static site, where each starts its own Python
     if hasattr(getattr(item, "module", None), "solved"):
         return "solved"  # each lesson is run once with the model answers
     return item.path.stem

@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this che
 from playwright.sync_api import sync_playwright
 
 from tests.browser.lab import Lab, Notebook
-from tests.lessons import LESSONS, number_of
+from tests.lessons import LESSONS, cells, number_of
 from tests.site.host import Learner, build, serving, write_notebook
 from tools.benchmark import BARE_BUTTON, Row, main, timed
 
@@ -37,6 +37,7 @@ def hosted() -> Iterator[tuple[Any, Path]]:
         scratch = Path(name)
         shutil.copytree(LESSONS[0].parent, scratch / "lessons")
         write_notebook(scratch / "lessons" / "bare.ipynb", BARE_BUTTON)
+        write_notebook(scratch / "lessons" / "imports.ipynb", FIRST_IMPORT)
         build(scratch / "site", "--from", scratch / "lessons")
         with serving(scratch / "site") as server:
             yield server, scratch
@@ -77,16 +78,11 @@ def start() -> Iterator[Row]:
         yield f"The second visit ({seconds:.1f} s)", megabytes_sent(server), 0.5, " MB"
 
 
-def run_all(lesson: Notebook) -> float:
-    with lesson:
-        cell = lesson.cell("import")
-        source = lesson.source_of(cell)
-        lesson.set_source(cell, FIRST_IMPORT)
-        lesson.run(cell)
-        lesson.set_source(cell, source)
-        seconds = timed(lesson.run_all)
-        if errors := lesson.errors():
-            raise RuntimeError(errors)
+def run_all(notebook: Notebook, lesson: Path) -> float:
+    notebook.load(cells(lesson))
+    seconds = timed(notebook.run_all)
+    if errors := notebook.errors():
+        raise RuntimeError(f"{lesson.name} failed: {errors}")
     return seconds
 
 
@@ -96,8 +92,11 @@ def lessons() -> Iterator[Row]:
         Lab() as lab,
         Learner(lab.playwright, scratch / "profile", server.address) as learner,
     ):
+        hosts = lab.scratch(FIRST_IMPORT), learner.open("imports.ipynb")
+        for notebook in hosts:
+            notebook.run_all()
         for path in LESSONS:
-            native, site = run_all(lab.open(path.name)), run_all(learner.open(path.name))
+            native, site = (run_all(notebook, path) for notebook in hosts)
             what = f"Lesson {number_of(path)}, Run All: {site:.1f} s, natively {native:.1f} s"
             yield what, site / native, 2.5, "×"
 

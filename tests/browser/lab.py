@@ -87,10 +87,6 @@ class Notebook:
         cell.scroll_into_view_if_needed()
         return cell
 
-    def source_of(self, cell: Locator) -> str:
-        self.select(cell)
-        return str(self.page.evaluate(f"{PANEL}.content.activeCell.model.sharedModel.getSource()"))
-
     def set_source(self, cell: Locator, source: str) -> None:
         self.select(cell)
         self.page.evaluate(
@@ -101,6 +97,21 @@ class Notebook:
         self.select(cell)
         self.command("notebook:run-cell")
         self.settle()
+
+    def load(self, cells: list[Any]) -> None:
+        """Put other cells in this notebook, for a kernel that is slow to start. It forgets its
+        names, and keeps its imports."""
+        self.page.evaluate(
+            f"""cells => {{
+                const notebook = {PANEL}.model.sharedModel;
+                const old = notebook.cells.length;
+                notebook.insertCells(old, cells);
+                notebook.deleteCellRange(0, old);
+            }}""",
+            json.loads(json.dumps([{**cell, "id": secrets.token_hex(8)} for cell in cells])),
+        )
+        kernel = f"{PANEL}.sessionContext.session.kernel"
+        self._await(f"{kernel}.requestExecute({{code: '%reset -f'}}).done")
 
     def go_to_cell(self, index: int) -> None:
         self.page.evaluate(f"({PANEL}).content.activeCellIndex = {index}")

@@ -1,13 +1,12 @@
 import os
 import shutil
 
-import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import test_accidents, test_widgets_live
 from tests.browser.lab import NO_BROWSER, PATIENCE, find_browser
-from tests.lessons import LESSONS, with_model_answer
+from tests.lessons import LESSONS
 from tests.site.host import DISTRIBUTION, SUB_PATH, Learner, build, serving, write_notebook
 
 
@@ -21,14 +20,11 @@ def distribution():
 
 @pytest.fixture(scope="session")
 def lessons(tmp_path_factory):
-    """The course's, each also with its model answers, and the cells of the browser tests."""
+    """The course's, and the cells of the browser tests."""
     folder = tmp_path_factory.mktemp("lessons")
     for path in LESSONS:
         shutil.copy(path, folder)
-        notebook = nbformat.read(path, 4)
-        for cell in notebook.cells:
-            cell.source = with_model_answer(cell)
-        nbformat.write(notebook, folder / f"solved-{path.name}")
+    write_notebook(folder / "blank.ipynb", "")
     write_notebook(folder / "widgets.ipynb", *test_widgets_live.CELLS)
     write_notebook(folder / "accidents.ipynb", *test_accidents.CELLS)
     return folder

@@ -92,13 +92,10 @@ def test_work_is_kept_handed_in_and_carried_away(distribution, playwright, tmp_p
             file = {"name": "00-play.ipynb", "mimeType": "", "buffer": hand_in.read_bytes()}
             choosing.value.set_files(file)
             page.get_by_role("button", name="Overwrite").click()
-            expect(page.locator(".jp-Dialog")).to_have_count(0)
-            page.wait_for_timeout(2000)
-            page.get_by_text("00-play.ipynb").first.dblclick()
             shows_the_work(page)
 
             page.evaluate(f"{PANEL}.context.rename('mine.ipynb')")
-            page.evaluate("jupyterapp.commands.execute('docmanager:open', {path: '00-play.ipynb'})")
+            page.locator(".jp-DirListing-item", has_text="00-play.ipynb").dblclick()
             page.wait_for_function(f"{PANEL}.model?.toString().includes('my_move = ...')")
 
     marks = tmp_path / "marks.csv"
