@@ -11,10 +11,11 @@ CELLS = [
     "print('under way')\nwhile True:  # spin\n    for n in range(3):\n        if n > 5:\n"
     "            pass",
     "print('not', 'reached')",
-    "import time\nprint('under way')\nwhile True:  # nap\n    time.sleep(0.01)",
+    "import time\nprint('under way')\nwhile True:  # nap\n    time.sleep(600)",
     "while True:  # chatter\n    print('again')",
     "print('under way')\nwhile True:  # deaf\n    try:\n        while True:\n"
     "            abs(-1)\n    except:\n        pass",
+    "import functools\n@functools.cache\ndef deeper(n):\n    return deeper(n + 1)\ndeeper(0)",
     "from tictactoe.widgets import play\nplay()",
 ]
 
@@ -67,6 +68,13 @@ def test_a_loop_that_sleeps_or_prints_can_be_interrupted(notebook, text, sign):
     notebook.command("notebook:interrupt-kernel")
     expect(output_of(cell)).to_contain_text("You stopped this cell.")
     notebook.settle()
+
+
+def test_an_endless_recursion_is_an_error_and_spares_the_kernel(notebook):
+    cell = start(notebook, "deeper")
+    expect(output_of(cell)).to_contain_text("RecursionError")
+    notebook.run(later := notebook.cell("reached"))
+    expect(output_of(later)).to_have_text("not reached")
 
 
 def test_a_restart_ends_a_loop_that_swallows_the_interrupt(notebook):

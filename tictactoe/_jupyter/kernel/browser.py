@@ -6,6 +6,8 @@ revokes that blob to interrupt. While Python works, it looks a few times a secon
 is still there.
 """
 
+import inspect
+import time
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -40,6 +42,7 @@ def listen(shell: Any) -> None:
     from pyodide.code import run_js
 
     lookout, kernel = run_js(LOOKOUT), shell.kernel
+    doze = inspect.unwrap(time.sleep)
     pyodide_js.setInterruptBuffer(lookout)
 
     def begin(*_: object) -> None:
@@ -55,6 +58,15 @@ def listen(shell: Any) -> None:
         finally:
             end()
 
+    def sleep(seconds: float) -> None:
+        """Pyodide's own waits in its event loop, where an interrupt would miss the cell."""
+        end = time.monotonic() + seconds
+        doze(min(seconds, 0.1))
+        while (left := end - time.monotonic()) > 0:
+            pyodide_js.checkInterrupt()
+            doze(min(left, 0.1))
+
+    time.sleep = sleep  # type: ignore[assignment]
     shell.events.register("pre_run_cell", begin)
     shell.events.register("post_run_cell", end)
     kernel.comm_manager.comm_msg = on_click

@@ -106,12 +106,24 @@ function followInAddress(app) {
   }, 500);
 }
 
+/** On a tablet, custom.css hides the file list. Closing it gives its room to the lesson. */
+function makeRoom(app) {
+  const narrow = matchMedia("(width <= 900px)");
+  const close = () => {
+    const inLesson = document.activeElement.closest(".jp-NotebookPanel");
+    if (narrow.matches && inLesson) app.shell.collapseLeft();
+  };
+  narrow.addEventListener("change", close);
+  document.addEventListener("focusin", close);
+}
+
 function setUp(app) {
-  const { contents, kernels } = app.serviceManager;
+  const { contents, kernels, settings } = app.serviceManager;
   const [lifelines, notices] = [new Map(), new WeakMap()];
   keepPictures(contents);
   saveInTime(app);
   followInAddress(app);
+  makeRoom(app);
   waitForKernel(app);
   showNotices(app, notices);
   wrap(kernels, "connectTo", (connectTo, options) => {
@@ -121,7 +133,7 @@ function setUp(app) {
     return kernel;
   });
   // The slide show is a stored setting, so one that was left running would start again.
-  app.restored.then(() => app.commands.execute("deck:stop"));
+  settings.save("jupyterlab-slideshow:plugin", "{}");
 }
 
 // JupyterLite sets this just before it starts, and so before it opens a lesson.
