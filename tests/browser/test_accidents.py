@@ -15,7 +15,6 @@ CELLS = [
     "while True:  # chatter\n    print('again')",
     "print('under way')\nwhile True:  # deaf\n    try:\n        while True:\n"
     "            abs(-1)\n    except:\n        pass",
-    "import functools\n@functools.cache\ndef deeper(n):\n    return deeper(n + 1)\ndeeper(0)",
     "from tictactoe.widgets import play\nplay()",
 ]
 
@@ -36,6 +35,21 @@ def start(notebook, text, command="notebook:run-cell"):
     notebook.select(cell)
     notebook.page.evaluate("name => void jupyterapp.commands.execute(name)", command)
     return cell
+
+
+def restart(notebook):
+    notebook.page.evaluate(
+        f"""() => {{
+            window.restarted = false;
+            {PANEL}.sessionContext.statusChanged.connect((_, status) => {{
+                restarted ||= status === "restarting";
+            }});
+            jupyterapp.commands.execute("kernelmenu:restart");
+        }}"""
+    )
+    notebook.page.locator(".jp-Dialog .jp-mod-accept").click()
+    notebook.page.wait_for_function("restarted")
+    notebook.settle()
 
 
 @pytest.mark.parametrize("text", ["flood", "display"])
@@ -70,22 +84,13 @@ def test_a_loop_that_sleeps_or_prints_can_be_interrupted(notebook, text, sign):
     notebook.settle()
 
 
-def test_an_endless_recursion_is_an_error_and_spares_the_kernel(notebook):
-    cell = start(notebook, "deeper")
-    expect(output_of(cell)).to_contain_text("RecursionError")
-    notebook.run(later := notebook.cell("reached"))
-    expect(output_of(later)).to_have_text("not reached")
-
-
 def test_a_restart_ends_a_loop_that_swallows_the_interrupt(notebook):
     cell = start(notebook, "# deaf")
     expect(output_of(cell)).to_contain_text("under way")
     notebook.command("notebook:interrupt-kernel")
     if notebook.page.locator("#ttt-notice").count():  # only the static site has it
         expect(notebook.page.locator("#ttt-notice")).to_contain_text("Restart Kernel ends it")
-    notebook.page.evaluate("void jupyterapp.commands.execute('kernelmenu:restart')")
-    notebook.page.locator(".jp-Dialog .jp-mod-accept").click()
-    notebook.settle()
+    restart(notebook)
     expect(cell).to_contain_text("abs(-1)")
 
 

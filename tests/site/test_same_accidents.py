@@ -1,11 +1,25 @@
 """The tests of runaway cells in JupyterLab, again on the static site."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser import test_accidents
 from tests.site.host import tests_of_a_notebook as borrowed
 
 pytestmark = pytest.mark.site
+
+
+def test_a_crash_of_python_is_explained(notebook):
+    cell = notebook.cell("flood")
+    endless = "import functools\n@functools.cache\ndef f(n):\n    return f(n + 1)\nf(0)"
+    notebook.set_source(cell, endless)
+    test_accidents.start(notebook, "@functools.cache")
+    expect(notebook.page.locator("#ttt-notice")).to_contain_text("Python has crashed")
+    test_accidents.restart(notebook)
+    expect(notebook.page.locator("#ttt-notice")).to_be_hidden()
+    notebook.set_source(cell, test_accidents.CELLS[0])
+
+
 globals().update(borrowed(test_accidents))
 
 

@@ -15,7 +15,7 @@ from .owners import is_learners
 from .problems import Kind, Place, Problem, problem_at
 
 # Enough to fill a 19×19 board, and well short of Python's own limit. In a browser there is less
-# room: about 200 calls through @cache overflow its stack, which ends the kernel.
+# room: a few hundred calls through @cache overflow its stack, which ends the kernel.
 MAX_DEPTH = 120 if sys.platform == "emscripten" else 400
 # The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
 # that is about a thousandth of an ordinary computer's.

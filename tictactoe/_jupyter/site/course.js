@@ -7,6 +7,9 @@ const NOT_LOADED =
   "Python has still not loaded. Check your connection, and reload the page. Your work is saved.";
 const NOT_STOPPED =
   "The cell has not stopped yet. Kernel ▸ Restart Kernel ends it, and keeps what you wrote.";
+const CRASHED =
+  "Python has crashed, which a recursion with no end can cause. " +
+  "Kernel ▸ Restart Kernel starts it again, and keeps what you wrote.";
 
 /** Run `replacement(original, ...arguments)` in place of a method. */
 function wrap(owner, name, replacement) {
@@ -77,6 +80,19 @@ function explainWaits(kernel, notices) {
   });
 }
 
+/** A browser's stack can overflow before Python's does. Only the kernel's worker hears of it. */
+function explainCrashes(app, notices) {
+  window.Worker = class extends Worker {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", ({ data }) => {
+        const kernel = app.shell.currentWidget?.sessionContext?.session?.kernel;
+        if (kernel && data?._logMessage?.data?.includes("fatal error")) notices.set(kernel, CRASHED);
+      });
+    }
+  };
+}
+
 /** A cell that is run before the lesson has a kernel would be passed over. */
 function waitForKernel(app) {
   wrap(app.commands, "execute", (execute, id, args) => {
@@ -125,6 +141,7 @@ function setUp(app) {
   followInAddress(app);
   makeRoom(app);
   waitForKernel(app);
+  explainCrashes(app, notices);
   showNotices(app, notices);
   wrap(kernels, "connectTo", (connectTo, options) => {
     const kernel = connectTo(options);
