@@ -53,6 +53,9 @@ def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, mon
     assert copied == {path.name for path in LESSONS.glob("*.ipynb")}
     subprocess.run([shutil.which("tictactoe-handouts", path=scripts)], check=True)
     assert len(list(Path("handouts").glob("*.html"))) == len(copied)
+    subprocess.run([shutil.which("tictactoe-site", path=scripts), "--help"], check=True)
+    (builder,) = scripts.parent.rglob("tictactoe/_jupyter/site")
+    assert {"course.js", "front.html"} <= {path.name for path in builder.iterdir()}
 
     with InstalledLab(tmp_path / "my lessons", command) as lab, lab.visit("/") as lesson:
         lesson.run_all()
