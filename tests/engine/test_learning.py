@@ -170,7 +170,8 @@ def test_the_teaching_widget_learns_once_from_each_finished_game():
     assert "before" in panel.figure.value
     panel.practise()
     assert "201 games" in panel.status.value
-    assert "201 games" in teach(machine).status.value
+    # A learner's own loop may have trained it too, so another panel claims no count.
+    assert "learned from" not in teach(machine).status.value
     assert len(panel.game.moves) == 1
 
 

@@ -11,6 +11,7 @@ from .._drawing.palette import GRID, INK, YELLOW_TINT
 from .._guard.problems import describe_error
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_ARROWS = {"ttt-up", "ttt-down"}  # the classes of buttons that hide their names
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
 .ttt td, .ttt th {{ border-bottom: 1px solid var(--jp-border-color2); }}
@@ -168,7 +169,7 @@ def _still_control(control: w.Widget) -> str:
         text = f"{text} {control.label}"
     elif isinstance(control, w.Checkbox):
         text = f"{'☑' if control.value else '☐'} {text}"
-    elif isinstance(control, w.Button) and not control._dom_classes:
+    elif isinstance(control, w.Button) and _ARROWS.isdisjoint(control._dom_classes):
         frame = f";border:1px solid {GRID};padding:2px 8px;margin:1px 0"
     else:
         return ""
