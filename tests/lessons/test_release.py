@@ -107,11 +107,9 @@ def definitions_in(source):
     return ast.unparse(ast.Module([*kept, ast.Pass()], []))
 
 
-@pytest.mark.parametrize("whole", [False, pytest.param(True, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("name", "cells"), entries_of("lessons.json"))
-def test_a_saved_lesson_runs_before_and_after_its_exercises_are_answered(name, cells, whole):
-    """Short of whole, a slow cell only imports and defines, and only cecc810 is answered."""
-    assert (ROOT / "notebooks" / name).is_file()
+def run_saved(cells, whole, answering):
+    # 9789877's outputs were saved with no exercise answered, and some depend on an answer.
+    is_as_saved = True
     names = new_namespace()
     for cell in cells:
         if cell.get("slow") and not whole:
@@ -119,18 +117,29 @@ def test_a_saved_lesson_runs_before_and_after_its_exercises_are_answered(name, c
             continue
         with redirect_stdout(StringIO()) as printed:
             value = run_cell(cell["source"], names)
-        if "shows" in cell:
+        if "shows" in cell and is_as_saved:
             assert printed.getvalue() + ("" if value is None else pretty(value)) == cell["shows"]
         if "answered" in cell:
             assert "Not attempted" in repr(value)
-            if not whole and cells not in ALWAYS_ANSWERED:
+            if not answering:
                 continue
+            is_as_saved = cells in ALWAYS_ANSWERED
             report = run_cell(cell["answered"], names)
             assert report.passed, report
             assert str(hint(report.exercise.name)).startswith("Hint 1")
             assert str(solution(report.exercise.name))
         elif hasattr(value, "_repr_html_"):
             assert value._repr_html_()
+
+
+@pytest.mark.parametrize("whole", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("name", "cells"), entries_of("lessons.json"))
+def test_a_saved_lesson_runs_before_and_after_its_exercises_are_answered(name, cells, whole):
+    """Short of whole, a slow cell only imports and defines, and only cecc810 is answered."""
+    assert (ROOT / "notebooks" / name).is_file()
+    run_saved(cells, whole, answering=cells in ALWAYS_ANSWERED)
+    if whole and cells not in ALWAYS_ANSWERED:
+        run_saved(cells, whole, answering=True)
 
 
 def test_the_recipe_for_adding_an_exercise(tmp_path, monkeypatch, request):
