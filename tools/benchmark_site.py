@@ -49,7 +49,7 @@ def seconds_to_button(learner: Learner, notebook: str, button: str) -> float:
     page = learner.visit(f"lab/index.html?path={notebook}")
     page.locator(".jp-CodeCell .cm-content").first.click()
     page.keyboard.press("Shift+Enter")
-    page.get_by_role("button", name=button, exact=True).wait_for()
+    page.locator(".jp-OutputArea").get_by_role("button", name=button, exact=True).wait_for()
     return time.perf_counter() - start
 
 
