@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 import nbformat
+from IPython.display import display
 
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.help import source_of
@@ -59,6 +60,7 @@ def with_model_answer(cell):
 
 def new_namespace():
     module = sys.modules["lesson"] = ModuleType("lesson")
+    module.display = display  # a built-in in a notebook
     return vars(module)
 
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 import pytest
 
 from tests.lessons import LESSONS, cells, exercise_in, number_of, run_cell, solved
+from tictactoe import is_win
+from tictactoe.exercises import check, ready
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.help import source_of
 from tictactoe.widgets import show_file
@@ -96,3 +98,16 @@ def test_a_lesson_shows_how_to_read_its_file(path):
 def test_a_file_that_is_not_in_the_package_gets_the_list_of_those_that_are(name):
     with pytest.raises(ValueError, match=r"Try one of: .*board\.py"):
         show_file(name)
+
+
+def test_a_cell_waits_for_the_exercises_that_have_not_passed(monkeypatch, capsys):
+    monkeypatch.setattr("tictactoe.exercises._latest", {})
+    assert not ready("is_win", "minimax")
+    assert "exercise is_win to pass, and then for minimax." in capsys.readouterr().out
+    check("is_win", is_win)
+    assert ready("is_win")
+    assert capsys.readouterr().out == ""
+    check("is_win", ...)
+    assert not ready("is_win")
+    with pytest.raises(ValueError, match="is_win"):
+        ready("is_wn")

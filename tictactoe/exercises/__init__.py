@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from ..analysis.records import Status
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
-from .help import Help, model_answer, next_hint, tally
+from .help import Help, model_answer, next_hint, tally, waiting_for
 from .own import exercise
 from .report import Report
 
 if TYPE_CHECKING:
     from .quiz import QuestionPanel
 
-__all__ = ["check", "exercise", "hint", "passed_so_far", "question", "solution"]
+__all__ = ["check", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
 
 _latest: dict[str, Report] = {}
 _finds_lines = True  # marking has no use for them
@@ -53,9 +53,21 @@ def solution(name: str) -> Help:
 
 def passed_so_far(*names: str) -> Help:
     """One line on which of these exercises passed when they were last checked, in this run."""
-    for name in names:
-        look_up(name, exercises())
-    return tally({name: name in _latest and _latest[name].passed for name in names})
+    return tally({name: _has_passed(name) for name in names})
+
+
+def ready(*names: str) -> bool:
+    """Have these exercises passed, in this run? If not, show which one is awaited."""
+    if missing := [name for name in names if not _has_passed(name)]:
+        from IPython.display import display
+
+        display(waiting_for(missing))
+    return not missing
+
+
+def _has_passed(name: str) -> bool:
+    look_up(name, exercises())
+    return name in _latest and _latest[name].passed
 
 
 def question(name: str) -> "QuestionPanel":

@@ -76,5 +76,12 @@ def tally(passed: dict[str, bool]) -> Help:
     return Help(text.replace("`", ""), note(paragraph(unbroken)))
 
 
+def waiting_for(names: list[str]) -> Help:
+    first, *others = (f"`{name}`" for name in names)
+    then = f", and then for {', '.join(others)}" if others else ""
+    text = f"This cell is waiting for the exercise {first} to pass{then}. Run it again after that."
+    return Help(text.replace("`", ""), note(paragraph(text)))
+
+
 def source_of(exercise: Exercise) -> str:
     return textwrap.dedent(exercise.answer).strip()
