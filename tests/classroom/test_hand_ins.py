@@ -180,6 +180,29 @@ def test_no_two_students_share_a_row_however_a_class_is_named(style):
             assert len(set(found)) == len({file.path for file in files}), files
 
 
+@pytest.mark.parametrize(
+    ("work", "students"),
+    [
+        ({"ann": 'check("a", a)', "bo": "check('a', f)"}, ["late/ann", "late/bo"]),
+        ({"ann": "def a(): 1", "x/bo": "def a(): 2"}, ["late/ann", "late/x/bo"]),
+        ({"one": 'def f(): 1\ncheck("a", f)', "two": 'def f(): 1\ncheck("b", f)'}, ["late"]),
+        ({"a": 'check("a", a)', "a-Copy1": 'check("a", a)', "Untitled": ""}, ["late"]),
+    ],
+)
+def test_the_same_work_under_two_names_in_one_folder_gets_two_rows(collect, work, students):
+    files = {
+        f"late/{name}.ipynb": json.dumps(
+            {"cells": [{"cell_type": "code", "source": code}]}
+        ).encode()
+        for name, code in work.items()
+    }
+    late = collect(files | {"Cy.ipynb": b"", "late/helper.py": b""})["late"]
+    found = hand_ins.rivals_apart(hand_ins.HandIn("late", "", late))
+    assert [each.student for each in found] == students
+    assert all("helper.py" in [file.name for file in each.files] for each in found)
+    assert len(hand_ins.rivals_apart(hand_ins.HandIn("Ann", "1234", late))) == 1
+
+
 def test_every_lesson_is_known_by_name():
     lessons = {path.stem for path in (ROOT / "notebooks").glob("*.ipynb")}
     assert lessons

@@ -122,7 +122,7 @@ def test_the_teacher_is_warned_and_told_what_was_hard(marked):
     assert "no sandbox" in marked.printed
     assert "5 of 5: " in marked.printed
     assert "Hardest exercises:\n  count_marks: 0 of 3 passed" in marked.printed
-    assert re.search(r"Commonest mistakes:\n  .+ \(in free\): 1 student", marked.printed)
+    assert re.search(r"Commonest mistakes:\n  .+ \(in free\): 1 student: =1\+1", marked.printed)
 
 
 def test_nothing_is_changed_or_overwritten(marked, capsys):
@@ -311,7 +311,7 @@ def test_a_fault_of_the_computer_is_retried_and_is_no_verdict(
 def test_a_full_disk_in_a_cell_is_not_that_cells_error(tmp_path):
     cells = [f"raise OSError({errno.ENOSPC}, 'No space')"]
     with pytest.RaisesGroup(pytest.RaisesExc(OSError, match="No space")):
-        asyncio.run(rerun.Rerun(cells, tmp_path, [], 60).run())
+        asyncio.run(rerun.Rerun(cells, tmp_path, rerun.Settings(60)).run())
 
 
 @pytest.mark.parametrize(("most", "jobs"), [(175, 4), (10_000, 8)])
@@ -332,7 +332,7 @@ def test_the_limit_on_open_files_is_raised_or_else_kept_to(monkeypatch, most, jo
 def test_an_interrupt_leaves_no_kernel_behind(tmp_path):
     async def interrupt():
         cells = ["open('began', 'w').close()\nwhile True: pass"]
-        task = asyncio.create_task(rerun.Rerun(cells, tmp_path, [], 60).run())
+        task = asyncio.create_task(rerun.Rerun(cells, tmp_path, rerun.Settings(60)).run())
         while not (tmp_path / "began").exists() and not task.done():
             await asyncio.sleep(0.05)
         task.cancel()

@@ -424,6 +424,19 @@ def test_a_notebook_is_read_as_ipython_reads_it_and_its_forfeit_says_why(tmp_pat
     assert standings.forfeits["untouched"].startswith("Not attempted")
 
 
+@pytest.mark.usefixtures("_either_way")
+def test_a_file_that_is_untouched_or_borrowed_plays_and_is_flagged(tmp_path):
+    (tmp_path / "Ann.py").write_text(FIRST, encoding="utf-8")
+    (tmp_path / "Bo.py").write_text("from tictactoe import next_move as my_player")
+    (tmp_path / "Cy.py").write_text("def my_player(board): return board.moves[-1]")
+    standings = tournament(tmp_path, unbeatable_move)
+    assert len(standings.rows) == 4
+    assert list(standings.flags) == ["Ann", "Bo"]
+    for shown in (repr(standings), standings._repr_html_()):
+        assert "Ann is flagged. Its player is the lesson's starter" in shown
+        assert "course's own: the priorities" in shown
+
+
 def test_a_python_that_cannot_start_is_no_forfeit(tmp_path, monkeypatch):
     (tmp_path / "Ann.py").write_text(FIRST, encoding="utf-8")
     monkeypatch.setenv("PYTHONHOME", str(tmp_path))

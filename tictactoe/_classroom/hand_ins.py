@@ -1,5 +1,6 @@
 """Gather the hand-ins in a folder or a download, for marking and tournaments alike."""
 
+import re
 import shutil
 import unicodedata
 import zipfile
@@ -7,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path, PureWindowsPath
 from tempfile import NamedTemporaryFile
 
 from .owners import Owner, owners_of
-from .reading import File, kind_of, raise_if_the_computers
+from .reading import File, Unreadable, kind_of, raise_if_the_computers, read_cells, stem_of
 
 MAX_BYTES, MAX_FILES, MAX_NESTING = 500_000_000, 20_000, 3  # for a zip, with the zips inside it
 
@@ -24,6 +26,7 @@ class HandIn:
     student: str
     id: str
     files: list[File]
+    is_moodles: bool = False
 
 
 def collect(path: Path, scratch: Path) -> list[HandIn]:
@@ -38,8 +41,32 @@ def collect(path: Path, scratch: Path) -> list[HandIn]:
     namesakes, hand_ins = Counter(owner.name for owner in owned), []
     for (name, number, detail), files in owned.items():
         apart = readable(number or detail) if namesakes[name] > 1 else ""
-        hand_ins.append(HandIn(f"{name} ({apart})" if apart else name, number, files))
+        student = f"{name} ({apart})" if apart else name
+        hand_ins.append(HandIn(student, number, files, detail == "assignsubmission"))
     return sorted(hand_ins, key=lambda hand_in: hand_in.student.casefold())
+
+
+def rivals_apart(hand_in: HandIn) -> list[HandIn]:
+    """The same work under two names may be two students', as in late/ann and late/bo."""
+    notebooks = [file for file in hand_in.files if file.kind == "ipynb"]
+    claims = [(re.sub(r"-Copy\d+", "", file.name), _work_in(file)) for file in notebooks]
+    if hand_in.id or not any(a != b and x & y for (a, x), (b, y) in combinations(claims, 2)):
+        return [hand_in]
+    shared = [file for file in hand_in.files if file not in notebooks]
+    names = ["/".join([hand_in.student, *file.parts[1:]]) for file in notebooks]
+    return [
+        HandIn(readable(stem_of(name)), "", [file, *shared])
+        for name, file in zip(names, notebooks, strict=True)
+    ]
+
+
+def _work_in(notebook: File) -> set[str]:
+    """The exercises that it checks or, if none, the functions that it defines."""
+    try:
+        code = "\n".join(read_cells(notebook.path))
+    except Unreadable:
+        return set()
+    return set(re.findall(r"\bcheck\(\W+(\w+)", code) or re.findall(r"\bdef (\w+)", code))
 
 
 def copy_into(folder: Path, files: Iterable[File]) -> None:

@@ -26,7 +26,7 @@ _RECEIPT = re.compile(r"index\.html|submission_metadata\.yml|.+_attempt_[-\d]{19
 _UPLOAD = r"_(\d{3,}_|(?=(text|link)\.html))"  # Canvas's number for the file, or what was typed in
 _CANVAS = re.compile(r"(?P<name>[^\W\dA-Z][^\sA-Z]*?)_(LATE_|late_)?(?P<id>[1-9]\d*)" + _UPLOAD)
 _UNMISTAKABLE = [
-    re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]*_?"),  # Moodle
+    re.compile(r"(?P<name>.+?)_(?P<id>\d+)_(?P<detail>assignsubmission)_[a-z]*_?"),  # Moodle
     re.compile(r"(LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))" + _UPLOAD),  # Canvas
     re.compile(r"(?P<detail>.+)_(?P<name>[^_]+)_attempt_[-\d]{19}_"),  # Blackboard
 ]

@@ -38,12 +38,12 @@ class FileEntry:
         """Set it to work, and do not wait."""
         self._tell("card", board)
 
-    def finish_card(self, board: Board) -> Card:
-        answer: tuple[Card, dict[Board, Square], float, bool] = self._answer()
-        card, self._known, self._steps_left, self._remembers = answer
+    def finish_card(self, board: Board) -> tuple[Card, str]:
+        """With the reason for its flag, if it has one."""
+        card, self._known, self._steps_left, self._remembers, flag = self._answer()
         is_small = len(board.squares) <= SMALL_GAME
         self._repeats = is_small and not self._remembers and not card.ignores_seed
-        return card
+        return card, flag
 
     def game_move(self, board: Board, luck: str = "") -> Square:
         move = self._known.get(board)

@@ -65,16 +65,14 @@ def read_text(path: Path) -> str:
     return UnicodeDammit(data, declared, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
-def read_cells(path: Path) -> list[str]:
-    """The code of a notebook, in IPython's syntax."""
+def read_cells(path: Path, kind: str = "code") -> list[str]:
+    """The code of a notebook, in IPython's syntax, or its cells of another kind."""
     try:
         notebook = json.loads(read_text(path))
-        if "worksheets" in notebook:  # format 3
-            cells, key = [c for sheet in notebook["worksheets"] for c in sheet["cells"]], "input"
-        else:
-            cells, key = notebook["cells"], "source"
-        return ["".join(cell[key]) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError):
+        sheets = notebook.get("worksheets", [notebook])  # format 3 has those, and "input"
+        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] == kind]
+        return ["".join(cell["input" if "input" in cell else "source"]) for cell in cells]
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise Unreadable("It is damaged, or is not a Jupyter notebook.") from None
 
 

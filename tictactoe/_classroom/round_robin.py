@@ -16,6 +16,7 @@ from ..board import Board
 from ..tokens import ONE, TWO
 from . import loading
 from .entries import Entry
+from .flags import flag_of
 from .loading import Forfeit, code_of, contestant_for, load_player
 from .processes import HAS_PROCESSES, FileEntry
 from .reading import File
@@ -44,7 +45,8 @@ def round_robin(entries: Sequence[Entry], seed: int, progress: Status, board: Bo
         forfeits[name] += loading.why_undefined(forfeits[name], files[name])
     games = {pair: game for pair, game in event.games.items() if forfeits.keys().isdisjoint(pair)}
     cards = {name: card for name, card in event.cards.items() if name not in forfeits}
-    return Standings(_rank(cards, games), games, forfeits, HAS_PROCESSES or not files)
+    flags = {name: flag for name, flag in event.flags.items() if flag and name in cards}
+    return Standings(_rank(cards, games), games, forfeits, HAS_PROCESSES or not files, flags)
 
 
 class _Event:
@@ -66,6 +68,7 @@ class _Event:
         self.players: dict[str, Entrant | FileEntry] = {}
         self.cards: dict[str, Card] = {}
         self.forfeits: dict[str, str] = {}
+        self.flags: dict[str, str] = {}
         self.games: dict[tuple[str, str], tuple[Game, ...]] = {}
 
     def make_cards(self) -> None:
@@ -87,7 +90,8 @@ class _Event:
 
     def _make_card(self, entry: Entry, prefix: str) -> None:
         if file := self.files.get(entry.name):
-            self.players[entry.name], card = file, file.finish_card(self.board)
+            self.players[entry.name] = file
+            card, self.flags[entry.name] = file.finish_card(self.board)
             if len(self.files) > 2 * GROUP:
                 file.stop()
         else:
@@ -96,6 +100,7 @@ class _Event:
                 reseed(f"{self.seed} {name}")
                 with loading.inside(source):
                     source = load_player(name, source, code_of(name, source), loading.LOAD_STEPS)
+                    self.flags[name] = flag_of(source)[1]
             player = self.players[name] = contestant_for(source, name, self.seed)
             player.steps_left = self.steps
             card = make_card(player, lambda text: self.progress(prefix + text), self.board)

@@ -1,6 +1,6 @@
 """The results of a tournament."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -35,6 +35,7 @@ class Standings:
     matches: dict[tuple[str, str], tuple[Game, ...]]  # by the names of X and O
     forfeits: dict[str, str]  # each name with its reason
     isolated: bool = True  # whether each entry in a file had a process of its own
+    flags: dict[str, str] = field(default_factory=dict)  # files that are untouched or borrowed
 
     @cached_property
     def games(self) -> dict[tuple[str, str], Game]:
@@ -66,14 +67,15 @@ class Standings:
             for place, row in self._placed()
         ]
 
-    def _forfeits(self) -> list[str]:
-        return [f"{name} forfeits. {reason}" for name, reason in self.forfeits.items()]
+    def _remarks(self) -> list[str]:
+        forfeits = [f"{name} forfeits. {reason}" for name, reason in self.forfeits.items()]
+        return forfeits + [f"{name} is flagged. {reason}" for name, reason in self.flags.items()]
 
     def __repr__(self) -> str:
         places = [
             f"{place}. {row.name}: {plural(row.points, 'point')}" for place, row in self._placed()
         ]
-        return "\n".join(places + self._forfeits())
+        return "\n".join(places + self._remarks())
 
     def _repr_html_(self) -> str:
         headings = ("Place", "Player", "Points", "Won", "Drawn", "Lost", "Beats random play")
@@ -91,4 +93,4 @@ class Standings:
                 "A browser cannot keep entries apart, so the files all ran in this notebook's "
                 "Python, where one could spoil another's games."
             )
-        return html + "".join(note(paragraph(text)) for text in self._forfeits())
+        return html + "".join(note(paragraph(text)) for text in self._remarks())

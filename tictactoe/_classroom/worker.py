@@ -12,6 +12,7 @@ from .._guard.chance import reseed
 from ..analysis.cards import make_card
 from ..analysis.contestant import NoMove
 from ..rules import RulePlayer
+from .flags import flag_of
 from .loading import Forfeit, contestant_for, inside, load_player
 from .reading import File
 
@@ -55,7 +56,7 @@ class Worker:
         player = self._contestant
         card = make_card(player, self._progress, board)
         known = {} if card.sampled else player.known_moves()
-        return card, known, player.steps_left, player.remembers
+        return card, known, player.steps_left, player.remembers, flag_of(player.player)[1]
 
     def move(self, board: Any, luck: str) -> object:
         return self._contestant.game_move(board, luck), self._contestant.steps_left

@@ -6,10 +6,11 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 from jupyter_client.manager import AsyncKernelManager
@@ -17,13 +18,16 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from .._classroom.marks import Verdict
+from .._classroom.marks import CHECKER_FAILED, Climb, Verdict
 from .._classroom.reading import SHORTAGES, defines
+from .._drawing.markup import warning
+from ..analysis.records import Status, unwatched
 from ..exercises.catalogue import added, exercises
+from ..exercises.recording import CLIMB
 from .server import ThisPythonOnly
 
 # A cell's seconds are the processor's, so a busy computer changes no verdict.
-CHECK_SECONDS = 300  # more for a cell that is inside a check, which has its own budget of steps
+CHECK_SECONDS = 300  # for a check or one game of a climb, which have their own budgets of steps
 IDLE_SECONDS, GRACE_SECONDS = 30, 5  # of waiting without work; for answering an interrupt
 MAX_MEMORY = 2_000_000_000  # bytes
 MAX_RESTARTS = 3
@@ -37,24 +41,32 @@ _PLAIN_WORDS = {
     "_IncompleteInputError": "raised SyntaxError",  # as Python 3.13 calls an open bracket
     "StdinNotImplementedError": "waited for typing",
 }
-_VERDICTS = {
-    "running": Verdict("error", note="its check did not finish."),
-    "stopped": Verdict("error", note="its check did not finish."),
-    "unproved": Verdict("failed", note="not proved, as it uses chance or a memory."),
-    "error": Verdict("error", note="the checker failed, so mark this one by hand."),
+_VERDICTS = {  # a status in the log, as a verdict and its note
+    "running": ("error", "its check did not finish."),
+    "stopped": ("error", "its check did not finish."),
+    "unproved": ("failed", "not proved, as it uses chance or a memory."),
+    "error": ("error", CHECKER_FAILED),
 }
 
 
+class Settings(NamedTuple):
+    seconds: float  # for a cell
+    own: Sequence[Path] = ()  # files of the teacher's exercises
+    for_feedback: bool = False
+    seed: int | None = None  # of the climb, if there is to be one
+
+
 class Rerun:
-    """Afterwards, the result is in `verdicts` and `notes`."""
+    """Afterwards, the result is in `verdicts`, `notes` and `climb`."""
 
     def __init__(
-        self, cells: Sequence[str], folder: Path, own: Sequence[Path], seconds: float
+        self, cells: Sequence[str], folder: Path, settings: Settings, progress: Status = unwatched
     ) -> None:
         self._cells = [*cells, *(f"{_RECORDING}.check_by_name({name!r})" for name in added())]
         self._students_cells = len(cells)
-        self._folder, self._own, self._seconds = folder, own, seconds
-        self._checks: list[dict[str, str]] = []
+        self._folder, self._settings, self._progress = folder, settings, progress
+        self._checks: list[dict[str, Any]] = []
+        self._messages: dict[int, str] = {}  # of the errors, by cell
         self._troubles: dict[int, str] = {}  # by cell
         self._suspects: set[int] = set()  # cells in which the kernel has died once
         self._fatal: set[int] = set()
@@ -62,10 +74,28 @@ class Rerun:
     async def run(self) -> None:
         with TemporaryDirectory(ignore_cleanup_errors=True) as ours:  # out of the hand-in's way
             self._log = Path(ours, "checks")
+            if (seed := self._settings.seed) is not None:
+                self._cells.append(f"{_RECORDING}.climb({str(self._log)!r}, {seed})")
             while not await self._run_in_a_new_kernel() and len(self._fatal) <= MAX_RESTARTS:
                 pass
             log = self._read_log()
+        self._climbs = [each for each in log if each["name"] == CLIMB]
+        log = [each for each in log if each["name"] != CLIMB]
         self._checks = [check for check in log if check["status"] != "running" or check is log[-1]]
+
+    @property
+    def climb(self) -> Climb:
+        if self._climbs and self._climbs[-1]["status"] != "running":
+            climb = Climb(**{k: value for k, value in self._climbs[-1].items() if k != "name"})
+            more = self._about_copies("my_player") if climb.status == "untouched" else ""
+            text = "\n".join(self._cells)
+            if re.search(r"\bmy_player *=", text) and re.search(r"\.(cleared|rungs)\b", text):
+                more = "It may choose its player by its own climbs, which were not run."
+            return replace(climb, note=f"{climb.note} {more[:1].upper()}{more[1:]}".strip())
+        if trouble := self._troubles.get(len(self._cells) - 1):
+            return Climb("unfinished", note=f"The climb {trouble}.")
+        code = [self._cells[n] for n in self._defining("my_player") if n < self._students_cells]
+        return Climb("missing", note="No function called my_player was found.", code=code)
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
@@ -77,7 +107,7 @@ class Rerun:
             for name, function in (each for each in _CHECK.findall(cell) if each[0] in known):
                 untouched[name] = self._about_copies(function or name)
                 if n in self._troubles or n > gave_up_at:
-                    verdicts[name] = Verdict("error")
+                    verdicts[name] = self._broken(n)
                 elif n < self._students_cells:
                     verdicts.setdefault(name, Verdict("not attempted"))
                 else:
@@ -85,8 +115,16 @@ class Rerun:
         for check in sorted(self._checks, key=lambda check: check["status"] != "not attempted"):
             name, status = check["name"], check["status"]
             note = untouched.get(name, "") if status == "not attempted" else ""
-            verdicts[name] = _VERDICTS.get(status, Verdict(status, check.get("mistake", ""), note))
+            status, note = _VERDICTS.get(status, (status, note))
+            page = {key: check[key] for key in ("html", "code", "slip") if key in check}
+            verdicts[name] = Verdict(status, check.get("mistake", ""), note, **page)
         return verdicts
+
+    def _broken(self, n: int, note: str = "") -> Verdict:
+        if n not in self._troubles or n >= self._students_cells:
+            return Verdict("error", note=note)
+        html = warning(f"This cell {self._troubles[n]}. {self._messages.get(n, '')}")
+        return Verdict("error", note=note, html=html, code=[self._cells[n]])
 
     def _defining(self, name: str) -> list[int]:
         return [n for n, cell in enumerate(self._cells) if defines(cell, name)]
@@ -102,7 +140,7 @@ class Rerun:
         if not (cells := self._defining(name)):
             return Verdict("not attempted", note="no function has that name.")
         trouble = self._troubles.get(cells[-1], "leaves that name without a function")
-        return Verdict("error", note=f"code cell {cells[-1] + 1} {trouble}.")
+        return self._broken(cells[-1], f"code cell {cells[-1] + 1} {trouble}.")
 
     @property
     def notes(self) -> list[str]:
@@ -121,7 +159,7 @@ class Rerun:
         line = self._cells[n].strip().partition("\n")[0]
         return line[:30] + "…" * (len(line) > 30)
 
-    def _read_log(self) -> list[dict[str, str]]:
+    def _read_log(self) -> list[dict[str, Any]]:
         *lines, _unfinished = self._log.read_text(encoding="utf-8").split("\n")
         return [json.loads(line) for line in lines]
 
@@ -141,8 +179,9 @@ class Rerun:
                 cwd=self._folder, env=env, stdout=DEVNULL, stderr=DEVNULL
             )
             await client.async_start_new_kernel_client()
-            own = [str(file) for file in self._own]
-            if trouble := await _execute(client, f"{_RECORDING}.start({str(self._log)!r}, {own})"):
+            _, own, for_feedback, seed = self._settings
+            start = str(self._log), list(map(str, own)), for_feedback, seed is not None
+            if trouble := (await _execute(client, f"{_RECORDING}.start{start!r}"))[0]:
                 raise RuntimeError(f"the kernel's first step {trouble}")
             for n in sorted(set(range(len(self._cells))) - self._fatal):
                 if not await self._run_cell(client, manager, n):
@@ -159,7 +198,8 @@ class Rerun:
         async with asyncio.TaskGroup() as group:  # so that a failure of the watch ends the run
             watching = group.create_task(self._watch(manager, n))
             try:
-                if trouble := await _execute(client, self._cells[n]):
+                trouble, self._messages[n] = await _execute(client, self._cells[n])
+                if trouble:
                     self._troubles.setdefault(n, trouble)
                 return True
             except DeadKernelError:
@@ -178,11 +218,16 @@ class Rerun:
             # On Windows, the process that was started only starts the real Python.
             family = [kernel, *kernel.children()] if os.name == "nt" else [kernel]
             before = last_busy = _work(family)
-            idle, left, left_for_checks = 0.0, self._seconds, float(CHECK_SECONDS)
+            idle, left, left_for_checks = 0.0, self._settings.seconds, float(CHECK_SECONDS)
+            seen: list[dict[str, Any]] = [{}]
             while True:
                 await asyncio.sleep(TICK)
-                now = _work(family)
-                if self._is_checking():
+                now, log = _work(family), [{}, *self._read_log()]
+                if (rung := log[-1].get("rung")) and log != seen:  # another game has ended
+                    if rung != seen[-1].get("rung"):
+                        self._progress(f"against {rung}…")
+                    seen, left_for_checks = log, CHECK_SECONDS
+                if log[-1].get("status") == "running":
                     left_for_checks -= now - before
                 else:
                     left -= now - before
@@ -200,16 +245,13 @@ class Rerun:
             for each in family:
                 each.kill()
 
-    def _is_checking(self) -> bool:
-        return any(check["status"] == "running" for check in self._read_log()[-1:])
-
 
 def _work(processes: Sequence[Any]) -> float:
     return float(sum(sum(each.cpu_times()[:2]) for each in processes))
 
 
-async def _execute(client: NotebookClient, source: str) -> str:
-    """Run one cell, and say what went wrong."""
+async def _execute(client: NotebookClient, source: str) -> tuple[str, str]:
+    """Run one cell, and say what went wrong: in short, and in Python's words."""
     client.nb.cells = [cell := new_code_cell(source)]
     try:
         await client.async_execute_cell(cell, 0)
@@ -220,5 +262,5 @@ async def _execute(client: NotebookClient, source: str) -> str:
     for error in (output for output in cell.outputs if output.output_type == "error"):
         if error.evalue.startswith(tuple(f"[Errno {number}]" for number in SHORTAGES)):
             raise OSError(error.evalue)
-        return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}")
-    return ""
+        return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}"), error.evalue[:300]
+    return "", ""

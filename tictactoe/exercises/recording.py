@@ -1,19 +1,31 @@
 """Inside a kernel that marks a hand-in: write down each check as it runs."""
 
 import json
+import linecache
 import os
 import re
 import runpy
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
 from .. import exercises as public
+from .._classroom.flags import flag_of
+from .._guard.owners import is_learners
+from .._guard.reach import reachable
+from .._guard.sources import text_of
+from ..analysis.contestant import Entrant
+from ..analysis.matches import play_match
+from ..analysis.records import Results, Status
 from . import catalogue
 from .report import Report
+
+CLIMB, CLIMB_GAMES = "the climb", 40  # its name in the log; games against each rung
 
 # A line that gives the shell an install, once IPython has turned its own syntax into Python.
 _INSTALL = re.compile(
@@ -31,13 +43,23 @@ def load_exercises(file: Path) -> None:
         vars(module).update(defined)
 
 
-def start(log: str, own_files: list[str]) -> None:
-    """Each line of the log is written at once, so that it outlasts a crash."""
-    real_check = public.check
+def _write(log: str, **fields: object) -> None:
+    """At once, so that it outlasts a crash."""
+    with Path(log).open("a", encoding="utf-8") as file:
+        print(json.dumps(fields), file=file)
 
-    def write(**fields: object) -> None:
-        with Path(log).open("a", encoding="utf-8") as file:
-            print(json.dumps(fields), file=file)
+
+def _codes_in(answer: object) -> list[CodeType]:
+    return [f.__code__ for f in reachable(answer) if isinstance(f, FunctionType) and is_learners(f)]
+
+
+def _cells_of(answer: object, *more: CodeType) -> list[str]:
+    """The student's cells and files that an answer runs."""
+    return list(dict.fromkeys(filter(None, map(text_of, _codes_in(answer) or more))))
+
+
+def start(log: str, own_files: list[str], for_feedback: bool, will_climb: bool) -> None:
+    real_check, write = public.check, partial(_write, log)
 
     def check(name: str, function: Any) -> Report:
         catalogue.look_up(name, catalogue.exercises())
@@ -48,12 +70,25 @@ def start(log: str, own_files: list[str]) -> None:
             write(name=name, status="stopped")
             raise
         status = "borrowed" if report.passed and report.borrowed else report.status
-        write(name=name, status=status, mistake=report.mistake.name if report.mistake else "")
+        page: dict[str, object] = {}
+        if for_feedback and status not in ("passed", "not attempted"):
+            caller = sys._getframe(1)
+            code = _cells_of(function, *[caller.f_code] if is_learners(caller) else [])
+            slip = (report.slip.line, report.slip.text) if report.slip else ()
+            page = {"html": report._html(), "code": code, "slip": slip}
+        write(
+            name=name, status=status, mistake=report.mistake.name if report.mistake else "", **page
+        )
         return report
 
     for file in own_files:
         load_exercises(Path(file))
-    public.check, public._finds_lines = check, False
+    models = _codes_in([catalogue.exercises()[name].originals for name in catalogue.added()])
+    for file in {*own_files, *(code.co_filename for code in models)}:
+        linecache.cache[file] = (0, None, [], file)  # so that no report can quote a model answer
+    public.check, public._finds_lines = check, for_feedback
+    if will_climb:  # the notebook's own climbs are all drawn, without a move
+        _play_matches_by(lambda _, rung, games, status: Results(0, games, 0, opponent=rung.name))
     shell: Any = get_ipython()
     # Nobody will see the outputs, and drawing them is much of a lesson's time.
     shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
@@ -68,3 +103,36 @@ def check_by_name(name: str) -> None:
     shell: Any = get_ipython()
     if callable(shell.user_ns.get(name)):
         public.check(name, shell.user_ns[name])
+
+
+def _play_matches_by(match: Callable[..., Results]) -> None:
+    from ..widgets import ladder  # late, as it is slow to import
+
+    vars(ladder)["play_match"] = match
+
+
+def climb(log: str, seed: int) -> None:
+    """The lesson's own climb, so that a student can repeat it."""
+    from ..plots.ladder import climb_chart, lost_game
+    from ..widgets import ladder
+
+    def match(player: Entrant, rung: Entrant, games: int, _: Status) -> Results:
+        running = partial(_write, log, name=CLIMB, status="running", rung=rung.name)
+        running()
+        return play_match(player, rung, games, lambda text: running())
+
+    shell: Any = get_ipython()
+    if not callable(player := shell.user_ns.get("my_player")):
+        return
+    flag, note = flag_of(player)
+    write = partial(_write, log, name=CLIMB, status=flag, code=_cells_of(player))
+    if flag == "untouched":
+        return write(note=note, rungs=0)
+    _play_matches_by(match)
+    try:
+        result = ladder.climb(player, CLIMB_GAMES, seed)
+    except TypeError as error:  # it does not take a board
+        return write(note=f"{note} {error}".strip(), rungs=0)
+    html = climb_chart("my_player", result.rungs)._repr_html_() + lost_game(result.rungs)
+    note, shares = f"{note} {result.trouble}".strip(), [rung.share for rung in result.rungs]
+    write(note=note, rungs=result.cleared, shares=shares, html=html)

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from .._drawing.markup import beside, paragraph
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
+from .._drawing.svg import Overlay, board_image
 from ..analysis.matches import RUNGS, rungs_cleared
 from ..analysis.records import Results
+from ..tokens import MARKS, ONE, TWO
 from .picture import Picture, default_style
 
 _COLOURS = {"stronger": BLUE, "weaker": ORANGE, "too close to call": MUTED}
@@ -45,3 +48,17 @@ def climb_chart(name: str, rungs: Sequence[Results]) -> Picture:
         "The dot is what it scored. The bar shows what luck could hide (95% interval).", MUTED
     )
     return picture
+
+
+def lost_game(rungs: Sequence[Results]) -> str:
+    """The shortest loss on the highest rung that has one, as HTML that can be printed."""
+    for rung in reversed(rungs):
+        if game := rung.shortest_loss:
+            side = MARKS[ONE if game.winner == TWO else TWO]
+            text = f"A loss as {side} to {rung.opponent}. Its first two moves were random."
+            numbers = Overlay(labels={move: str(n) for n, move in enumerate(game.moves, start=1)})
+            alt = f"The moves in order: {', '.join(map(str, game.moves))}."
+            return beside(
+                paragraph(text, bold=True) + board_image(game.boards[-1], numbers, 52, alt)
+            )
+    return paragraph("There is no lost game to show.")
