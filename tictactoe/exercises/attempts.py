@@ -23,8 +23,8 @@ def is_untouched(exercise: Exercise, answer: Any) -> bool:
     if code is None:
         return False
     starters = ["def f(): pass", "def f(): return ..."]
-    if isinstance(exercise, FunctionExercise) and exercise.starter:
-        starters.append(exercise.starter)
+    if isinstance(exercise, FunctionExercise):
+        starters += filter(None, [exercise.starter, exercise.former_starter])
     return any(instructions(code) == instructions(_compiled(text)) for text in starters)
 
 

@@ -143,6 +143,7 @@ class FunctionExercise(Exercise):
     tidy: Callable[[Any], Any] = plain
     mistakes: Sequence[Mistake] = ()
     starter: str = ""  # only if the lesson hands out code to change
+    former_starter: str = ""  # that of a release, which a saved lesson may still hold
     remark: Callable[[list[Trial]], str] | None = None  # something to add to a pass
     asks_for_values: bool = False  # for X, as minimax gives them: +1, 0 or −1
     step_cost: float = 0.5  # more if a step does much work, so that the search for a line ends soon
