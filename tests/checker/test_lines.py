@@ -220,8 +220,7 @@ UNWRITTEN = "def {}:\n    pass"
 )
 def test_an_earlier_exercise_that_does_not_pass_is_named_first(name, helper, words, monkeypatch):
     monkeypatch.setattr(slips, "BUDGET", 0)
-    picks = ("if board.turn == ONE:\n        return max(values)", "return pick(board, values)")
-    report = check_cells(name, helper, model(name, *picks * (name == "minimax")))
+    report = check_cells(name, helper, model(name))
     assert report.status == "failed"
     assert words in report.lines[0]
     assert "Likely cause" not in str(report)

@@ -29,6 +29,7 @@ FUNCTIONS = {name: each for name, each in exercises().items() if isinstance(each
 # These are tried on every 3×3 position that their lesson asks about, so a pass is the proof.
 EXHAUSTIVE = """count_marks repair_is_win is_win result winning_line next_winning_move next_move
     safe_squares mend_2008 threats all_forks allows_fork count_boards pick minimax best_move
+    game_length win_chance stop_at_win
     alpha_beta alpha_beta_move wins_first worth_searching reward""".split()  # noqa: SIM905
 # These leave a choice, or leave it to chance, so the model's own answer is not the only one.
 FREE = {"favourite", "expand", "average_score", "practise"}

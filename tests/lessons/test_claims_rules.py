@@ -1,4 +1,4 @@
-"""Lessons 00 to 05b: the claims in their prose, and that they keep their answers to themselves."""
+"""Lessons 00 to 05c: the claims in their prose, and that they keep their answers to themselves."""
 
 import ast
 import re
@@ -7,16 +7,27 @@ from fractions import Fraction
 
 import pytest
 
-from tests.lessons import CORE, cells, exercise_in, lesson, number_of, run, says, slides, solved
+from tests.lessons import (
+    CORE,
+    cells,
+    exercise_in,
+    lesson,
+    number_of,
+    run,
+    run_cell,
+    says,
+    slides,
+    solved,
+)
 from tictactoe import ONE, TWO, Board, is_win, next_move, original_next_move, unbeatable_move
-from tictactoe.analysis import play_game, record, unfinished_positions
+from tictactoe.analysis import record, unfinished_positions
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.definitions import FunctionExercise
 from tictactoe.forks import fork_squares, winning_squares
 from tictactoe.plots import fork_chances
 from tictactoe.rules import RulePlayer
-from tictactoe.trees import value_of
+from tictactoe.trees import children, tree_size, value_of
 
 each_lesson = pytest.mark.parametrize("path", CORE, ids=number_of)
 
@@ -132,35 +143,31 @@ def test_the_broken_win_check_fails_on_the_boards_in_its_hint():
 
 
 def test_claims_of_lesson_04():
-    assert says("04", "Notice how much of the game is blocking")
-    game = play_game(next_move, next_move, Board("X../.../..."))
-    rules = [next_move.decide(board).rule.name for board in game.boards[:-1]]
-    assert rules.count("Block") >= len(rules) / 2
     assert right_choice("costlier_change") == "Dropping Centre"
     win, block, centre, last = next_move.rules
     without, swapped = RulePlayer([win, block, last]), RulePlayer([block, win, centre, last])
     assert record(without).lost > record(swapped).lost > record(next_move).lost
 
 
-def games_against_random(board, chance=Fraction(1)):
-    """The winner and the chance of each game, with the priorities as X."""
-    if board.is_over:
-        yield board.winner, chance
-        return
-    moves = [next_move(board)] if board.turn == ONE else board.moves
-    for move in moves:
-        yield from games_against_random(board.play(*move), chance / len(moves))
-
-
-def test_the_chance_that_lesson_04_works_out():
+def test_the_chance_of_losing_in_lesson_04_is_not_the_share_of_lost_games():
+    assert says("04", "not just the share of lost games")
     as_x = record(next_move).as_x
-    assert says("04", "loses 1 game out of 94")
-    assert (as_x.lost, as_x.won + as_x.drawn + as_x.lost) == (1, 94)
-    assert says("04", "**1 game out of 7**")
-    assert says("04", "**one time in 4**")
-    endings = list(games_against_random(Board("XXO/.OX/...")))
-    assert sorted(chance for _, chance in endings) == [Fraction(1, 8)] * 6 + [Fraction(1, 4)]
-    assert [chance for winner, chance in endings if winner == TWO] == [Fraction(1, 4)]
+    assert as_x.chance_of_losing != Fraction(as_x.lost, as_x.games)
+
+
+def test_the_recipe_for_another_symptom_in_lesson_05_always_works():
+    assert says("05", "that happens to be (0, 1), which blocks a threat by luck")
+    lucky = Board("X.X/.O./O.X")
+    assert original_next_move(lucky) == lucky.moves[0] == next_move(lucky) == (0, 1)
+    assert says("05", "the centre is taken, and that the first empty square is not a threat")
+    built = [
+        board
+        for board in unfinished_positions()
+        if len(board.moves) == 4 and board.get(1, 1) and not winning_squares(board, TWO)
+        if len(threats := winning_squares(board, ONE)) == 2 and board.moves[0] not in threats
+    ]
+    assert built
+    assert all(check("disagree", board).passed for board in built)
 
 
 def test_claims_of_lesson_05():
@@ -194,7 +201,7 @@ def test_claims_of_lesson_05b():
     assert says("05b", "learning to fork saved no games")
     assert [record(player).lost for player in names["players"].values()] == [93, 16, 16, 4, 0]
     assert says("05b", "six rules")
-    assert len(names["unbeatable"].rules) == len(unbeatable_move.rules) == 6
+    assert len(names["my_player"].rules) == len(unbeatable_move.rules) == 6
 
 
 def test_the_trap_of_lesson_05b():
@@ -222,3 +229,34 @@ def test_the_three_choices_of_lesson_05b():
     ]
     with pytest.raises(ValueError, match="no use for a fork"):
         fork_chances(Board("XX./OO./..."))
+
+
+def test_the_counts_of_lesson_05c():
+    names = dict(solved("05c")[0])
+    board = names["board"]
+    assert says("05c", "2 + 2 + 1 = 5")
+    assert [names["count_games"](child) for child in children(board)] == [2, 2, 1]
+    assert says("05c", "The tree of `board` has 11")
+    assert tree_size(board) == 11
+    assert says("05c", "the 15 of lesson 04")
+    assert record(next_move).as_o.lost == 15
+    (source,) = [c.source for c in cells(lesson("05c"), "code") if "def count_games" in c.source]
+    run_cell(source.replace("    if board.is_over:\n        return 1\n", ""), names)
+    assert right_choice("no_base_case") == f"Return {names['count_games'](names['small'])}"
+
+
+def test_the_chances_of_lesson_05c():
+    names, _ = solved("05c")
+    board, win_chance = names["board"], names["win_chance"]
+    assert says("05c", "(0 + 0.5 + 1) / 3 = 0.5")
+    assert [win_chance(each) for each in (*children(board), board)] == [0, 0.5, 1, 0.5]
+
+
+def test_the_careful_player_of_lesson_05c_falls_for_the_trap_however_its_ties_round():
+    assert says("05c", "set the trap of lesson 05b")
+    names, _ = solved("05c")
+    assert names["careful"](Board("X../.../...")) == (1, 1)
+    trap = Board("X../.O./..X")
+    chances = {child: names["win_chance"](child) for child in children(trap)}
+    lowest = [child for child in chances if chances[child] < min(chances.values()) + 1e-6]
+    assert {value_of(child) for child in lowest} == {1}

@@ -6,6 +6,7 @@ from math import inf
 
 import pytest
 
+from tests.checker.cells import check_cells, model, run
 from tests.lessons import cells, lesson, run_cell, says, solved
 from tictactoe import ONE, TWO, Board, ConnectFour, is_win, next_move, solve
 from tictactoe.analysis import Game, positions, record, unfinished_positions
@@ -31,52 +32,24 @@ def source_that_defines(name, number):
     return source
 
 
-def test_lesson_06_counts_games_and_boards():
-    names, _ = solved("06")
-    board, small = names["board"], names["small"]
-    assert says("06", "2 + 2 + 1 = 5")
-    assert [names["count_games"](child) for child in children(board)] == [2, 2, 1]
-    assert says("06", "`small` has 4, and `board` has 11")
-    assert (tree_size(small), tree_size(board)) == (4, 11)
-    assert says("06", "over half a million lines")
-    assert tree_size(Board()) > 500_000
-
-
-def test_lesson_06_shows_the_stack_at_its_deepest():
-    names, _ = solved("06")
-    first = names["small"]
-    middle = first.play(2, 2)
-    newest = middle.play(2, 1)
-    earlier_games = names["count_games"](first.play(2, 1))
-    for call, board, total in [
-        ("first", first, earlier_games),
-        ("middle", middle, 0),
-        ("newest", newest, "none"),
-    ]:
-        assert says("06", f"| {call} | `{'/'.join(str(board).split())}` | {total} |")
-    assert newest.is_over
-
-
 def test_the_questions_of_lesson_06():
-    names = dict(solved("06")[0])
-    source = source_that_defines("count_games", "06")
-    run_cell(source.replace("    if board.is_over:\n        return 1\n", ""), names)
-    assert names["count_games"](names["small"]) == 0
-    visits = trace_search(names["minimax"], names["board"]).visited()
+    names, _ = solved("06")
+    visits = trace_search(names["my_minimax"].__wrapped__, names["board"]).visited()
     assert min(visits, key=lambda route: visits[route].left) == ((2, 0), (2, 1))
-    assert solved("06")[0]["count_x_wins"](Board()) > 255_168 / 2
 
 
 def test_the_values_in_lesson_06():
     names, _ = solved("06")
     assert says("06", "One of its children is a draw, but its value is −1")
     assert sorted(child_values(names["board"].play(2, 0))) == [-1, 0]
-    assert says("06", "every move is worth +1")
-    assert set(child_values(names["dawdle"])) == {1}
+    assert says("06", "over half a million lines")
+    assert tree_size(Board()) > 500_000
+    assert says("06", '`Board("XOX/OX./.O.")` X can win at once, but every move is worth +1')
+    assert set(child_values(Board("XOX/OX./.O."))) == {1}
     assert says("06", "only one reply saves O")
     corner = names["corner"]
     assert [move for move in corner.moves if not value_of(corner.play(*move))] == [(1, 1)]
-    assert all(names["my_minimax"](board) == value_of(board) for board in positions()[100:])
+    assert record(names["best_move"]).lost == 0
 
 
 def test_the_walk_through_in_lesson_07():
@@ -85,35 +58,31 @@ def test_the_walk_through_in_lesson_07():
     assert says("07", "Your first move is worth +1")
     assert says("07", "O's first reply comes back as 0")
     assert labels(alpha_beta, board)[:2] == [("=", 1), ("≤", 0)]
-    assert children(children(board)[1])[0] == board.play(1, 1).play(0, 0)
-    assert says("07", "X's only move is a draw")
-    assert child_values(board.play(1, 1).play(0, 0)) == [0]
     assert says("07", "X's best move happened to come first")
     assert [child_values(top)[0] for top in (board, names["puzzle"])] == [1, 0]
     assert [value_of(top) for top in (board, names["puzzle"])] == [1, 0]
 
 
-def test_lesson_07_prints_a_minimax_that_does_not_pass_as_alpha_beta():
-    best_so_far = solved("07")[0]["best_so_far"]
-    assert all(best_so_far(board) == value_of(board) for board in positions()[100:])
-    assert not check("alpha_beta", best_so_far).passed
+@pytest.mark.parametrize(
+    ("name", "function"), [("stop_at_win", "stop_at_win"), ("alpha_beta", "my_alpha_beta")]
+)
+def test_the_visits_that_a_check_quotes_are_its_model_answers(name, function):
+    assert count_visits(solved("07")[0][function]) == exercises()[name].model_visits
 
 
-def test_alpha_beta_without_best_gives_a_looser_bound():
-    names, _ = solved("07")
+@pytest.mark.usefixtures("no_line_finding")
+@pytest.mark.parametrize("handed_down", ["", ", alpha, beta"])
+def test_alpha_beta_is_right_and_never_prunes_until_its_third_change(handed_down):
+    assert says("07", "your function is right, but never prunes")
+    stop = "        if alpha >= beta:\n            break\n"
+    source = model("alpha_beta", stop, "", "j), alpha, beta)", f"j){handed_down})")
+    assert check_cells("alpha_beta", source).mistake.name == "never prunes"
 
-    def without_best(board, alpha=-inf, beta=inf):
-        if board.is_over:
-            return names["score"](board)
-        for move in board.moves:
-            value = without_best(board.play(*move), alpha, beta)
-            alpha, beta = names["narrow"](board, alpha, beta, value)
-            if alpha >= beta:
-                break
-        return alpha if board.turn == ONE else beta
 
-    assert says("07", "labelled ≤+1, where ours said ≤0")
-    assert labels(without_best, names["board"])[1] == ("≤", 1)
+def test_the_player_of_lesson_07_runs_an_alpha_beta_that_has_no_defaults():
+    no_defaults = model("alpha_beta", "alpha=-inf, beta=inf", "alpha, beta")
+    names, _ = run("alpha_beta", no_defaults)
+    assert names["my_player"](Board("X../.../...")) == (1, 1)
 
 
 def test_order_in_lesson_07b():

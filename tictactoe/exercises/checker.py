@@ -119,9 +119,11 @@ def _try(trials: Trials) -> Report:
     if exercise.overall and (complaint := exercise.overall(done)):
         return Report.of(exercise, complaint)
     remarks = []
-    if bench.must_prune:
+    if isinstance(exercise, SearchExercise) and exercise.must_prune:
         unseen = "It was not seen to call itself on later boards, so its pruning was not seen."
-        remarks.append(shapes.remark_on_pruning(function) if prunes else unseen)
+        remarks.append(
+            shapes.remark_on_pruning(function, exercise.model_visits) if prunes else unseen
+        )
     return _pass(bench, function, done, remarks)
 
 

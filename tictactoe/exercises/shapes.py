@@ -1,13 +1,11 @@
 """Right searches in another shape, and right alpha-betas that prune less than they could."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import product
 from math import inf
 from typing import Any
 
 from ..board import Board
-from ..search import alpha_beta
 from ..tokens import ONE
 from ..tracing import count_visits, trace_search
 from .definitions import Mistake, Trial
@@ -75,19 +73,14 @@ def _prunes_on(function: Callable[..., Any], board: Board) -> bool | None:
     )
 
 
-def remark_on_pruning(function: Callable[..., Any]) -> str:
+def remark_on_pruning(function: Callable[..., Any], model_visits: int) -> str:
     try:
         yours = count_visits(function)
     except (RuntimeError, ValueError):
         return ""
-    if yours <= WASTEFUL * _models_visits():
+    if not model_visits or yours <= WASTEFUL * model_visits:
         return ""
     return (
         f"It could prune more: from the empty board it visits {yours:,} boards, and the model "
-        f"answer visits {_models_visits():,}."
+        f"answer visits {model_visits:,}."
     )
-
-
-@cache
-def _models_visits() -> int:
-    return count_visits(alpha_beta)

@@ -1,5 +1,6 @@
 """Lesson 07."""
 
+from dataclasses import replace
 from itertools import combinations, product
 from math import inf
 from typing import Any
@@ -15,6 +16,42 @@ from ..mistakes.searches import CACHES_A_BOUND, TIES_WITH_A_BOUND, VALUES
 from .minimax import SEARCHES, best_moves, why_value
 
 _BOARD = Board("XO./XO./OX.")
+
+_MINIMAX = """
+    def {name}(board{window}):
+        if board.is_over:
+            return score(board)
+        values = []
+        for i, j in board.moves:
+            value = {name}(board.play(i, j))
+            values.append(value){stops}
+        return pick(board, values)
+"""
+_STOPS = """
+            if board.turn == ONE and value == 1:
+                break
+            if board.turn == TWO and value == -1:
+                break"""
+
+STOP_AT_WIN = SearchExercise(
+    name="stop_at_win",
+    must_prune=True,
+    model_visits=94_978,
+    asks_for_values=True,
+    cases=smallest_trees_first,
+    right=lambda board: [value_of(board)],
+    why=why_value,
+    mistakes=VALUES,
+    originals=SEARCHES,
+    starter=_MINIMAX.format(name="stop_at_win", window="", stops=""),
+    hints=[
+        "Who is to move matters as well as the value: X is glad of +1, but O would look further.",
+        "For X, the test is `if board.turn == ONE and value == 1:`, with `break` beneath it.",
+        "Write a second `if` for O and −1. Both go inside the loop, after the `append`.",
+    ],
+    answer=_MINIMAX.format(name="stop_at_win", window="", stops=_STOPS),
+    reasoning="The win is already in the list, so `pick` chooses it whatever has been left out.",
+)
 
 O_PRUNES = Question(
     name="o_prunes",
@@ -46,7 +83,7 @@ def _judge_pruned(answer: Any) -> Complaint | None:
 COUNT_PRUNED = ValueExercise(
     name="count_pruned",
     judge=_judge_pruned,
-    praise="To see it, run `search_tree(search.alpha_beta, puzzle)`.",
+    praise="Under each of X's later moves, one reply by O is enough to rule it out.",
     hints=[
         "After its first move is searched, X is sure of 0.",
         "Under each of X's other moves, O's first reply wins. Does X need to see the second reply?",
@@ -96,42 +133,48 @@ NARROW = FunctionExercise(
     reasoning="Alpha only rises and beta only falls, so the window can only get narrower.",
 )
 
-ALPHA_BETA = SearchExercise(
+ALPHA_BETA = replace(
+    STOP_AT_WIN,
     name="alpha_beta",
-    must_prune=True,
-    asks_for_values=True,
-    cases=smallest_trees_first,
-    right=lambda board: [value_of(board)],
-    why=why_value,
+    model_visits=18_297,
     mistakes=[*VALUES, CACHES_A_BOUND],
-    originals=SEARCHES,
+    starter=_MINIMAX.format(name="my_alpha_beta", window=", alpha=-inf, beta=inf", stops=""),
     hints=[
-        "Copy the body of `best_so_far`, and make it call `my_alpha_beta`. Check that it gives "
-        "the right values before you make it prune.",
-        "Hand the window down with `my_alpha_beta(board.play(i, j), alpha, beta)`. Once that "
-        "value is back, narrow the window.",
-        "The loop ends with `if alpha >= beta:` and `break`. After the loop, return `best`.",
+        "To narrow the window, keep what comes back: `alpha, beta = narrow(board, alpha, beta, "
+        "value)`.",
+        "To hand it down, the call is `my_alpha_beta(board.play(i, j), alpha, beta)`.",
+        "The loop ends with `if alpha >= beta:`, and `break` beneath it.",
     ],
     answer="""
         def my_alpha_beta(board, alpha=-inf, beta=inf):
             if board.is_over:
                 return score(board)
-            best = -inf if board.turn == ONE else inf
+            values = []
             for i, j in board.moves:
                 value = my_alpha_beta(board.play(i, j), alpha, beta)
-                if board.turn == ONE:
-                    best = max(best, value)
-                    alpha = max(alpha, value)
-                else:
-                    best = min(best, value)
-                    beta = min(beta, value)
+                values.append(value)
+                alpha, beta = narrow(board, alpha, beta, value)
                 if alpha >= beta:
                     break
-            return best
+            if board.turn == ONE:
+                return max(values)
+            return min(values)
     """,
-    reasoning="The lines that change alpha and beta are your `narrow`, written in place. After a "
-    "`break`, `best` is only a bound, but that is enough for a player higher up to reject it.",
+    reasoning="The last three lines are `pick`. After a `break` they give only a bound, but that "
+    "is enough for a player higher up to reject this board.",
 )
+
+_FALSE_TIE = """
+    def alpha_beta_move(board):
+        alpha, beta, choice = -inf, inf, None
+        for i, j in board.moves:
+            value = alpha_beta(board.play(i, j), alpha, beta)
+            if board.turn == ONE and value >= alpha:
+                alpha, choice = value, (i, j)
+            if board.turn == TWO and value <= beta:
+                beta, choice = value, (i, j)
+        return choice
+"""
 
 ALPHA_BETA_MOVE = SearchExercise(
     name="alpha_beta_move",
@@ -140,33 +183,13 @@ ALPHA_BETA_MOVE = SearchExercise(
     why=why_value,
     mistakes=[*ANY_MOVE, TIES_WITH_A_BOUND],
     originals=[perfect_move],
-    starter="""
-        def alpha_beta_move(board):
-            alpha, beta, choice = -inf, inf, None
-            for i, j in board.moves:
-                value = alpha_beta(board.play(i, j), alpha, beta)
-                if board.turn == ONE and value >= alpha:
-                    alpha, choice = value, (i, j)
-                if board.turn == TWO and value <= beta:
-                    beta, choice = value, (i, j)
-            return choice
-    """,
+    starter=_FALSE_TIE,
     hints=[
         'Run `search_tree(alpha_beta, Board("XOX/XO./O.."))`. What is X\'s last move really worth?',
         "That move comes back as 0, but the 0 only means at most 0.",
         "A value that merely equals the best so far may be a bound. Look at `>=` and `<=`.",
     ],
-    answer="""
-        def alpha_beta_move(board):
-            alpha, beta, choice = -inf, inf, None
-            for i, j in board.moves:
-                value = alpha_beta(board.play(i, j), alpha, beta)
-                if board.turn == ONE and value > alpha:
-                    alpha, choice = value, (i, j)
-                if board.turn == TWO and value < beta:
-                    beta, choice = value, (i, j)
-            return choice
-    """,
+    answer=_FALSE_TIE.replace(">=", ">").replace("<=", "<"),
     reasoning="Only a value strictly inside the window is exact, so only that may change the "
     "choice.",
 )

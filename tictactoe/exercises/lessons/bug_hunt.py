@@ -1,15 +1,15 @@
 """Lesson 05."""
 
+from dataclasses import replace
 from typing import Any
 
 from ... import Board, IllegalMoveError, next_move, original_next_move
 from ...forks import winning_squares
 from ...players import legal_move
 from ...tokens import EMPTY, MARKS, TWO, Square, other
-from ..cases import no_win_at_once, unfinished_and_turn, unless_in_play
+from ..cases import no_win_at_once, unless_in_play
 from ..definitions import Complaint, FunctionExercise, Question, ValueExercise, in_any_order
-from ..mistakes.moves import PRIORITIES
-from .move_priorities import by_priority
+from . import move_priorities
 
 
 def _safe_squares(board: Board, token: int) -> list[Square]:
@@ -76,13 +76,9 @@ DISAGREE = ValueExercise(
 )
 
 
-MEND_2008 = FunctionExercise(
+MEND_2008 = replace(
+    move_priorities.NEXT_MOVE,  # the same task, from another start
     name="mend_2008",
-    cases=unfinished_and_turn,
-    right=by_priority,
-    why=lambda board, token: next_move.decide(board, token).reason,
-    mistakes=PRIORITIES,
-    originals=(next_move,),
     starter="""
         def mended_move(board, token):
             move = next_winning_move(board, token)
@@ -101,18 +97,7 @@ MEND_2008 = FunctionExercise(
         "It asks which squares are safe. The list asks where the opponent would win.",
         "Delete the loop. Part 2 can look just like part 1, with `other(token)` for `token`.",
     ],
-    answer="""
-        def mended_move(board, token):
-            move = next_winning_move(board, token)
-            if move is not None:
-                return move
-            move = next_winning_move(board, other(token))
-            if move is not None:
-                return move
-            if board.get(1, 1) == EMPTY:
-                return 1, 1
-            return board.empty_squares[0]
-    """,
+    answer=move_priorities.FOUR_RULES.format(name="mended_move", search="next_winning_move"),
     reasoning="With no threat, the opponent has no winning move, so part 2 passes and the centre "
     "gets its turn. The mended code is shorter than the faulty code.",
 )

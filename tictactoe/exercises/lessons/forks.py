@@ -142,9 +142,7 @@ ALLOWS_FORK = FunctionExercise(
     step_cost=1.5,
     tidy=yes_or_no,
     hints=[
-        "Start with `forks = all_forks(board, other(token))` and "
-        "`must_block = threats(board, token)`. Both of those exercises have to pass first.",
-        "If `len(must_block) == 0`, the answer is True if `forks` has anything in it.",
+        "With nothing to block, the answer is True if `forks` has anything in it: use `len`.",
         "Otherwise the opponent has to play `must_block[0]`. Is that square `in forks`?",
     ],
     answer="""

@@ -4,11 +4,10 @@ from typing import Any
 
 from ... import Board, perfect_move, solve
 from ..._drawing.palette import VALUE_TEXTS
-from ..._words import plural
 from ...forks import winning_squares
 from ...search import alpha_beta, minimax
 from ...tokens import MARKS, ONE, Square
-from ...trees import children, tree_size, value_of
+from ...trees import children, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
 from ..definitions import (
     Case,
@@ -25,61 +24,6 @@ from ..mistakes.searches import VALUES
 
 _BOARD = Board("XO./XO./OX.")
 SEARCHES = (minimax, alpha_beta, value_of, solve)  # each gives a board's value
-
-
-def _why_size(board: Board) -> str:
-    if board.is_over:
-        return "The game is over, so this board is the whole tree."
-    sizes = " + ".join(str(tree_size(child)) for child in children(board))
-    return f"That is 1 for this board, and {sizes} for the boards below it."
-
-
-COUNT_BOARDS = SearchExercise(
-    name="count_boards",
-    cases=smallest_trees_first,
-    right=lambda board: [tree_size(board)],
-    why=_why_size,
-    draws_tree=False,
-    originals=[tree_size],
-    starter="""
-        def count_boards(board):
-            if board.is_over:
-                return ...
-            total = ...
-            # Add on the boards in each child's tree.
-            return total
-    """,
-    hints=[
-        "A finished board has nothing below it. How many boards are in its tree?",
-        "Trust `count_boards` to count each child's tree. Which board is in none of those trees?",
-        "Start `total` at 1, for this board. For each move, add `count_boards(board.play(i, j))`.",
-    ],
-    answer="""
-        def count_boards(board):
-            if board.is_over:
-                return 1
-            total = 1
-            for i, j in board.moves:
-                total += count_boards(board.play(i, j))
-            return total
-    """,
-    reasoning="Each call counts its own board, and leaves the rest to the calls on its children.",
-)
-
-NO_BASE_CASE = Question(
-    name="no_base_case",
-    text="Suppose that you deleted the base case from `count_games`. A finished board has no "
-    "`moves`. What would `count_games(small)` do?",
-    choices={
-        "Return 2, as before": "Look for the line that supplies the 1s that get added up. It has "
-        "gone.",
-        "Return 0": "On a finished board the loop has nothing to do, so that call returns 0, and "
-        "the others add up zeros. The base case is where every answer starts.",
-        "Call itself for ever": "That is the usual fate of a recursion with no base case. But here "
-        "the calls are inside a loop over the moves, and the moves run out.",
-    },
-    right=1,
-)
 
 
 def _judge_values(answer: Any) -> Complaint | None:
@@ -153,12 +97,11 @@ MINIMAX = SearchExercise(
     mistakes=VALUES,
     originals=SEARCHES,
     hints=[
-        "It has the shape of `count_games`. Start with the base case: a finished game is worth "
-        "its `score`.",
+        "Start with the base case: a finished game is worth its `score`.",
         "Make an empty list. For each move, append the child's value. Which function gives the "
         "value of a board? The one that you are writing.",
-        "In the loop, `values.append(my_minimax(board.play(i, j)))`. After the loop, return the "
-        "highest for X or the lowest for O, as `pick` does.",
+        "In the loop, `values.append(my_minimax(board.play(i, j)))`. After the loop, return "
+        "what `pick` chooses from that list.",
     ],
     answer="""
         def my_minimax(board):
@@ -167,12 +110,9 @@ MINIMAX = SearchExercise(
             values = []
             for i, j in board.moves:
                 values.append(my_minimax(board.play(i, j)))
-            if board.turn == ONE:
-                return max(values)
-            return min(values)
+            return pick(board, values)
     """,
-    reasoning="Counting added up the children's answers, and minimax picks one of them. The last "
-    "three lines can be `return pick(board, values)`.",
+    reasoning="Counting added up the children's answers, and minimax picks one of them.",
 )
 
 FIRST_VALUE = Question(
@@ -197,17 +137,11 @@ def best_moves(board: Board) -> list[Square]:
 
 
 def _remark_on_slow_wins(trials: list[Trial]) -> str:
-    slow = [
-        trial
-        for trial in trials
-        if (wins := winning_squares(trial.board, trial.board.turn)) and trial.got not in wins
-    ]
-    if not slow:
-        return ""
-    return (
-        f"In {plural(len(slow), 'position')} it could win at once and takes a longer way, as on "
-        f"`{slow[0].board!r}`. That is not wrong: the win is still certain."
-    )
+    for trial in trials:
+        wins = winning_squares(trial.board, trial.board.turn)
+        if wins and trial.got not in wins:
+            return f"On `{trial.board!r}` it puts off a win. That is not wrong: the win is certain."
+    return ""
 
 
 BEST_MOVE = SearchExercise(
@@ -220,26 +154,27 @@ BEST_MOVE = SearchExercise(
     remark=_remark_on_slow_wins,
     originals=[perfect_move],
     hints=[
-        "A best move is one that leaves the value of the position as it was.",
-        "Work out `value(board)` once. Then try each of `board.moves`.",
-        "Return the first `(i, j)` for which `value(board.play(i, j))` equals it.",
+        "List the children's values, just as `my_minimax` does. It is `my_minimax` that you call.",
+        "`pick(board, values)` is the best of them. `values.index(...)` finds its place.",
+        "The values are in the same order as `board.moves`. Return the move at that place.",
     ],
     answer="""
         def best_move(board):
-            target = value(board)
+            values = []
             for i, j in board.moves:
-                if value(board.play(i, j)) == target:
-                    return i, j
+                values.append(my_minimax(board.play(i, j)))
+            place = values.index(pick(board, values))
+            return board.moves[place]
     """,
-    reasoning="A board's value is the value of its best child, so that child is always there.",
+    reasoning="Minimax keeps the best value, and a player keeps the move that led to it.",
 )
 
 VALUE_ZERO = Question(
     name="value_zero",
     text="The empty board has the value 0. What does that tell you?",
     choices={
-        "Most games end in a draw": "You counted them: X wins more than half. A value ignores "
-        "every game in which somebody blunders.",
+        "Most games end in a draw": "X wins more than half of them. A value ignores every game in "
+        "which somebody blunders.",
         "Each side can make sure of a draw, whatever the other does": "And so neither can force a "
         "win. A mistake can still lose.",
         "X and O win equally often": "Minimax takes highest and lowest values, never an average.",

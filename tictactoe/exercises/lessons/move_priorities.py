@@ -54,7 +54,7 @@ def _judge_prediction(answer: Any) -> Complaint | None:
     if square not in _BOARD.moves:
         return Complaint("Give an empty square, as `(row, column)`.", _BOARD)
     if square in winning_squares(_BOARD, other(_BOARD.turn)):
-        text = "That blocks one of X's two threats. Which does `next_winning_move` come to first?"
+        text = "That blocks one of X's two threats. Which comes first in reading order?"
         return Complaint(text, _BOARD)
     return Complaint("Go down the rules in order. Can O win? If not, could X?", _BOARD)
 
@@ -65,7 +65,7 @@ PREDICT_MOVE = ValueExercise(
     praise="O blocks the first threat that it finds. X will win with the other.",
     hints=[
         "O has no line to complete, so Win passes. Now try Block.",
-        "X could win on two squares. `next_winning_move` tries squares in reading order.",
+        "X could win on two squares. Block tries the squares in reading order.",
     ],
     answer="my_move = (1, 0)",
     reasoning="Win passes. Block fires on (1, 0), which comes before (2, 1) in reading order.",
@@ -78,6 +78,19 @@ def by_priority(board: Board, token: int) -> list[Square]:
     return wins or blocks or centre or list(board.moves)
 
 
+FOUR_RULES = """
+    def {name}(board, token):
+        move = {search}(board, token)
+        if move is not None:
+            return move
+        move = {search}(board, other(token))
+        if move is not None:
+            return move
+        if board.get(1, 1) == EMPTY:
+            return 1, 1
+        return board.empty_squares[0]
+"""
+
 NEXT_MOVE = FunctionExercise(
     name="next_move",
     cases=unfinished_and_turn,
@@ -87,22 +100,11 @@ NEXT_MOVE = FunctionExercise(
     originals=(next_move,),
     hints=[
         "Write one `if` for each rule, in order. Each returns a square if it has one.",
-        "To block, ask where the opponent would win: `next_winning_move(board, other(token))`.",
+        "To block, ask where the opponent would win: `my_winning_move(board, other(token))`.",
         "Keep each answer in `move`, and `if move is not None: return move`. End with any square "
         "from `board.empty_squares`.",
     ],
-    answer="""
-        def my_next_move(board, token):
-            move = next_winning_move(board, token)
-            if move is not None:
-                return move
-            move = next_winning_move(board, other(token))
-            if move is not None:
-                return move
-            if board.get(1, 1) == EMPTY:
-                return 1, 1
-            return board.empty_squares[0]
-    """,
+    answer=FOUR_RULES.format(name="my_next_move", search="my_winning_move"),
     reasoning="`return` ends the function, so the order of the `if`s is the order of priority.",
 )
 
@@ -119,8 +121,7 @@ def complain_of_losses(yours: Record, allowed: int = 0) -> Complaint | None:
 BETTER_RULE = PlayerExercise(
     name="better_rule",
     judge=lambda yours: complain_of_losses(yours, allowed=record(next_move).lost - 1),
-    praise="Your player loses fewer games than the four rules do. `record(my_player)` has the "
-    "figures.",
+    praise="Your player loses fewer games than the four rules do.",
     originals=(unbeatable_move, perfect_move),
     hints=[
         "First empty takes an edge as happily as a corner. Which lies on more lines?",
@@ -144,11 +145,11 @@ SQUARE_TO_BLOCK = Question(
     name="square_to_block",
     text="You are X. Which call finds the square that you have to block?",
     choices={
-        "next_winning_move(board, ONE)": "That finds where you would win. The danger is somebody "
+        "my_winning_move(board, ONE)": "That finds where you would win. The danger is somebody "
         "else's win.",
         "is_win(board, TWO)": "That says whether O has won already, and by then it is too late. "
         "It gives no square, either.",
-        "next_winning_move(board, TWO)": "The square to block is the opponent's winning move. So "
+        "my_winning_move(board, TWO)": "The square to block is the opponent's winning move. So "
         "one function serves for both rules.",
         "None of these: blocking needs a new function": "You have all that it needs. Put yourself "
         "in O's place: where would you go?",

@@ -1,5 +1,7 @@
 """Lesson 03."""
 
+from dataclasses import replace
+
 from ..._words import plural
 from ...analysis import positions
 from ...board import Board, lines_of
@@ -112,6 +114,17 @@ def why_line(board: Board, token: int) -> str:
     return f"{MARKS[token]} does not have {board.k} next to each other in a straight line."
 
 
+_BROKEN = """
+    def broken_is_win(board, token):
+        for i, j in board.squares:
+            if board.get(i, j) == token:
+                for d in range(3):
+                    if run_length(board, i, j, d) >= 3:
+                        return True
+                return False
+        return False
+"""
+
 REPAIR_IS_WIN = FunctionExercise(
     name="repair_is_win",
     cases=every_position_and_token,
@@ -120,43 +133,22 @@ REPAIR_IS_WIN = FunctionExercise(
     tidy=yes_or_no,
     mistakes=ON_3_BY_3,
     originals=(is_win,),
-    starter="""
-        def broken_is_win(board, token):
-            for i, j in board.squares:
-                if board.get(i, j) == token:
-                    for d in range(3):
-                        if run_length(board, i, j, d) >= 3:
-                            return True
-                    return False
-            return False
-    """,
+    starter=_BROKEN,
     hints=[
         'Watch it fail: run `stepper(broken_is_win, Board("XOO/X../X.."))`. Then try '
         '`Board("XO./.OO/XXX")`, where the line does not start on the first mark.',
         "One fault is about which directions it tries. The other is about when it gives up.",
         "There are four directions. And False is only certain after the last square.",
     ],
-    answer="""
-        def broken_is_win(board, token):
-            for i, j in board.squares:
-                if board.get(i, j) == token:
-                    for d in range(4):
-                        if run_length(board, i, j, d) >= 3:
-                            return True
-            return False
-    """,
+    answer=_BROKEN.replace("range(3)", "range(4)").replace("                return False\n", ""),
     reasoning="`range(3)` left out south, and so every column. The inner `return False` gave up "
     "after the first mark, though a line may start on a later one.",
 )
 
-IS_WIN = FunctionExercise(
+IS_WIN = replace(
+    REPAIR_IS_WIN,
     name="is_win",
-    cases=every_position_and_token,
-    right=has_line,
-    why=why_line,
-    tidy=yes_or_no,
-    mistakes=ON_3_BY_3,
-    originals=(is_win,),
+    starter="",
     hints=[
         "Go through `board.squares`. Your `line_starts_at` has to pass first.",
         "`line_starts_at` says True for anybody's line. So ask it only about the squares where "
