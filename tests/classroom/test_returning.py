@@ -186,6 +186,11 @@ def test_a_worksheet_is_read_as_a_spreadsheet_saves_it(tmp_path, text, encoding)
     assert [tuple(row.values())[1:4:2] for row in rows] == expected
 
 
+def test_columns_that_were_moved_are_found_by_their_headings(tmp_path):
+    text = "Maximum grade,Grade,Year,Identifier\n10,,9,Participant 11\n"
+    assert fill(tmp_path, text)[0][0]["Grade"] == "7.50"
+
+
 def test_a_worksheet_in_another_language_keeps_its_decimal_comma(tmp_path):
     text = 'ID,Name,Bewertung,Bestwertung\nTeilnehmer/in11,Zoë Ng,,"10,00"\n'
     assert fill(tmp_path, text, "Bewertung")[0][0]["Bewertung"] == "7,50"

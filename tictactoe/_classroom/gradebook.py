@@ -23,10 +23,12 @@ class Gradebook:
         headings = [_plain(each) for each in self._rows[0]]
         self._names = [n for n, heading in enumerate(headings) if heading in _NAME_HEADINGS]
         self._is_moodles = not _is_canvas(headings)
-        if self._is_moodles:  # its headings are in the teacher's language, but in a fixed order
-            self._id, self._grade = 0, headings.index(_plain(column) or "grade")
+        if self._is_moodles:  # in another language, its columns are known by their order
+            at = {heading: n for n, heading in enumerate(headings)}
+            self._id, self._grade = at.get("identifier", 0), at[_plain(column) or "grade"]
             self._students = self._rows[1:]
-            maxima = {"".join(row[self._grade + 1 :][:1]) for row in self._students}
+            most = at.get("maximum grade", self._grade + 1)
+            maxima = {row[most] for row in self._students if row[most:]}
         else:
             self._id, self._grade = headings.index("id"), _assignment(self._rows[0], column)
             self._students = [row for row in self._rows[1:] if row[self._id].strip()]

@@ -70,8 +70,7 @@ class Marks:
     def share(self, names: Sequence[str]) -> float | None:
         """Of full marks. None if it takes a teacher to say."""
         if self.climb:
-            is_clear = self.climb.status in ("", "untouched")
-            return (self.climb.rungs or 0) / len(RUNGS) if is_clear else None
+            return None if self.climb.status else (self.climb.rungs or 0) / len(RUNGS)
         notes = [verdict.note for name, verdict in self.verdicts.items() if name in names]
         is_clear = self.marked and bool(names) and CHECKER_FAILED not in notes
         return self.passed(names) / len(names) if is_clear else None

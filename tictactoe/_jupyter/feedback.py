@@ -13,6 +13,7 @@ from .._classroom.reading import read_cells
 from .._drawing.markup import escape, listing, paragraph, table, warning
 from .copies import find_lessons
 
+_BORROWED = "borrowed, so it does not count"
 # The policy lets nothing that a student wrote run, or call on the network.
 _HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy"
@@ -27,6 +28,7 @@ td, th { border-bottom: 1px solid #ccc; padding: 3px 10px; overflow-wrap: break-
 pre { white-space: pre-wrap; }
 .whole { break-inside: avoid; margin: 8px 0; }
 @page { margin: 14mm; }
+@media print { body { zoom: .78; } }
 </style>"""
 
 
@@ -54,7 +56,7 @@ def page(marks: Marks, names: Sequence[str]) -> str:
     if climb := marks.climb:
         parts += ["<h2>The climb</h2>", warning(climb.note) if climb.note else "", climb.html]
         as_html = mistune.create_markdown(escape=True, hard_wrap=True, plugins=["table"])
-        notes = [str(as_html(cell)) for cell in climb.writing]
+        notes = [str(as_html(cell.removeprefix("## Your notes"))) for cell in climb.writing]
         parts += ["<h2>Your notes</h2>", *(notes or [paragraph("None were found.")])]
         parts += ["<h2>Your player</h2>" if climb.code else "", *_code(climb)]
     if marks.marked and names:
@@ -65,7 +67,7 @@ def page(marks: Marks, names: Sequence[str]) -> str:
         parts.append(table(("Exercise", "Verdict", "Note"), rows))
         for name, each in verdicts.items():
             if each.html:
-                heading = f"<h2>{escape(name)}: {each.status}</h2>"
+                heading = f"<h2>{escape(name)}: {each.status.replace('borrowed', _BORROWED)}</h2>"
                 parts += [f'<div class="whole">{heading}{each.html}</div>', *_code(each)]
     return "\n".join([*parts, "</html>"])
 

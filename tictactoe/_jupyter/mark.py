@@ -74,6 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     if book:
         grades, story = book.filled([marks.share(names) for marks in everybody])
+        full = f"passing {', '.join(names)}" if options.climb is None else "clearing every rung"
+        _say(f"\nA full grade is for {full}.")
         written.append(_write(options.upload, grades, options))
         _say(f"Upload {options.upload}. {story}" if written[-1] else "There is nothing to upload.")
     return int(not all(written) or any(marks.unfinished for marks in everybody))

@@ -262,5 +262,6 @@ async def _execute(client: NotebookClient, source: str) -> tuple[str, str]:
     for error in (output for output in cell.outputs if output.output_type == "error"):
         if error.evalue.startswith(tuple(f"[Errno {number}]" for number in SHORTAGES)):
             raise OSError(error.evalue)
-        return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}"), error.evalue[:300]
+        words = re.sub(r"\(\d+\.py, ", "(", error.evalue[:300])  # the kernel's name for the cell
+        return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}"), words
     return "", ""

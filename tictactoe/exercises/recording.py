@@ -112,7 +112,7 @@ def _play_matches_by(match: Callable[..., Results]) -> None:
 
 
 def climb(log: str, seed: int) -> None:
-    """The lesson's own climb, so that a student can repeat it."""
+    """The lesson's own climb, so that it can be repeated in the notebook."""
     from ..plots.ladder import climb_chart, lost_game
     from ..widgets import ladder
 
