@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 __all__ = ["check", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
 
 _latest: dict[str, Report] = {}
-_finds_lines = True  # marking has no use for them
+_finds_lines = True  # marking has no use for them, unless it writes feedback
 
 
 def check(name: str, function: Any) -> Report:
