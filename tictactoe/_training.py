@@ -1,4 +1,4 @@
-"""What learning.py stands on: mirror images, checked arguments, and audits."""
+"""What the learners stand on: mirror images, checked arguments, and audits."""
 
 import reprlib
 from collections.abc import Callable, Mapping
@@ -12,6 +12,8 @@ from .players import Player
 from .search import mirror_images
 from .tokens import ONE, TWO, Square
 from .trees import children, legal_moves
+
+Hunches = Mapping[Board, Mapping[Square, float]]
 
 MOST_SQUARES = 16
 _KEPT = 2**15  # boards; all of 3×3 fits
@@ -73,6 +75,23 @@ def check_rate(explore: float) -> None:
         raise TypeError(f"{wanted}, not {reprlib.repr(explore)}.")
     if not 0 <= explore <= 1:
         raise ValueError(f"{wanted}, not {explore}. For one move in ten, give 0.1.")
+
+
+def check_targets(values: Mapping[Board, float], hunches: Hunches) -> None:
+    """What a network is to learn. A target out of range could make its weights overflow."""
+    if not all(isinstance(each, Mapping) for each in (values, hunches)):
+        example = "train({Board(): 0}, steps=500)"
+        raise TypeError(f"Give the targets in a dictionary by board, as in {example}.")
+    if not values or not hunches.keys() <= values.keys():
+        raise ValueError("It needs at least one board to learn from, and a value for every board.")
+    for board, value in values.items():
+        check_board(board)
+        shares = hunches.get(board, {})
+        if not isinstance(shares, Mapping) or not shares.keys() <= set(board.moves):
+            raise ValueError(f"The hunches for {board!r} have to be a dictionary by legal move.")
+        for target in (value, *shares.values()):
+            if not (isinstance(target, Real) and -1 <= float(target) <= 1):
+                raise ValueError(f"A target is from -1 to 1, but {board!r} has {target!r}.")
 
 
 def chance_of_losing(beads: Callable[[Board], Mapping[Square, int]], worst: bool = False) -> float:

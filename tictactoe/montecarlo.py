@@ -1,5 +1,6 @@
 """Monte Carlo tree search: judge moves by random games, and spend most games on the best moves."""
 
+from collections.abc import Callable
 from math import inf, log, sqrt
 from random import Random
 
@@ -34,7 +35,7 @@ class Node:
     def __init__(self, board: Board, move: Square | None = None) -> None:
         self.board, self.move = board, move  # the move that led here
         self.visits = 0  # how many games
-        self.total = 0  # the sum of their scores, for X
+        self.total: float = 0  # the sum of their scores, for X
         self.children: list[Node] = []
         self.untried = list(legal_moves(board))  # the moves that have no child yet
 
@@ -50,7 +51,7 @@ def promise(parent: Node, child: Node) -> float:
     return average + CURIOSITY * sqrt(log(parent.visits) / child.visits)
 
 
-def select(root: Node) -> list[Node]:
+def select(root: Node, promise: Callable[[Node, Node], float] = promise) -> list[Node]:
     """The path down through the most promising children, to an untried move or the game's end."""
     node, path = root, [root]
     while node.children and not node.untried:
@@ -72,7 +73,7 @@ def expand(node: Node, dice: Random) -> Node:
     return child
 
 
-def back_up(path: list[Node], result: int) -> None:
+def back_up(path: list[Node], result: float) -> None:
     """Count the game in every node that it went through."""
     for node in path:
         node.visits += 1

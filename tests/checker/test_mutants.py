@@ -15,6 +15,7 @@ from tictactoe import ONE, TWO, Board, ConnectFour, random_move
 from tictactoe._guard.chance import borrowing_chance, reseed
 from tictactoe._guard.guard import run_guarded
 from tictactoe._guard.hush import hushed
+from tictactoe.alphazero import guided_search
 from tictactoe.analysis import positions
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.definitions import About, FunctionExercise
@@ -24,12 +25,13 @@ from tictactoe.exercises.snapshots import Snapshot, contents, copied
 from tictactoe.exercises.trials import Bench, Trials, some_of
 from tictactoe.learning import Matchboxes, learn_by_self_play
 from tictactoe.montecarlo import Node, grow
+from tictactoe.network import Network
 
 FUNCTIONS = {name: each for name, each in exercises().items() if isinstance(each, FunctionExercise)}
 # These are tried on every 3×3 position that their lesson asks about, so a pass is the proof.
 EXHAUSTIVE = """count_marks repair_is_win is_win result winning_line next_winning_move next_move
     safe_squares mend_2008 threats all_forks allows_fork count_boards pick minimax best_move
-    game_length win_chance stop_at_win
+    game_length win_chance stop_at_win to_numbers
     alpha_beta alpha_beta_move wins_first worth_searching reward""".split()  # noqa: SIM905
 # These leave a choice, or leave it to chance, so the model's own answer is not the only one.
 FREE = {"favourite", "expand", "average_score", "practise"}
@@ -109,7 +111,30 @@ def a_window(dice):
     return going_on(dice), alpha, beta, dice.choice([-9, -1, 0, 0.25, 1, 50])
 
 
+def some_weights(dice, count=11):
+    return [dice.uniform(-2, 2) for _ in range(count)]
+
+
+def a_neuron(dice):
+    return dice.choice(positions()), some_weights(dice)
+
+
+def a_network(dice):
+    count = dice.choice([1, 4, 64])
+    return going_on(dice), [some_weights(dice) for _ in range(count)], some_weights(dice, count)
+
+
+def a_guided_root(dice):
+    return guided_search(going_on(dice), Network(dice.random()), simulations=dice.randint(1, 40))
+
+
 OTHER_INPUTS = {
+    "neuron": a_neuron,
+    "nudge": lambda dice: (*a_neuron(dice), dice.uniform(-1, 1), dice.random()),
+    "network_guess": a_network,
+    "guided_promise": lambda dice: (root := a_guided_root(dice), dice.choice(root.children)),
+    "hunch_targets": lambda dice: (a_guided_root(dice),),
+    "value_target": lambda dice: (a_guided_root(dice),),
     "on_board": lambda dice: on_a_square(dice, 9),
     "safe_get": lambda dice: on_a_square(dice, 9),
     "token_ahead": lambda dice: (*on_a_square(dice), dice.randrange(4), dice.randrange(7)),

@@ -84,7 +84,7 @@ def describe_error(error: BaseException) -> str:
 
 
 _repr = reprlib.Repr()
-_repr.maxlist = _repr.maxtuple = _repr.maxset = _repr.maxdict = 9
+_repr.maxlist = _repr.maxtuple = _repr.maxset = _repr.maxdict = 11
 _repr.maxother = 200
 
 

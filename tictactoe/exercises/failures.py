@@ -17,7 +17,8 @@ def failure_report(
 ) -> Report:
     lines = tuple(_sentences(exercise, trial))
     if isinstance(top := trial.subject, Node):  # the stepper only follows a function of a board
-        tree = tuple(_outline(top, select(top)))
+        path = select(top) if type(top) is Node else [top]  # another kind selects in its own way
+        tree = tuple(_outline(top, path))
         return Report(exercise, "failed", lines, trial.board, mistake, tree=tree)
     return Report(exercise, "failed", lines, trial.board, mistake, function, trial.case)
 

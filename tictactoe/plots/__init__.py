@@ -7,6 +7,7 @@ from .forks import fork_chances, fork_story
 from .guesses import column_scores, line_worths, match_chart, mistakes_chart
 from .ideas import forced_line, pairing, square_scores, symmetries
 from .learning import bead_story, exploring_chart, guesses_map, open_boxes, training_chart
+from .networks import alphazero_chart, hunch_map, weights_map
 from .simulations import settling
 from .trees import game_tree, search_tree, stop_after
 from .values import mistake_map, value_map

@@ -27,7 +27,7 @@ class Stage:
 
     simulation: int
     phase: Phase
-    tree: dict[Route, tuple[int, int]]  # each node's visits and total, parents first
+    tree: dict[Route, tuple[int, float]]  # each node's visits and total, parents first
     route: Route  # to the node that this simulation has reached
     promises: dict[Route, float]  # those that this simulation's selection compared
     ending: Board | None  # of its random game, once that has been played

@@ -1,10 +1,12 @@
 """The figure behind a game's "Show its choice"."""
 
+from ..alphazero import AlphaZero
 from ..board import Board
 from ..learning import Matchboxes
 from ..players import Decision, Player
 from ..plots.choices import ladder_of
 from ..plots.guesses import labelled_moves, signed
+from ..plots.networks import hunch_map
 from ..plots.picture import Picture
 from ..plots.values import value_map
 from ..rules import RulePlayer
@@ -17,6 +19,8 @@ def figure_of(player: Player | None, board: Board, decision: Decision) -> Pictur
     if isinstance(player, Matchboxes) and decision.move:
         labels = {move: str(beads) for move, beads in player.beads(board).items()}
         return labelled_moves("The beads in this board's box", board, labels, decision.move)
+    if isinstance(player, AlphaZero) and decision.move:
+        return hunch_map(player.search(board), exact=False)
     if decision.scores and decision.move:
         labels = {move: signed(value) for move, value in decision.scores.items()}
         return labelled_moves("Each move's score for X", board, labels, decision.move)

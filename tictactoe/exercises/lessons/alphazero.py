@@ -1,0 +1,129 @@
+"""Lesson 16."""
+
+from functools import cache
+from random import Random
+from typing import Any
+
+from ...alphazero import GuidedNode, best_child, guided_promise, hunch_targets, value_target
+from ...analysis import unfinished_positions
+from ...tokens import MARKS, ONE
+from ..definitions import About, FunctionExercise, Mistake, Question
+
+_SLACK = 0.00051  # it may round
+
+
+@cache
+def _roots() -> list[GuidedNode]:
+    """With made-up records, which are easier to follow than a network's. The smallest first."""
+    dice, roots = Random(16), []
+    for board in unfinished_positions()[::-40]:
+        root, shares = GuidedNode(board), [dice.randint(1, 9) for _ in board.moves]
+        counts = dice.sample([0, 1, 2, 3, 4, 5, 7, 8, 10, 20], len(shares))  # no two are equal
+        for move, share, visits in zip(board.moves, shares, counts, strict=True):
+            child = GuidedNode(board.play(*move), move, round(share / sum(shares), 2))
+            child.visits, child.total = visits, dice.randint(-4 * visits, 4 * visits) / 4
+            root.children.append(child)
+        root.visits, root.total = 1 + sum(counts), sum(child.total for child in root.children)
+        roots += [root] if len(counts) > 1 else []
+    return roots
+
+
+def _why_promise(parent: GuidedNode, child: GuidedNode) -> str:
+    average = child.total / (child.visits or 1) * (1 if parent.board.turn == ONE else -1) + 0
+    bonus, mover = guided_promise(parent, child) - average, MARKS[parent.board.turn]
+    return f"For {mover} the average counts as {average:.3g}, and the bonus is {bonus:.3g}."
+
+
+GUIDED_PROMISE = FunctionExercise(
+    name="guided_promise",
+    parameters=("parent", "child"),
+    cases=lambda: [(root, child) for root in _roots() for child in root.children],
+    right=lambda parent, child: [About(guided_promise(parent, child), _SLACK)],
+    why=_why_promise,
+    originals=[guided_promise],
+    hints=[
+        "Start with `average = 0`. Only if `child.visits > 0`, divide the total by the visits.",
+        "If `parent.board.turn` is TWO, negate the average.",
+        "Then add `bonus(child.hunch, parent.visits, child.visits)`, whoever is choosing.",
+    ],
+    answer="""
+        def my_promise(parent, child):
+            average = 0
+            if child.visits > 0:
+                average = child.total / child.visits
+            if parent.board.turn == TWO:
+                average = -average
+            return average + bonus(child.hunch, parent.visits, child.visits)
+    """,
+    reasoning="At first only the hunches differ. As the visits grow, the averages take over.",
+)
+
+WHO_TEACHES = Question(
+    name="who_teaches",
+    text="The network's weights are random, and the search asks it about every new board. So how "
+    "can the search know anything that the network does not?",
+    choices={
+        "It asks minimax": "Minimax's values are in the figure only for us to compare with.",
+        "It plays random games to the end": "That was lesson 11. This search has no playouts.",
+        "Some of its boards are finished games": "Those get their true `score`, from the rules. "
+        "All that it will ever learn starts there, and creeps up the tree as in lesson 13.",
+    },
+    right=2,
+)
+
+
+def _shares(root: GuidedNode, scale: float = 1) -> dict[Any, About]:
+    return {move: About(scale * share, _SLACK) for move, share in hunch_targets(root).items()}
+
+
+HUNCH_TARGETS = FunctionExercise(
+    name="hunch_targets",
+    parameters=("root",),
+    cases=lambda: [(root,) for root in _roots()],
+    right=lambda root: [_shares(root)],
+    why=lambda root: f"The children have {root.visits - 1} visits between them.",
+    originals=[hunch_targets],
+    mistakes=[
+        Mistake.like(
+            "the root's visits",
+            "it divides by the root's visits, which are one more than its children's.",
+            lambda root: _shares(root, 1 - 1 / root.visits),
+        )
+    ],
+    hints=[
+        "Use two loops over `root.children`. The first adds up their visits.",
+        "Start with `targets = {}`. The second loop sets `targets[child.move]` for each child.",
+    ],
+    answer="""
+        def my_hunch_targets(root):
+            visits = 0
+            for child in root.children:
+                visits += child.visits
+            targets = {}
+            for child in root.children:
+                targets[child.move] = child.visits / visits
+            return targets
+    """,
+    reasoning="A move with no visits gets the target 0, which teaches the network as much.",
+)
+
+VALUE_TARGET = FunctionExercise(
+    name="value_target",
+    parameters=("root",),
+    cases=lambda: [(root,) for root in _roots()],
+    right=lambda root: [About(value_target(root), _SLACK)],
+    why=lambda root: (
+        f"That is the average for X of {best_child(root).move}, the most visited move."
+    ),
+    originals=[value_target],
+    hints=[
+        "`best = best_child(root)` is a node, with a `total` and `visits` of its own.",
+        "Divide the one by the other. Both a total and a guess are for X, so no sign changes.",
+    ],
+    answer="""
+        def my_value_target(root):
+            best = best_child(root)
+            return best.total / best.visits
+    """,
+    reasoning="The root's own average would count the bad moves that the search only tried out.",
+)

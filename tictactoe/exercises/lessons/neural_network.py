@@ -1,0 +1,224 @@
+"""Lesson 15."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+from ..._guard.problems import short_repr
+from ...analysis import positions
+from ...board import Board
+from ...trees import value_of
+from ...wincheck import next_winning_move
+from ..cases import every_position, unless_in_play
+from ..definitions import (
+    About,
+    Case,
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    Question,
+    ValueExercise,
+    plain,
+)
+
+Weights = Sequence[float]
+_SLACK = 1e-6
+
+
+def _numbers(board: Board) -> list[int]:
+    tokens = [board.get(i, j) for i, j in board.squares] + [board.turn]
+    return [(0, 1, -1)[token] for token in tokens] + [1]
+
+
+def _neuron(board: Board, weights: Weights) -> float:
+    return sum(number * weight for number, weight in zip(_numbers(board), weights, strict=True))
+
+
+def _neat(answer: Any) -> Any:
+    """A list, whatever held the numbers, and without the noise in their last digits."""
+    if isinstance(answer := plain(answer), tuple):
+        return list(map(_neat, answer))
+    if isinstance(answer, float):
+        return int(neat) if (neat := round(answer, 6)).is_integer() else neat
+    return answer
+
+
+def _in_words(answer: Any, *_cases: Case) -> str:
+    return f"it returned `{short_repr(_neat(answer))}`"
+
+
+def _nudged(board: Board, weights: Weights, target: float, rate: float) -> str:
+    step = rate * (target - _neuron(board, weights))
+    return _in_words([w + step * n for w, n in zip(weights, _numbers(board), strict=True)])
+
+
+def _signals(board: Board, hidden: Sequence[Weights]) -> list[float]:
+    return [max(0, _neuron(board, weights)) for weights in hidden]
+
+
+def _weights(dice: Random, count: int = 11) -> list[float]:
+    return [dice.randint(-12, 12) / 10 for _ in range(count)]
+
+
+def _on_some_boards(more: Callable[[Random], Case]) -> list[Case]:
+    dice = Random(15)
+    return [(board, *more(dice)) for board in [*positions()[1:10], *positions()[::37]]]
+
+
+def _a_layer(dice: Random) -> Case:
+    count = dice.choice([1, 2, 2, 3, 12])
+    return [_weights(dice) for _ in range(count)], _weights(dice, count)
+
+
+TO_NUMBERS = FunctionExercise(
+    name="to_numbers",
+    parameters=("board",),
+    cases=every_position,
+    right=lambda board: [_numbers(board)],
+    tidy=_neat,
+    why=lambda board: "The nine squares come in reading order, then the turn, and last a 1.",
+    mistakes=[
+        Mistake.like("no turn", "it stops after the nine squares.", lambda b: _numbers(b)[:9]),
+        Mistake.like("no bias", "it leaves out the 1 at the end.", lambda b: _numbers(b)[:10]),
+    ],
+    hints=[
+        "Start with an empty list, and loop with `for i, j in board.squares:`.",
+        "Append `number(board.get(i, j))`. After the loop, append the turn's number, and then 1.",
+    ],
+    answer="""
+        def to_numbers(board):
+            numbers = []
+            for i, j in board.squares:
+                numbers.append(number(board.get(i, j)))
+            numbers.append(number(board.turn))
+            numbers.append(1)
+            return numbers
+    """,
+    reasoning="With opposite signs, a square that helps X when X has it helps O when O has it.",
+)
+
+NEURON = FunctionExercise(
+    name="neuron",
+    parameters=("board", "weights"),
+    cases=partial(_on_some_boards, lambda dice: (_weights(dice),)),
+    right=lambda board, weights: [About(_neuron(board, weights), _SLACK)],
+    why=lambda board, weights: f"The inputs are {_numbers(board)}.",
+    hints=[
+        "Get `inputs = to_numbers(board)`, and start a total at 0.",
+        "For each `n` in `range(11)`, add `inputs[n] * weights[n]` to the total.",
+    ],
+    answer="""
+        def neuron(board, weights):
+            inputs = to_numbers(board)
+            total = 0
+            for n in range(11):
+                total += inputs[n] * weights[n]
+            return total
+    """,
+    reasoning="The loop is the same in every neuron. All that one knows is in its weights.",
+)
+
+NUDGE = FunctionExercise(
+    name="nudge",
+    parameters=("board", "weights", "target", "rate"),
+    cases=partial(
+        _on_some_boards,
+        lambda dice: (_weights(dice), dice.randint(-1, 1), dice.choice([0.1, 0.5, 0.002])),
+    ),
+    effect=_in_words,
+    right=lambda *case: [_nudged(*case)],
+    why=lambda board, weights, target, rate: (
+        f"The inputs are {_numbers(board)} and the guess is {_neat(_neuron(board, weights))}, so "
+        f"the error is {_neat(target - _neuron(board, weights))}."
+    ),
+    mistakes=[
+        Mistake.like(
+            "away from the target",
+            "it moves the guess away from the target. The error is the target minus the guess.",
+            lambda board, weights, target, rate: _nudged(board, weights, target, -rate),
+        )
+    ],
+    hints=[
+        "Work out `error = target - neuron(board, weights)` once, before the loop.",
+        "For each `n`, append `weights[n] + rate * error * inputs[n]` to a new list.",
+    ],
+    answer="""
+        def nudge(board, weights, target, rate):
+            inputs = to_numbers(board)
+            error = target - neuron(board, weights)
+            new_weights = []
+            for n in range(11):
+                new_weights.append(weights[n] + rate * error * inputs[n])
+            return new_weights
+    """,
+    reasoning="Multiplying by the input picks each weight's direction, and spares empty squares.",
+)
+
+
+def _judge_other_way(answer: Any) -> Complaint | None:
+    if not isinstance(answer, Board):
+        return Complaint('Give a 3×3 board, such as `Board("XO./.../...")`.')
+    if complaint := unless_in_play(answer):
+        return complaint
+    if not {(0, 2), (2, 0)} <= set(answer.moves):
+        return Complaint("Both (0, 2) and (2, 0) have to be empty.", answer)
+    if next_winning_move(answer, answer.turn):
+        return Complaint("The player to move can win at once, and needs no neuron.", answer)
+    best = [move for move in answer.moves if value_of(answer.play(*move)) == value_of(answer)]
+    if best != [(2, 0)]:
+        return Complaint(f"The best moves here are {best}, and not (2, 0) alone.", answer)
+    return None
+
+
+OTHER_WAY_ROUND = ValueExercise(
+    name="other_way_round",
+    judge=_judge_other_way,
+    praise="No single neuron can get both of those boards right.",
+    hints=[
+        "O had to block the top row. Which line could O have to block at (2, 0)?",
+        "Give X two squares of the left column, and give O the centre.",
+    ],
+    answer='my_board = Board("X../XO./...")',
+    reasoning="One board needs the larger weight at (0, 2), and the other needs it at (2, 0).",
+)
+
+NO_SILENCE = Question(
+    name="no_silence",
+    text="Suppose that the hidden neurons passed on their totals as they are, negative or not. "
+    "What could a network with 64 of them learn?",
+    choices={
+        "More, as nothing is thrown away": "Follow one X through it. Does what it adds to the "
+        "guess depend on any other square?",
+        "Just what one neuron can": "A mark would add a fixed amount to each total, and so a fixed "
+        "amount to the guess. Falling silent is what lets one square's worth depend on the others.",
+        "Nothing at all": "It could still learn that the centre is good, as your neuron did.",
+    },
+    right=1,
+)
+
+NETWORK_GUESS = FunctionExercise(
+    name="network_guess",
+    parameters=("board", "hidden", "output"),
+    cases=lambda: sorted(_on_some_boards(_a_layer), key=lambda case: len(case[1])),
+    right=lambda board, hidden, output: [
+        About(sum(s * w for s, w in zip(_signals(board, hidden), output, strict=True)), _SLACK)
+    ],
+    why=lambda board, hidden, output: (
+        f"The hidden totals are {[_neat(_neuron(board, weights)) for weights in hidden]}, so the "
+        f"signals are {_neat(_signals(board, hidden))}."
+    ),
+    hints=[
+        "Loop over `range(len(hidden))`. Hidden neuron `n` has the weights `hidden[n]`.",
+        "Its signal is `max(0, neuron(board, hidden[n]))`. Add that times `output[n]` to a total.",
+    ],
+    answer="""
+        def network_guess(board, hidden, output):
+            total = 0
+            for n in range(len(hidden)):
+                signal = max(0, neuron(board, hidden[n]))
+                total += signal * output[n]
+            return total
+    """,
+    reasoning="The output neuron is never silenced, as a guess has to be able to favour O.",
+)
