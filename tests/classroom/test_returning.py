@@ -1,5 +1,6 @@
 """What goes back: pages of feedback, grades for the school's system, and the project's climb."""
 
+import asyncio
 import csv
 import io
 import re
@@ -18,7 +19,7 @@ from tictactoe._classroom.gradebook import Gradebook
 from tictactoe._classroom.hand_ins import HandIn
 from tictactoe._classroom.marks import CHECKER_FAILED, Climb, Marks, Verdict
 from tictactoe._classroom.reading import Unreadable
-from tictactoe._jupyter import feedback
+from tictactoe._jupyter import feedback, rerun
 from tictactoe._jupyter.mark import main
 from tictactoe.exercises import catalogue
 from tictactoe.widgets import climb
@@ -299,3 +300,19 @@ def test_projects_climb_as_they_would_in_the_lesson(tmp_path):
     ):
         assert part in ann
     assert "None were found" in bo
+
+
+@pytest.mark.slow
+def test_a_long_climb_shows_its_rungs_and_is_timed_game_by_game(tmp_path, monkeypatch):
+    monkeypatch.setattr(rerun, "CHECK_SECONDS", 2.5)
+    slow = """from time import process_time
+def my_player(board):
+    end = process_time() + 0.015
+    while process_time() < end:
+        sum(range(9999))
+    return board.moves[-1]"""
+    said = []
+    marking = rerun.Rerun([slow], tmp_path, rerun.Settings(2, seed=5), said.append)
+    asyncio.run(marking.run())
+    assert (marking.climb.status, marking.climb.note) == ("", "")
+    assert said == ["against random moves…", "against the four priorities…"]

@@ -159,9 +159,9 @@ class Rerun:
         line = self._cells[n].strip().partition("\n")[0]
         return line[:30] + "…" * (len(line) > 30)
 
-    def _read_log(self) -> list[dict[str, Any]]:
+    def _read_log(self, start: int = 0) -> list[dict[str, Any]]:
         *lines, _unfinished = self._log.read_text(encoding="utf-8").split("\n")
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in lines[start:]]
 
     async def _run_in_a_new_kernel(self) -> bool:
         """False if a cell ended the kernel. If that was its doing, the next run leaves it out."""
@@ -219,15 +219,15 @@ class Rerun:
             family = [kernel, *kernel.children()] if os.name == "nt" else [kernel]
             before = last_busy = _work(family)
             idle, left, left_for_checks = 0.0, self._settings.seconds, float(CHECK_SECONDS)
-            seen: list[dict[str, Any]] = [{}]
+            seen: dict[str, Any] = {}
             while True:
                 await asyncio.sleep(TICK)
-                now, log = _work(family), [{}, *self._read_log()]
-                if (rung := log[-1].get("rung")) and log != seen:  # another game has ended
-                    if rung != seen[-1].get("rung"):
+                now, (last,) = _work(family), self._read_log(-1) or [{}]
+                if (rung := last.get("rung")) and last != seen:  # another game has ended
+                    if rung != seen.get("rung"):
                         self._progress(f"against {rung}…")
-                    seen, left_for_checks = log, CHECK_SECONDS
-                if log[-1].get("status") == "running":
+                    seen, left_for_checks = last, CHECK_SECONDS
+                if last.get("status") == "running":
                     left_for_checks -= now - before
                 else:
                     left -= now - before

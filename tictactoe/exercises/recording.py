@@ -106,9 +106,11 @@ def check_by_name(name: str) -> None:
 
 
 def _play_matches_by(match: Callable[..., Results]) -> None:
-    from ..widgets import ladder  # late, as it is slow to import
+    """In every climb from now on. Nobody will see its chart, so that is left blank."""
+    from ..plots.picture import Picture  # late, as these are slow to import
+    from ..widgets import ladder
 
-    vars(ladder)["play_match"] = match
+    vars(ladder).update(play_match=match, climb_chart=lambda *_: Picture("", "", 20))
 
 
 def climb(log: str, seed: int) -> None:
@@ -119,7 +121,7 @@ def climb(log: str, seed: int) -> None:
     def match(player: Entrant, rung: Entrant, games: int, _: Status) -> Results:
         running = partial(_write, log, name=CLIMB, status="running", rung=rung.name)
         running()
-        return play_match(player, rung, games, lambda text: running())
+        return play_match(player, rung, games, lambda text: running(game=text))
 
     shell: Any = get_ipython()
     if not callable(player := shell.user_ns.get("my_player")):
