@@ -52,6 +52,29 @@ def test_the_line_with_the_slip_is_found(name, right, wrong):
     assert report.slip.text == source.split("\n")[number - 1].strip()
 
 
+@pytest.mark.parametrize(
+    ("name", "forgotten"),
+    [
+        ("walk_to_edge", "\n    return squares"),
+        ("walk_to_edge", "\n        i = i + DI[d]"),
+        ("walk_to_edge", "\n    squares = []"),
+        ("run_length", "\n    if token == EMPTY:\n        return 0"),
+    ],
+)
+def test_the_place_of_a_forgotten_statement_is_found(name, forgotten):
+    report = check_cells(name, model(name, forgotten, ""))
+    above = model(name).partition(forgotten)[0].count("\n") + 1
+    assert report.line in (above - 1, above, above + 1), report
+    assert f"Look after line {report.line}. A short addition" in str(report)
+    assert "still to happen" in str(hint(name))
+
+
+def test_a_forgotten_case_may_be_placed_wherever_it_would_work():
+    report = check_cells("result", model("result", '\n    if is_win(board, TWO):\n        return "O"', ""))
+    assert report.line in (1, 3), report  # before the test for X, or after it
+    assert "A short addition" in str(report)
+
+
 HELPER = "def fits(n, size):\n    return 0 <= n <= size"
 USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, board.cols)"
 

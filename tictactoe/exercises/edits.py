@@ -20,7 +20,7 @@ _LOOKALIKES = [
     *("and,or", "if,while", "if,elif", "else,if True", "break,continue,pass", "print,return"),
     *("True,False", "ONE,TWO,EMPTY", "DI,DJ", "max,min,sum", "any,all", "log,sqrt", "rows,cols,k"),
     *("moves,empty_squares,squares", "turn,winner,is_over", "visits,total", "children,untried"),
-    *("append,extend,remove", "index,count"),
+    *("append,extend,remove", "index,count", "keys,values,items"),
 ]
 # A rank, a pattern, and what to put for it. `§` is all that matched, and `¤` is each variable.
 _FOR_EXPRESSIONS = [
@@ -39,6 +39,7 @@ _FOR_EXPRESSIONS = [
     (2, r"\w+(\(\))?", ["¤"]),
     (2, r"\w+\.[\w.]+", ["§()"]),
     (2, r".+", ["(not (§))"]),
+    (2, r"(\w+\.)?(inf|1|[A-Z]{3,})|\w+\(.*\)", ["(-§)"]),
     (
         3,
         r"[\w.]+|.+[\])]",
@@ -46,9 +47,11 @@ _FOR_EXPRESSIONS = [
     ),
     (3, r"([\w.]+)\((.*)\)", [r"\1(\2, ¤)", r"\1(¤, \2)"]),
     (4, r"[\w.]+|.+[\])]", ["(§ + ¤)", "(§ - ¤)", "(§ * ¤)", "(§ / ¤)", "(§ == ¤)", "list(§)"]),
+    (4, r"[a-z]\w*", ["§.values()"]),
 ]
 _FOR_STATEMENTS = [
-    (1, r"[\w.]+\(.*\)", ["return §", "¤ = §"]),
+    (1, r"[\w.]+\(.*\)", ["¤ = §"]),
+    (1, r"(?:\w+ = )?(.+)", [r"return \1"]),
     (0, r"\w+\(\w+, (\w+, \w+).*\)", [r"\1 = §"]),
     (1, r"(\w+) = (.+)", [r"¤ = \2", r"\1 = \1 or (\2)", r"\1 = \1 and (\2)"]),
     (2, r"(\w+) = (.+)", [r"\1 = max(\1, \2)", r"\1 = min(\1, \2)", r"\1.append(\2)", r"\2"]),
@@ -121,7 +124,7 @@ class Editor:
 
     def edits(self, lines_run: Collection[int] | None = None) -> list[Edit]:
         """An expression is left alone unless one of its lines was run."""
-        text, found = self.source.text, list(self._moves())
+        text, found = self.source.text, [*self._moves(), *self._additions()]
 
         def note(start: int, end: int, changes: Iterator[tuple[int, str]]) -> None:
             found.extend(
@@ -223,6 +226,51 @@ class Editor:
                     yield Edit(
                         0 if distance == 0 else 2 + distance // 3, text, *self.source.span(moved)
                     )
+
+    def _additions(self) -> Iterator[Edit]:
+        """A statement that was forgotten. Its edit starts and ends where the line above ends."""
+        text, lines = self.source.text, self.source.lines
+        lacking = list(self._lacking())
+        for parent in ast.walk(self.source.tree):
+            if not isinstance(parent, ast.FunctionDef | ast.For | ast.While | ast.If):
+                continue
+            last, added = parent.body[-1], []
+            for each in [*parent.body, *getattr(parent, "orelse", ())]:
+                added += [
+                    (2, each, n, new) for n in (each.lineno - 1, each.end_lineno) for new in lacking
+                ]
+            if isinstance(parent, ast.FunctionDef) and not isinstance(last, ast.Return):
+                results = [*self.variables, "True", "False", "0"]
+                added += [(1, last, last.end_lineno, f"return {each}") for each in results]
+            if isinstance(parent, ast.While):
+                added += [(2, last, last.end_lineno, f"{each} += 1") for each in self.variables]
+            for rank, beside, above, new in added:
+                place = len("\n".join(lines[:above]))
+                new = textwrap.indent(new, lines[beside.lineno - 1][: beside.col_offset])
+                yield Edit(rank, f"{text[:place]}\n{new}{text[place:]}", place, place)
+
+    def _lacking(self) -> Iterator[str]:
+        """Short statements of the model answer that do what nothing in the source does."""
+        theirs = set(map(_effect, ast.walk(self.source.tree)))
+        used = {node.id for node in ast.walk(self.source.tree) if isinstance(node, ast.Name)}
+        for node in ast.walk(ast.parse(self.model)):
+            is_short = isinstance(node, ast.stmt) and (node.end_lineno or 0) - node.lineno < 2
+            names = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
+            if is_short and _effect(node) not in theirs and names <= self.known | used:
+                yield ast.unparse(node)
+
+
+def _effect(node: ast.AST) -> str:
+    """What a statement sets, calls or tests."""
+    match node:
+        case (
+            ast.Assign(targets=[part])
+            | ast.AugAssign(part)
+            | ast.Expr(ast.Call(part))
+            | ast.If(part)
+        ):
+            return f"{type(node).__name__} {ast.unparse(part)}"
+    return ""
 
 
 def _parts(node: ast.AST) -> list[Any]:

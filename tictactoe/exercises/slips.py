@@ -34,7 +34,7 @@ class Slip:
     line: int
     text: str
     start: int  # of the part that was changed, in `text`
-    end: int
+    end: int  # the same, if a statement was added beneath
     helper: str  # the function that it is in, if that is not the answer itself
     tried: int
     cases: int
@@ -45,6 +45,8 @@ class Slip:
         proof = "makes your answer pass"
         if self.tried < self.cases:
             proof = f"made your answer right on all {self.tried:,} cases that it was then tried on"
+        if self.start == self.end:
+            return f"Look after {place}. A short addition there {proof}. The line is: `{self.text}`"
         return f"Look at {place}. One small change there {proof}. The line is: `{self.text}`"
 
 
@@ -53,11 +55,15 @@ def find_slip(
 ) -> Slip | None:
     """`before` is the answer before it was checked. With nothing `wrong`, it has to prune."""
     search, first = _Search(bench, before, wrong), suspect or before.functions[0]
+    problem = wrong[0].outcome.problem if wrong else None
+    never_ends = problem is not None and problem.kind in ("steps", "depth")
 
     def unlikeliness(mutant: Mutant) -> tuple[int, bool, int]:
         piece, edit = mutant
         is_far = piece.function.__code__.co_filename != first.__code__.co_filename
-        return edit.rank + 3 * is_far, piece.function is not first, len(edit.text) - len(piece.text)
+        # What never ends has often lost a step or a base case, and is dear to try edits on.
+        rank = 0 if never_ends and edit.start == edit.end else edit.rank
+        return rank + 3 * is_far, piece.function is not first, len(edit.text) - len(piece.text)
 
     mutants = sorted(
         mutants_of(before, bench.exercise.answer, search.lines_run()), key=unlikeliness
