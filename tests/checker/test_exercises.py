@@ -3,6 +3,7 @@
 import random
 import re
 import textwrap
+from collections import Counter
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
@@ -433,3 +434,18 @@ def test_the_example_in_the_docs_works():
     exec(textwrap.dedent(exercise.answer), names)
     assert checker.run_check(exercise, names["count_corners"]).passed
     assert not checker.run_check(exercise, lambda board, token: 0).passed
+
+
+def test_the_solution_is_offered_after_an_attempt_or_the_last_hint(monkeypatch):
+    def offers(panel):
+        return [button.description for button in panel.buttons.children].count("Show the solution")
+
+    monkeypatch.setattr("tictactoe.exercises.help._hints_given", Counter())
+    assert offers(ReportPanel(check("is_win", lambda board, token: False)))
+    assert offers(ReportPanel(check("is_win", is_win)))
+    untouched = ReportPanel(check("is_win", ...))
+    for _ in untouched.report.exercise.hints:
+        assert not offers(untouched)
+        untouched.hint()
+    untouched.hint()
+    assert offers(untouched) == offers(ReportPanel(check("is_win", ...))) == 1

@@ -47,6 +47,10 @@ def next_hint(exercise: Exercise, slip: "Slip | None" = None) -> Help:
     return Help("\n".join(each.text for each in parts), note("".join(each.html for each in parts)))
 
 
+def has_had_every_hint(exercise: Exercise) -> bool:
+    return _hints_given[exercise.name] >= len(exercise.hints)
+
+
 def _mark(slip: "Slip") -> Help:
     left, part, right = (
         slip.text[: slip.start],
@@ -56,6 +60,8 @@ def _mark(slip: "Slip") -> Help:
     words = f"Hint for your line {slip.line}: look at the part that is marked."
     if not left and not right.partition("#")[0].strip():
         words = f"Hint for your line {slip.line}: look at what it does, and at where it stands."
+    if not part:
+        words = f"Hint for your line {slip.line}: what has still to happen after it?"
     look = f"background-color:{YELLOW_TINT};color:{INK};border-bottom:2px solid {INK}"
     code = f'{escape(left)}<span style="{look}">{escape(part)}</span>{escape(right)}'
     html = f'<div style="font-family:monospace;font-size:14px;white-space:pre-wrap">{code}</div>'

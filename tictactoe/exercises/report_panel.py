@@ -7,12 +7,12 @@ from ..widgets.panel import Panel, put_in, row
 from ..widgets.replays import ReplayPanel
 from ..widgets.tree_stepper import TreePanel
 from .definitions import SearchExercise
-from .help import model_answer, next_hint
+from .help import has_had_every_hint, model_answer, next_hint
 from .report import Report
 
 
 class ReportPanel(Panel):
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, is_attempt: bool = True) -> None:
         super().__init__()
         self.report, self.summary = report, repr(report)
         self.help, self.stepper = w.HTML(), w.VBox()
@@ -27,8 +27,15 @@ class ReportPanel(Panel):
             buttons.append(self.button("Show where it fails", self.expose))
         if not report.passed:
             buttons.append(self.button("Hint", self.hint))
-        buttons.append(self.button("Show the solution", self.solve))
-        self.arrange(w.HTML(report._html()), row(*buttons), self.help, self.stepper)
+        self.buttons = row(*buttons)
+        self._solution = self.button("Show the solution", self.solve)
+        if (is_attempt and report.status != "not attempted") or has_had_every_hint(report.exercise):
+            self._offer_solution()
+        self.arrange(w.HTML(report._html()), self.buttons, self.help, self.stepper)
+
+    def _offer_solution(self) -> None:
+        if self._solution not in self.buttons.children:
+            self.buttons.children += (self._solution,)
 
     def step(self) -> None:
         put_in(self.stepper, self.report.step())
@@ -36,7 +43,7 @@ class ReportPanel(Panel):
     def expose(self) -> None:
         if self.report.expose:
             self.help.value = paragraph("Checking…")
-            put_in(self, ReportPanel(self.report.expose()))
+            put_in(self, ReportPanel(self.report.expose(), is_attempt=False))
 
     def replay(self) -> None:
         if self.report.game:
@@ -48,6 +55,8 @@ class ReportPanel(Panel):
 
     def hint(self) -> None:
         self.help.value = next_hint(self.report.exercise, self.report.slip).html
+        if has_had_every_hint(self.report.exercise):
+            self._offer_solution()
 
     def solve(self) -> None:
         self.help.value = model_answer(self.report.exercise).html
