@@ -246,8 +246,6 @@ class Lab:
     ) -> Notebook:
         """Go, in a new window, to an address of a notebook. "/" leads where a learner lands."""
         self._set("apputils-extension/themes", {"theme": f"JupyterLab {theme.title()}"})
-        # The last test's slide show must not start again.
-        shutil.rmtree(self.folder / server.SETTINGS / server.DECK_SETTINGS, ignore_errors=True)
         width, height = viewport
         page = self.browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(60_000)
@@ -283,7 +281,7 @@ class Lab:
         folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_PATH"]
         env = os.environ | {name: str(self.home / name) for name in folders}
         options = ["--ip=127.0.0.1", f"--port={self._port}", "--ServerApp.port_retries=0"]
-        options += ["--no-browser", "--allow-root", "--expose-app-in-browser"]
+        options += ["--no-browser", "--allow-root"]
         options += ["--LabApp.extension_manager=readonly"]  # the default one goes online
         log = self.home / "server.log"
         with log.open("w") as output:

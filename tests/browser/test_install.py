@@ -56,6 +56,7 @@ def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, mon
     subprocess.run([shutil.which("tictactoe-site", path=scripts), "--help"], check=True)
     (builder,) = scripts.parent.rglob("tictactoe/_jupyter/site")
     assert {"course.js", "front.html"} <= {path.name for path in builder.iterdir()}
+    assert (builder.parent / "page.js").is_file()
 
     with InstalledLab(tmp_path / "my lessons", command) as lab, lab.visit("/") as lesson:
         lesson.run_all()

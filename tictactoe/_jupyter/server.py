@@ -18,7 +18,6 @@ from tictactoe._jupyter.kernel import startup_code
 FIRST_LESSON = "00-play.ipynb"
 NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
 SETTINGS = Path(".course", "settings")  # in the folder of lessons
-DECK_SETTINGS = "jupyterlab-slideshow"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -51,9 +50,13 @@ def before_save(model: dict[str, Any], **_: object) -> None:
         drop_widget_views(model["content"])
 
 
-def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """Keep JupyterLab's pop-ups about news and updates off the first lesson."""
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), NEWS_PLUGIN]}
+def adapt_page(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """Add our script, for which JupyterLab has no setting, and keep its news off the lesson."""
+    script = Path(__file__).with_name("page.js").read_text(encoding="utf-8")
+    render, head = handler.render_template, f"<script>{script}</script></head>"
+    handler.render_template = lambda *args, **names: render(*args, **names).replace("</head>", head)
+    disabled = [*page.get("disabledExtensions", []), NEWS_PLUGIN]
+    return page | {"disabledExtensions": disabled, "exposeAppInBrowser": True}
 
 
 def course_config(folder: str = "") -> Config:
@@ -67,13 +70,13 @@ def course_config(folder: str = "") -> Config:
     config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
     config.LabApp.custom_css = True
     config.ServerApp.tornado_settings.update(
-        {"page_config_hook": without_news, "static_custom_path": [str(Path(__file__).parent)]}
+        {"page_config_hook": adapt_page, "static_custom_path": [str(Path(__file__).parent)]}
     )
     return config
 
 
 def borrow_settings(theirs: Path, ours: Path) -> None:
-    """Bring our copy of the user's JupyterLab settings up to date, with the slide show off.
+    """Bring our copy of the user's JupyterLab settings up to date.
 
     JupyterLab saves to the copy, so a theme chosen here lasts, and changes nothing elsewhere.
     """
@@ -82,13 +85,14 @@ def borrow_settings(theirs: Path, ours: Path) -> None:
         if not copy.exists() or copy.stat().st_mtime < original.stat().st_mtime:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, copy)
-    shutil.rmtree(ours / DECK_SETTINGS, ignore_errors=True)
 
 
 def serve(folder: Path, options: Sequence[str] = ()) -> None:
     """Run JupyterLab on a folder of lessons, with any of its own options, until it is stopped."""
     config = course_config()
     config.ServerApp.root_dir = str(folder.resolve())
+    if not (folder / FIRST_LESSON).exists():  # a teacher has left it out
+        config.LabApp.default_url = "/lab"
     try:
         # These are slow to import, and only needed here.
         from jupyterlab.commands import get_user_settings_dir

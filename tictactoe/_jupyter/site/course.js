@@ -1,4 +1,5 @@
 // What the course's server does for JupyterLab, done in the page: the static site has no server.
+// It follows page.js, which has `wrap` and `setUps`.
 "use strict";
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
@@ -10,12 +11,6 @@ const NOT_STOPPED =
 const CRASHED =
   "Python has crashed, which a recursion with no end can cause. " +
   "Kernel ▸ Restart Kernel starts it again, and keeps what you wrote.";
-
-/** Run `replacement(original, ...arguments)` in place of a method. */
-function wrap(owner, name, replacement) {
-  const original = owner[name].bind(owner);
-  owner[name] = (...args) => replacement(original, ...args);
-}
 
 /** As in server.py: a widget's link dies with its kernel, and would hide its picture. */
 function dropWidgetViews(model) {
@@ -122,24 +117,12 @@ function followInAddress(app) {
   }, 500);
 }
 
-/** On a tablet, custom.css hides the file list. Closing it gives its room to the lesson. */
-function makeRoom(app) {
-  const narrow = matchMedia("(width <= 900px)");
-  const close = () => {
-    const inLesson = document.activeElement.closest(".jp-NotebookPanel");
-    if (narrow.matches && inLesson) app.shell.collapseLeft();
-  };
-  narrow.addEventListener("change", close);
-  document.addEventListener("focusin", close);
-}
-
-function setUp(app) {
-  const { contents, kernels, settings } = app.serviceManager;
+setUps.push((app) => {
+  const { contents, kernels } = app.serviceManager;
   const [lifelines, notices] = [new Map(), new WeakMap()];
   keepPictures(contents);
   saveInTime(app);
   followInAddress(app);
-  makeRoom(app);
   waitForKernel(app);
   explainCrashes(app, notices);
   showNotices(app, notices);
@@ -149,15 +132,4 @@ function setUp(app) {
     explainWaits(kernel, notices);
     return kernel;
   });
-  // The slide show is a stored setting, so one that was left running would start again.
-  settings.save("jupyterlab-slideshow:plugin", "{}");
-}
-
-// JupyterLite sets this just before it starts, and so before it opens a lesson.
-Object.defineProperty(window, "jupyterapp", {
-  configurable: true,
-  set(app) {
-    Object.defineProperty(window, "jupyterapp", { value: app });
-    setUp(app);
-  },
 });

@@ -29,7 +29,11 @@ EXTENSIONS = (
 STORAGE_NAME = "tictactoe-course"
 
 HERE = Path(__file__).parent
-ADDITIONS = '<link rel="stylesheet" href="custom.css"><script src="course.js"></script>'
+PAGE_FILES = (HERE.parent / "custom.css", HERE.parent / "page.js", HERE / "course.js")
+ADDITIONS = (
+    '<link rel="stylesheet" href="custom.css">'
+    '<script src="page.js"></script><script src="course.js"></script>'
+)
 
 
 def settings(packages: Sequence[str]) -> dict[str, Any]:
@@ -41,7 +45,7 @@ def settings(packages: Sequence[str]) -> dict[str, Any]:
         "contentsStorageDrivers": ["asyncStorage"],
         "workspacesStorageDrivers": ["memoryStorageDriver"],
         "enableMemoryStorage": True,
-        "exposeAppInBrowser": True,  # to course.js
+        "exposeAppInBrowser": True,  # to our scripts
         # course.js says that Python is loading. This spinner would only take its processor.
         "disabledExtensions": ["@jupyterlite/apputils-extension:kernel-status"],
         "settingsOverrides": {
@@ -103,8 +107,8 @@ def build(source: Path, site: Path, packages: Sequence[str]) -> None:
         cwd=source,
         env=os.environ | {"PYTHONPATH": str(tools)},
     )
-    shutil.copyfile(HERE.parent / "custom.css", site / "lab" / "custom.css")
-    shutil.copyfile(HERE / "course.js", site / "lab" / "course.js")
+    for file in PAGE_FILES:
+        shutil.copyfile(file, site / "lab" / file.name)
     page = site / "lab" / "index.html"
     html = page.read_text(encoding="utf-8")
     page.write_text(html.replace("</head>", f"{ADDITIONS}</head>"), encoding="utf-8")
