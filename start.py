@@ -1,9 +1,9 @@
 """Set the course up in .venv, then open it, test it, mark it, print it or publish it.
 
-    python start.py [JupyterLab's options]
+    python start.py [--restore LESSON] [JupyterLab's options]
     python start.py test [pytest's options]
     python start.py mark FOLDER [--out marks.csv]
-    python start.py handouts [FOLDER]
+    python start.py handouts [FOLDER] [--from LESSONS] [--answers]
     python start.py site [FOLDER]
 
 Keep to syntax that Python 2.7 can parse, so that any Python gets as far as the version check.

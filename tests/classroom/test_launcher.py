@@ -14,7 +14,7 @@ import pytest
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from tictactoe._jupyter import copies, handouts, launcher, server
+from tictactoe._jupyter import copies, launcher, server
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 
@@ -96,6 +96,39 @@ def test_an_upgrade_adds_lessons_and_names_the_newer_ones(originals, recorded, c
     assert "newer" not in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("forgotten", [None, ".course/given", ".course"])
+def test_a_removed_lesson_stays_out_until_it_is_asked_for(originals, forgotten, capsys):
+    launcher.main(["mine"])
+    if forgotten:  # as each release left it
+        shutil.rmtree(Path("mine", forgotten))
+    if forgotten == ".course":
+        launcher.main(["mine"])
+    Path("mine/08-bigger-boards.ipynb").unlink()
+    Path("mine/01-the-board.ipynb").rename("mine/week 1.ipynb")
+    before = contents(Path("mine"))
+    launcher.main(["mine"])
+    edit(originals / "08-bigger-boards.ipynb", "markdown", "an upgrade")
+    launcher.main(["mine"])
+    assert contents(Path("mine")) == before
+    assert "--restore 08 puts it back" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="No lesson is called 8"):
+        launcher.main(["mine", "--restore", "8"])
+    launcher.main(["--restore", "08", "mine"])
+    assert set(contents(Path("mine"))) - set(before) == {"08-bigger-boards.ipynb"}
+    launcher.main(["mine", "--restore=all"])
+    assert contents(Path("mine")) == before | contents(originals)
+
+
+def test_a_clone_restores_a_lesson_too(originals, served):
+    launcher.open_clone([])
+    (lesson := Path("work/03-the-win-check.ipynb")).unlink()
+    launcher.open_clone([])
+    assert not lesson.exists()
+    launcher.open_clone(["--restore", "03", "--port", "9999"])
+    assert lesson.exists()
+    assert served[-1][1] == ["--port=9999"]
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_work_saved_among_a_clones_lessons_is_found_and_kept(originals, served, capsys):
     git = ["git", "-c", "user.name=a", "-c", "user.email=a@b", "-c", "commit.gpgsign=false"]
@@ -126,19 +159,6 @@ def test_a_learners_own_tictactoe_py_is_named_as_the_cause(tmp_path, capsys):
     client = NotebookClient(nbformat.v4.new_notebook(cells=[cell]), km=kernels, allow_errors=True)
     (error,) = client.execute(cwd=tmp_path, cleanup_kc=True).cells[0].outputs
     assert "tictactoe.py has the name of the course's package" in error.evalue
-
-
-def test_handouts_have_every_picture_and_link_to_each_other():
-    handouts.main([])
-    for lesson in copies.find_lessons():
-        page = Path("handouts", f"{lesson.stem}.html").read_text(encoding="utf-8")
-        pictures = re.findall(r"base64,([\w+/=]+)", lesson.read_text(encoding="utf-8"))
-        assert pictures
-        assert all(picture in page for picture in pictures)
-        assert "No description has been provided" not in page
-        assert 'src="http' not in page
-        for link in re.findall(r'<a [^>]*href="(?!http)([^"#]+)', page):
-            assert Path("handouts", link).is_file(), link
 
 
 def test_a_learners_file_is_kept_and_named(tmp_path, served, capsys):

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 
@@ -16,6 +19,9 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the lessons inside the package. In a checkout they are beside it.
 LESSON_FOLDERS = (PACKAGE / "notebooks", PACKAGE.parent / "notebooks")
 VERSIONS = Path(".course", "versions")  # in a copy: which version each lesson started from
+GIVEN = Path(".course", "given")  # which lessons it has held, so that a removed one stays out
+OFFERED = "offered"  # there: its owner was told to rename it, to get the newer version
+LESSON_LINK = re.compile(r"\[([^\]]*)\]\(([^:)#]+\.ipynb)[^)]*\)")
 
 
 def find_lessons() -> list[Path]:
@@ -41,6 +47,17 @@ def read_lesson(lesson: Path) -> nbformat.NotebookNode:
     except Exception:  # nbformat raises whatever it trips over
         sys.exit(f"{lesson} is damaged, or is not a Jupyter notebook. Mend it, or move it away.")
     return notebook
+
+
+def read_lessons(folder: Path | None) -> dict[Path, nbformat.NotebookNode]:
+    """A link to a lesson that is left out becomes plain text."""
+    notebooks = {lesson: read_lesson(lesson) for lesson in lessons_in(folder)}
+    names = {lesson.name for lesson in notebooks}
+    for cell in (cell for notebook in notebooks.values() for cell in notebook.cells):
+        for link in LESSON_LINK.finditer(cell.source if cell.cell_type == "markdown" else ""):
+            if Path(unquote(link[2])).name not in names:
+                cell.source = cell.source.replace(link[0], link[1])
+    return notebooks
 
 
 def is_a_copy(folder: Path) -> bool:
@@ -96,27 +113,51 @@ def edited_in_place(folder: Path) -> list[str]:
         return []
 
 
-def copy_lessons(folder: Path) -> None:
-    """Give a folder the lessons that it lacks, and say what was copied and what was kept."""
+def lessons_called(name: str) -> list[Path]:
+    """By number, by file name, or "all"."""
+    found = [
+        lesson
+        for lesson in find_lessons()
+        if name.lower() in ("all", lesson.name, lesson.stem, lesson.name.partition("-")[0])
+    ]
+    return found or sys.exit(f"No lesson is called {name}. Give its number, such as 03, or all.")
+
+
+def was_removed(copy: Path) -> bool:
+    given = copy.parent / GIVEN / copy.stem
+    if given.exists():
+        return not copy.exists() and given.read_text() != OFFERED
+    return not copy.exists() and (copy.parent / VERSIONS / copy.stem).exists()
+
+
+def copy_lessons(folder: Path, restore: Collection[str] = ()) -> None:
+    """Give a folder the lessons that it has never had, and say what was copied and what kept."""
     lessons = find_lessons()
+    wanted = [lesson for name in restore for lesson in lessons_called(name)]
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError("it is a file")
-    (folder / VERSIONS).mkdir(parents=True, exist_ok=True)
+    for records in (VERSIONS, GIVEN):
+        (folder / records).mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()  # even with nothing to copy, a learner must save
     print(f"The lessons are in {folder}")
     edited, behind = edited_in_place(lessons[0].parent), False
     for lesson in lessons:
         copy, record = folder / lesson.name, folder / VERSIONS / lesson.stem
-        if copy_if_missing(lesson, copy):
+        state = ""
+        if was_removed(copy) and lesson not in wanted:
+            number = lesson.name.partition("-")[0]
+            print(f"  left out {lesson.name}, which you removed: --restore {number} puts it back")
+        elif copy_if_missing(lesson, copy):
             record.unlink(missing_ok=True)
             if lesson.name not in edited:
                 record.write_text(version_of(lesson))
             print(f"  copied {lesson.name}")
         elif lesson.name not in edited and is_behind(copy, lesson):
-            behind = True
+            behind, state = True, OFFERED
             print(f"  kept your {lesson.name}, which has a newer version")
         else:
             print(f"  kept your {lesson.name}")
+        (folder / GIVEN / lesson.stem).write_text(state)
     if behind:
         print("To get a newer version, rename your copy of that lesson, and start again.")
     if (folder / "tictactoe.py").exists():

@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
 from nbconvert import HTMLExporter
+from nbformat import NotebookNode
 
-from tictactoe._jupyter.copies import find_lessons
+from tictactoe._jupyter.answer_key import solve
+from tictactoe._jupyter.copies import read_lessons
 from tictactoe._jupyter.launcher import writing_to
+from tictactoe._jupyter.server import drop_widget_views
 
 STYLE = """<style>
 .jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser, .anchor-link { display: none !important; }
@@ -28,30 +30,51 @@ LESSON_LINK = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
 ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
 
 
-def handout(lesson: Path, exporter: HTMLExporter) -> str:
+def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str:
     """A page that needs no network, links to the other handouts, and has room for answers."""
-    notebook = nbformat.read(lesson, 4)
+    drop_widget_views(notebook)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
         if "Not attempted yet" in output.get("data", {}).get("text/plain", ""):
             output.data = {"text/html": ROOM_TO_WRITE}
-    page, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": lesson.stem}})
+    about = {"name": lesson.stem, "path": str(lesson.parent)}
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": about})
     page = LESSON_LINK.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
     return page.replace("</head>", f"{STYLE}</head>", 1)
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tictactoe-handouts", description=__doc__)
+    parser.add_argument("folder", metavar="FOLDER", nargs="?", help="default: handouts")
     parser.add_argument(
-        "folder", metavar="FOLDER", nargs="?", default="handouts", help="default: %(default)s"
+        "--from", dest="lessons", metavar="LESSONS", help="your own folder of lessons, as saved"
     )
-    folder = Path(parser.parse_args(arguments).folder).expanduser().absolute()
-    exporter = HTMLExporter()  # type: ignore[no-untyped-call]
+    parser.add_argument(
+        "--answers", action="store_true", help="make the answer key, by default in answer-key"
+    )
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parse(arguments)
+    default = "answer-key" if options.answers else "handouts"
+    folder = Path(options.folder or default).expanduser().absolute()
+    notebooks = read_lessons(Path(options.lessons).expanduser() if options.lessons else None)
+    exporter = HTMLExporter(embed_images=True)  # type: ignore[no-untyped-call]
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        for lesson in find_lessons():
+        for lesson, notebook in notebooks.items():
             page = folder / f"{lesson.stem}.html"
-            page.write_text(handout(lesson, exporter), encoding="utf-8")
-            print(page, flush=True)
+            remarks = solve(notebook, lesson.parent) if options.answers else _traces(notebook)
+            page.write_text(handout(notebook, lesson, exporter), encoding="utf-8")
+            print(page, *remarks, sep="\n  Note: ", flush=True)
+
+
+def _traces(notebook: NotebookNode) -> list[str]:
+    """What a teacher would want to know of a copy before handing it out."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    if any("✓ Passed" in output.get("data", {}).get("text/plain", "") for output in outputs):
+        return ["it shows an exercise that you solved"]
+    return [] if outputs else ["it was saved without outputs, so it has no pictures"]
 
 
 if __name__ == "__main__":

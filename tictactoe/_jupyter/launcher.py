@@ -13,6 +13,14 @@ from tictactoe._jupyter import copies
 from tictactoe._jupyter.server import serve
 
 DEFAULT_FOLDER = "tictactoe-lessons"
+RESTORE = argparse.ArgumentParser(add_help=False, allow_abbrev=False)  # start.py has this one too
+RESTORE.add_argument(
+    "--restore",
+    metavar="LESSON",
+    action="append",
+    default=[],
+    help="put back a lesson that you deleted or renamed: its number, or all",
+)
 
 
 def join_values(arguments: Sequence[str]) -> list[str]:
@@ -39,6 +47,7 @@ def parse(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
         description="Copy the lessons to a folder and open the first. No file is overwritten.",
         epilog="Other options, such as --port 9999, go to JupyterLab.",
         allow_abbrev=False,
+        parents=[RESTORE],
     )
     parser.add_argument(
         "folder",
@@ -76,19 +85,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     ours, options = parse(sys.argv[1:] if arguments is None else arguments)
     folder = Path(ours.folder).expanduser().absolute() if ours.folder else default_folder()
     with writing_to(folder):
-        copies.copy_lessons(folder)
+        copies.copy_lessons(folder, ours.restore)
     if not ours.no_launch:
         serve(folder, options)
 
 
 def open_clone(arguments: Sequence[str]) -> None:
     """Git ignores `work`, so what a learner saves there meets neither a pull nor the tests."""
+    ours, arguments = RESTORE.parse_known_args(arguments)
     originals = copies.find_lessons()[0].parent
     work = originals.with_name("work")
     with writing_to(work):
         if not (work / copies.VERSIONS).exists():
             copies.bring_along(originals, work)
-        copies.copy_lessons(work)
+        copies.copy_lessons(work, ours.restore)
     copies.explain_edits(originals, work)
     options = [  # a lesson given by name opens as the learner's copy
         str(work / Path(word).name) if Path(word).absolute().parent == originals else word

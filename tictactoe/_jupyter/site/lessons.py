@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from collections.abc import Collection
 from html import escape
 from pathlib import Path
 from string import Template
@@ -11,11 +10,10 @@ from urllib.parse import quote, unquote
 import nbformat
 from nbformat import NotebookNode
 
-from ..copies import lessons_in, read_lesson
+from ..copies import read_lessons
 from ..server import drop_widget_views
 
 KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
-LESSON_LINK = re.compile(r"\[([^\]]*)\]\(([^:)#]+\.ipynb)[^)]*\)")
 PICTURE = re.compile(r"""(?:\]\(|src=["'])([^:"')]+\.(?:png|jpe?g|gif|svg|webp))""", re.IGNORECASE)
 HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 
@@ -25,31 +23,21 @@ def publish(own_lessons: Path | None, folder: Path) -> dict[str, str]:
 
     Nothing else is copied: a teacher's folder also holds hand-ins, marks and model answers.
     """
-    lessons = lessons_in(own_lessons)
-    names, titles = {lesson.name for lesson in lessons}, {}
+    lessons, titles = read_lessons(own_lessons), {}
     folder.mkdir(parents=True)
     if own_lessons:
         print("Publishing these as they are saved, with any answers that are in them:")
         print("".join(f"  {lesson.name}\n" for lesson in lessons), end="")
-    for lesson in lessons:
-        notebook = read_lesson(lesson)
+    for lesson, notebook in lessons.items():
         drop_widget_views(notebook)
         notebook.metadata.kernelspec = KERNELSPEC
         prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
         for cell in prose:
-            unlink_missing(cell, names)
             copy_pictures(cell, lesson.parent.resolve(), folder)
         heading = HEADING.search(prose[0].source) if prose else None
         titles[lesson.name] = heading[1] if heading else lesson.stem
         nbformat.write(notebook, folder / lesson.name)
     return titles
-
-
-def unlink_missing(cell: NotebookNode, names: Collection[str]) -> None:
-    """A link to a lesson that is left out becomes plain text."""
-    for link in LESSON_LINK.finditer(cell.source):
-        if Path(unquote(link[2])).name not in names:
-            cell.source = cell.source.replace(link[0], link[1])
 
 
 def copy_pictures(cell: NotebookNode, home: Path, folder: Path) -> None:
