@@ -79,7 +79,13 @@ ONLY_SOME = "max(node.children, key=lambda c: promise(node, c) + bonus({}.visits
         ("depth_limit", ("score(board)", "10 * score(board)"), "only the scale differs"),
         ("depth_limit", ("depth == 0", "depth < 0"), "where 3 in a line wins"),
         ("win_outweighs", ("1_000_000", "999"), "could beat it"),
-        ("win_outweighs", ("open_lines(", "-open_lines("), "wrong side"),
+        ("win_outweighs", ("my_open_lines(", "-my_open_lines("), "wrong side"),
+        ("win_outweighs", ("= guessing(", "= limited("), "guess that best play leads to"),
+        ("remember", ("if board in known", "if False"), "waiting in known"),
+        ("remember", ("known[board] = value", "pass"), "no entry"),
+        ("remember", ("(i, j), known)", "(i, j), {})"), "no entry"),
+        ("share_entries", ("append(symmetric(", "append(remembering("), "calls below"),
+        ("average_score", ("dice.choice(board.moves)", "board.moves[0]"), "settles"),
         ("on_board", ("board.cols", "board.columns"), "It does have cols"),
         ("pick", ("board.turn", "token"), "The player to move is board.turn"),
         ("walk_to_edge", ("    squares = []\n", ""), "squares has no value at that point"),
@@ -126,6 +132,11 @@ def test_a_wrong_answer_fails_and_is_told_how(name, changes, words):
         ("average_score", ("total / games", "round(total / games, 2)")),
         ("win_outweighs", ("1_000_000", "(1000 + len(board.empty_squares))")),
         ("win_outweighs", ("1_000_000", "10**500")),
+        ("remember", ("return score(board)", "known[board] = score(board)")),
+        (
+            "share_entries",
+            ("    if board.is_over", "    board = standard(board)\n    if board.is_over"),
+        ),
     ],
 )
 def test_another_right_answer_passes(name, changes):
@@ -192,7 +203,6 @@ def test_other_right_values_pass():
 
 
 def test_a_learner_that_practised_too_long_is_no_answer_even_in_disguise():
-    assert says("13", "The champion took 20,000 games, and you may have 10,000 at most")
     champion = learn_by_self_play(10)
     champion.games = 20_000
     for player in (champion, lambda board: champion(board), partial(champion.__call__)):
@@ -200,8 +210,7 @@ def test_a_learner_that_practised_too_long_is_no_answer_even_in_disguise():
 
 
 def test_an_untrained_or_borrowed_player_is_noticed():
-    assert "never explores" in repr(check("train_until_unbeaten", learn_by_self_play(200, 0)))
-    assert "never explores" not in repr(check("train_until_unbeaten", learn_by_self_play(200)))
+    assert "It loses 344 games" in repr(check("train_until_unbeaten", learn_by_self_play(200, 0)))
     assert check("train_until_unbeaten", perfect_move).borrowed
     assert check("reward", reward).borrowed
 

@@ -362,10 +362,7 @@ def test_a_notebook_or_a_zip_is_an_entry(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "Bo.zip", "w") as archive:
         archive.writestr("work/mine.ipynb", notebook("%time 1", "1 / 0", "oops(", FIRST))
     standings = tournament(tmp_path)
-    assert [(row.name, row.card.record.lost > 0) for row in standings.rows] == [
-        ("Ann", False),
-        ("Bo", True),
-    ]
+    assert [(row.name, row.lost > 0) for row in standings.rows] == [("Ann", False), ("Bo", True)]
     assert "SyntaxError" in standings.forfeits["Cy"]
 
 

@@ -177,9 +177,9 @@ def test_the_teaching_widget_learns_once_from_each_finished_game():
 
 def test_lesson_12s_cells_agree_with_the_package():
     names = solved("12")[0]
-    assert names["mine"].boxes == names["menace"].boxes
-    exact = chance_of_losing(names["menace"].beads)
-    assert names["risk"](names["menace"], Board()) == pytest.approx(exact)
+    assert names["mine"].boxes == Matchboxes(seed=1).train(500).boxes
+    exact = chance_of_losing(names["mine"].beads)
+    assert names["risk"](names["mine"], Board()) == pytest.approx(exact)
     assert round(100 * chance_of_losing(Matchboxes().beads)) == 27
     assert says("12", "loses 27%")
     assert round(100 * chance_of_losing(Matchboxes().beads, worst=True)) == 91
@@ -188,7 +188,7 @@ def test_lesson_12s_cells_agree_with_the_package():
 def test_the_boxes_that_lesson_12_opens_are_as_it_says():
     names = solved("12")[0]
     boards = Board(), Board(".../.XO/XO."), Board(".../.X./OXO")
-    liked = [max(beads, key=beads.get) for beads in map(names["menace"].beads, boards)]
+    liked = [max(beads, key=beads.get) for beads in map(names["mine"].beads, boards)]
     assert liked[0] == (1, 1)
     assert [b.play(*move).winner for b, move in zip(boards, liked, strict=True)] == [
         None,
@@ -216,10 +216,16 @@ def test_lesson_12s_chart_is_as_it_says():
 
 def test_lesson_13s_cells_agree_with_the_package():
     names = solved("13")[0]
-    assert shown("13", "table == ") is True
-    assert shown("13", "record(champion)").lost == 0
-    assert record(names["stubborn"]).lost == count_losses(names["stubborn"]) == 344
-    assert count_losses(names["early"]) == 344
+    names["dice"].seed(0)
+    table = {}
+    for _ in range(200):
+        names["practise"](Board(), table, 0.5)
+    assert table == learn_by_self_play(games=200, explore=0.5, seed=0).table
+    assert says("13", "With 0 lost, as X and as O")
+    assert names["results"].lost == record(names["my_player"]).lost == 0
+    assert says("13", "It found one drawn game")
+    assert names["stubborn"].keys() == learn_by_self_play(100, explore=0).table.keys()
+    assert names["lost"] == count_losses(learn_by_self_play(100, explore=0)) == 344
     table = {}
     for expected in 0.5, 0.75, 0.875:
         names["practise"](names["board"], table, 0)
@@ -231,10 +237,7 @@ def test_lesson_13s_figures_are_as_it_says():
     names = solved("13")[0]
     corner = names["corner"]
     exact = [value_of(corner.play(*move)) for move in corner.moves]
-    assert names["champion"].guesses(corner) == pytest.approx(exact, abs=0.005)
-    *others, far_corner = learn_by_self_play(400).guesses(corner)
-    assert (sum(0.5 < guess < 0.9 for guess in others), far_corner, exact[-1]) == (6, 0, 1)
-    assert says("13", "About the far corner it is still wrong")
+    assert names["learner"].guesses(corner) == pytest.approx(exact, abs=0.005)
     lines = [line.get_ydata() for line in shown("13", "exploring_chart(").axes[0].lines]
     totals = [[sum(line[4:]) for line in lines[n : n + 3]] for n in (0, 3, 6, 9)]
     assert all(min(totals[n]) > max(totals[n + 1]) for n in range(3))

@@ -1,12 +1,10 @@
 """Lessons 10 and 11: their cells against the package, and their prose."""
 
-import inspect
-from itertools import pairwise
 from random import Random
 
 import pytest
 
-from tests.lessons import cells, lesson, says, solved
+from tests.lessons import says, solved
 from tictactoe import ONE, TWO, Board, ConnectFour, montecarlo, random_move
 from tictactoe.analysis import record, unfinished_positions
 from tictactoe.exercises import check
@@ -25,13 +23,6 @@ def names_in(number):
     return solved(number)[0]
 
 
-def test_the_rules_in_the_lesson_are_the_packages():
-    (cell,) = [cell for cell in cells(lesson("10")) if "class ConnectFour" in cell.source]
-    source = inspect.getsource(ConnectFour)
-    shown = cell.source.split("```")[1].splitlines()[1:]
-    assert all(line in source for line in shown if not line.strip().startswith("def "))
-
-
 def test_the_lessons_search_and_evaluation_are_the_packages():
     names = names_in("10")
     assert names["my_open_lines"](TRAP) == open_lines(TRAP)
@@ -40,19 +31,22 @@ def test_the_lessons_search_and_evaluation_are_the_packages():
     assert all(
         names["line_worth"](names["board"], line) == n for line, n in names["worths"].items()
     )
-    assert says("10", "it proves that X wins")
-    assert names["my_alpha_beta"](ConnectFour(rows=3, cols=4, k=3)) == 1
+    assert says("10", "None reaches 1,000")
+    assert 9 * len(TRAP.lines) < 1000
 
 
 def test_depth_one_counts_lines():
-    assert says("10", "each score is the number of lines through the new mark")
+    assert says("10", "because more lines pass through there")
     board = ConnectFour()
     scores = lookahead_player(1).decide(board).scores
     assert scores == {move: sum(move in line for line in board.lines) for move in board.moves}
 
 
 def test_the_trap_lies_just_beyond_depth_three():
-    assert says("10", "Three depths agree on column 3")
+    assert says("10", "At depth 4 it sees that most columns lose")
+    scores_of, limited = names_in("10")["scores_of"], names_in("10")["limited"]
+    assert scores_of(TRAP, limited, 3) == scores_of(ConnectFour(), limited, 4) == [0] * 7
+    assert scores_of(TRAP, limited, 4).count(-1) == 5
     assert names_in("10")["trap"] == TRAP
     assert [lookahead_player(depth)(TRAP)[1] for depth in (1, 2, 3, 4)] == [3, 3, 3, 4]
     forked = TRAP.drop(3).drop(4)
@@ -61,28 +55,21 @@ def test_the_trap_lies_just_beyond_depth_three():
     assert column_scores(TRAP, [3, 4]).title == "At depth 4, X leaves column 3 for column 4"
 
 
-def test_depth_three_can_be_forked():
-    assert says("10", "so it only stops a fork by luck")
-    board, opponent = ConnectFour(), lookahead_player(3)
-    while not board.is_over:
-        board = board.play(*(lookahead_player(4) if board.turn == ONE else opponent)(board))
-    assert board.winner == ONE
+def test_the_learners_player_falls_into_the_trap_at_depth_three_and_not_at_four(monkeypatch):
+    names = names_in("10")
+    assert says("10", "Start at depth 3, and try to lay a trap just beyond its horizon")
+    assert look_ahead(TRAP.play(*names["my_player"](TRAP)), 3, open_lines) <= -SURE_WIN
+    monkeypatch.setitem(names, "DEPTH", 4)
+    assert look_ahead(TRAP.play(*names["my_player"](TRAP)), 3, open_lines) > -SURE_WIN
 
 
-def test_mistakes_strength_and_cost_against_depth():
+def test_mistakes_against_depth():
     names = names_in("10")
     assert says("10", "Depth 2 makes more mistakes than depth 1")
     first, *later = names["mistakes"].values()
     assert first < later[0]
     assert later == sorted(later, reverse=True)
     assert later[-1] == 0
-    assert says("10", "enough to tell depth 4 from depth 1")
-    assert names["results"]["depth 4"].interval[0] > names["results"]["depth 1"].interval[1]
-    assert says("10", "about three times")
-    assert says("10", "six or seven moves further")
-    factor = (names["guesses"]["depth 8"] / names["guesses"]["depth 1"]) ** (1 / 7)
-    assert round(factor) == 3
-    assert factor**6 < 1000 < factor**7
 
 
 def test_a_search_is_stopped_at_its_budget_or_reports_its_answer():
@@ -100,7 +87,7 @@ def test_where_the_average_lies():
     slips = [b for b in unfinished_positions() if value_of(b.play(*player(b))) != value_of(b)]
     assert len(slips) == 152
     assert (record(player).as_x.lost, record(player).as_o.lost) == (0, 30)
-    assert says("11", "the average prefers (2, 0)")
+    assert says("11", "The average prefers (2, 0)")
     assert player(board) == (2, 0)
     assert [move for move in board.moves if value_of(board.play(*move)) == 0] == [(2, 1)]
     assert says("11", "only one time in five")
@@ -114,9 +101,7 @@ def test_where_the_average_lies():
 def test_the_lessons_tree_finds_the_block_on_any_seed(seed):
     names = names_in("11")
     names["dice"].seed(seed)
-    root = Node(names["misleading"])
-    for _ in range(1000):
-        names["grow"](root)
+    root = names["grow_tree"](names["misleading"], 1000)
     nodes = {child.move: child for child in root.children}
     assert says("11", "Most of the games went to the block")
     assert nodes[2, 1].visits > 500
@@ -133,11 +118,15 @@ def test_the_worked_promise():
 
 def test_more_simulations_play_better():
     names = names_in("11")
-    plain, *runs = names["mistakes"].values()
-    assert all(min(few) > max(many) for few, many in pairwise(runs))
-    assert max(runs[-1]) < plain
     few, _, many = names["results"].values()
     assert few.share < 0.2 < many.share
+
+
+def test_the_learners_phases_play_connect_four():
+    names = names_in("11")
+    names["dice"].seed(0)
+    threatened = ConnectFour("......./......./......./......./OO...../XXX....")
+    assert names["my_player"](threatened) == (5, 3)
 
 
 def test_the_stepper_shows_the_real_search():

@@ -8,11 +8,12 @@ import pytest
 
 from tests.checker.cells import check_cells, model, run
 from tests.lessons import cells, lesson, run_cell, says, solved
-from tictactoe import ONE, TWO, Board, ConnectFour, is_win, next_move, solve
-from tictactoe.analysis import Game, positions, record, unfinished_positions
+from tictactoe import ONE, TWO, Board, is_win, solve, unbeatable_move
+from tictactoe.analysis import Game, play_game, positions, record, unfinished_positions
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
-from tictactoe.search import alpha_beta, minimax
+from tictactoe.exercises.lessons.tournament import GAMES, HOUSE, WINS_NEEDED
+from tictactoe.search import alpha_beta
 from tictactoe.tracing import count_visits, trace_search
 from tictactoe.trees import children, tree_size, value_of
 
@@ -109,15 +110,34 @@ def test_the_worst_order_in_lesson_07b_costs_only_time():
 def test_memory_and_symmetry_in_lesson_07b():
     names, _ = solved("07b")
     visits = names["visits"]
+    assert says("07b", f"Minimax visits {visits['minimax']:,} boards")
     assert says("07b", "about as well as alpha-beta")
-    assert visits["minimax, memory"] == pytest.approx(visits["alpha-beta"], rel=0.2)
-    assert visits["all together"] < visits["minimax, memory, symmetry"] < visits["minimax, memory"]
+    assert visits["your memory"] == pytest.approx(visits["alpha-beta"], rel=0.2)
+    assert visits["your memory, with symmetry"] < visits["your memory"]
     assert says("07b", "Every one of these searches gives the same value")
-    for name in ("ordered", "remembering", "symmetric"):
-        assert all(names[name](board) == value_of(board) for board in positions())
+    assert [names[name](Board()) for name in ("ordered", "with_memory", "with_symmetry")] == [0] * 3
+    assert record(names["my_player"]).lost == 0
     assert says("07b", 'its answer means "at most +1"')
     trap = names["trap"]
     assert (trap.turn, trap.play(1, 0).winner, alpha_beta(trap, 1)) == (TWO, TWO, 1)
+
+
+def test_the_challenge_of_lesson_07b_can_be_met():
+    names = dict(solved("07b")[0], answers={})
+    key = "(standard(board), alpha, beta)"
+    look_up = (
+        f"    key = {key}\n    if key in answers:\n        return answers[key]\n    values = []"
+    )
+    source = source_that_defines("ordered", "07b").replace("    values = []", look_up)
+    run_cell(
+        source.replace(
+            "return pick(board, values)", "return answers.setdefault(key, pick(board, values))"
+        ),
+        names,
+    )
+    assert says("07b", "in under 700 visits")
+    assert count_visits(names["ordered"]) < 700
+    assert all(names["ordered"](board) == value_of(board) for board in positions())
 
 
 def test_the_routes_to_the_board_in_lesson_07b():
@@ -139,11 +159,39 @@ def test_claims_of_lesson_08():
     assert (names["values"][5, 5, 4], names["values"][5, 6, 4]) == (0, 1)
     assert says("08", "O wins on none of those boards")
     assert -1 not in names["values"].values()
-    assert names["work"]["solve, empty 5×5, k=4"] < names["work"]["alpha-beta, that 4×4 game"]
     assert solve(names["attack"], seconds=60) == 1
-    assert says("08", "`.XX.` weighs 4 for X, and nothing for O")
-    line = [(1, j) for j in range(4)]
-    assert [names["weight"](names["opening"], line, token) for token in (ONE, TWO)] == [4, 0]
+    assert says("08", "about three times the work")
+    assert says("08", "at a million boards a second you would wait for weeks")
+    first, *_, last = names["growth"].values()
+    factor = (last / first) ** (1 / 5)
+    assert round(factor) == 3
+    assert 2 < last * factor ** (25 - 11) / 1e6 / (7 * 24 * 3600) < 8
+
+
+def test_threats_are_what_lets_the_search_of_lesson_08_finish():
+    names = dict(solved("08")[0], is_win_any_size=lambda board, token: board.winner == token)
+    run_cell(source_that_defines("threat_search", "08"), names)
+    five = names["five"]
+    assert names["threat_search"](five) == solve(five) == 1
+    all_of_them, worth_searching = len(names["visited"]), names["worth_searching"]
+
+    def middle_first(board):
+        return sorted(worth_searching(board), key=lambda m: abs(m[0] - 2) + abs(m[1] - 2))
+
+    names.update(visited=[], worth_searching=middle_first)
+    assert says("08", "in a tenth of the visits")
+    assert names["threat_search"](five) == 1
+    assert len(names["visited"]) < all_of_them / 10
+
+    def every_move(board):
+        if len(names["visited"]) > 100_000:
+            raise TimeoutError
+        return board.moves
+
+    names.update(visited=[], worth_searching=every_move)
+    assert says("08", "no answer after 100,000 boards")
+    with pytest.raises(TimeoutError):
+        names["threat_search"](five)
 
 
 def test_the_moves_worth_searching_keep_every_value():
@@ -152,21 +200,28 @@ def test_the_moves_worth_searching_keep_every_value():
         assert value_of(board) in [value_of(board.play(*move)) for move in worth_searching(board)]
 
 
-def test_why_the_2008_code_outranks_its_repair_in_lesson_09():
-    standings = solved("09")[0]["standings"]
-    order = [row.name for row in standings.rows]
-    assert says("09", "the 2008 code finishes above its own repair")
-    assert order.index("2008 code") < order.index("priorities")
-    assert says("09", "the only game that the priorities can lose as X")
-    as_x = record(next_move).as_x
-    assert (as_x.lost, as_x.shortest_loss) == (1, standings.games["priorities", "2008 code"])
+def test_the_house_of_lesson_09_takes_an_idea_to_beat():
+    names, _ = solved("09")
+    big, house = names["big"], names["house"]
+    assert says("09", f"at least {WINS_NEEDED} of {GAMES} games")
+    assert all(house(board) == HOUSE(board) for board in play_game(house, house, big).boards[:-1])
+    for borrowed in (house, names["wiser"], unbeatable_move):
+        assert "The aim is 25 wins" in str(check("beat_the_house", borrowed))
+    report = check("beat_the_house", lambda board: (2, 2))
+    assert "illegal move" in str(report)
+    assert report.board.get(2, 2)
+
+
+def test_the_tournament_of_lesson_09_tells_the_players_apart():
+    rows = solved("09")[0]["standings"].rows
+    assert len({row.points for row in rows}) == len(rows) == 6
+    assert all(row.drawn < row.won + row.lost for row in rows)
+    assert says("09", "the six rules can lose")
+    assert next(row for row in rows if row.name == "six rules").lost
 
 
 def test_claims_of_lesson_09():
     names, _ = solved("09")
     assert says("09", f"`greedy` loses {record(names['greedy']).lost} games")
     assert not check("fewer_losses", names["greedy"]).passed
-    assert not check("unbeaten", names["wiser"]).passed
-    assert says("09", "Gravity turns X's win into a draw")
-    size = {"rows": 4, "cols": 3, "k": 3}
-    assert (solve(Board(**size)), minimax(ConnectFour(**size))) == (1, 0)
+    assert not check("punisher", names["wiser"]).passed

@@ -76,7 +76,9 @@ def test_the_lesson_runs_green_with_the_model_answers(path):
 
 def test_every_exercise_and_question_is_in_one_lesson():
     code = [cell for path in LESSONS for cell in cells(path, "code")]
-    assert sorted(filter(None, map(exercise_in, code))) == sorted(exercises())
+    only_in_saved_lessons = ["unbeaten", "train_until_unbeaten"]
+    in_lessons = filter(None, map(exercise_in, code))
+    assert sorted([*in_lessons, *only_in_saved_lessons]) == sorted(exercises())
     asked = re.findall(r'question\("(\w+)"\)', "".join(cell.source for cell in code))
     assert sorted(asked) == sorted(questions())
     assert all('question(\\"' in path.read_text(encoding="utf-8") for path in LESSONS[1:])

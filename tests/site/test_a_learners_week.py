@@ -107,7 +107,7 @@ def test_work_is_kept_handed_in_and_carried_away(distribution, playwright, tmp_p
     assert (len(standings.rows), standings.forfeits) == (2, {})
 
 
-def test_a_hand_in_can_be_tested_as_lesson_09_says(learner):
+def test_files_can_be_entered_in_a_tournament(learner):
     files = {"Ann.py": PLAYER, "Bob.py": "def my_player(board):\n    while True:\n        pass\n"}
     with learner.open("09-tournament.ipynb") as lesson:
         for name, content in files.items():

@@ -9,6 +9,26 @@ from ..definitions import Case, FunctionExercise, Question, in_any_order, yes_or
 from ..mistakes.win_checks import ON_ANY_SIZE
 from .the_win_check import has_line, why_line
 
+_RAY = """
+        def ray_from(board, i, j, d, length):
+            tokens = []
+            for step in range(length):
+                tokens.append(board.get(i + DI[d] * step, j + DJ[d] * step))
+            return tokens
+
+"""
+_IS_WIN = """
+        def is_win_any_size(board, token):
+            for i in range(board.rows):
+                for j in range(board.{}):
+                    for d in range(4):
+                        ray = {}
+                        if ray.count(token) >= {}:
+                            return True
+            return False
+    """
+_RELEASED_RAY = "[board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(9)]"
+
 IS_WIN_ANY_SIZE = FunctionExercise(
     name="is_win_any_size",
     cases=larger_boards_and_token,
@@ -17,32 +37,15 @@ IS_WIN_ANY_SIZE = FunctionExercise(
     tidy=yes_or_no,
     mistakes=ON_ANY_SIZE,
     originals=[is_win],
-    starter="""
-        def is_win_any_size(board, token):
-            for i in range(board.rows):
-                for j in range(board.rows):
-                    for d in range(4):
-                        ray = [board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(9)]
-                        if ray.count(token) >= 3:
-                            return True
-            return False
-    """,
+    starter=_IS_WIN.format("rows", "ray_from(board, i, j, d, 9)", 3),
+    former_starter=_IS_WIN.format("rows", _RELEASED_RAY, 3),
     hints=[
         "Three things in it are only true of 3×3. Change any one, and the checker shows the next.",
         "Look at the number that it needs, at how far each ray reaches, and at the loop over `j`.",
         "Use `board.cols` for `j`. Make each ray `board.k` long, and ask for `board.k` marks in "
         "it.",
     ],
-    answer="""
-        def is_win_any_size(board, token):
-            for i in range(board.rows):
-                for j in range(board.cols):
-                    for d in range(4):
-                        ray = [board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(board.k)]
-                        if ray.count(token) == board.k:
-                            return True
-            return False
-    """,
+    answer=_RAY + _IS_WIN.format("cols", "ray_from(board, i, j, d, board.k)", "board.k"),
     reasoning="On 3×3, three marks on a ray are always adjacent, and rows and columns are equal "
     "in number. Testing on one size hid all three faults.",
 )
@@ -61,17 +64,12 @@ def _is_on_a_line(board: Board, i: int, j: int) -> bool:
     return any((i, j) in line for line in lines_of(board, board.get(i, j)))
 
 
-def _why_through(board: Board, i: int, j: int) -> str:
-    verb = "is" if _is_on_a_line(board, i, j) else "is not"
-    return f"The {MARKS[board.get(i, j)]} on ({i}, {j}) {verb} in a line of {board.k} or more."
-
-
 WINS_THROUGH = FunctionExercise(
     name="wins_through",
     parameters=("board", "i", "j"),
     cases=_marked_squares,
     right=lambda *case: [_is_on_a_line(*case)],
-    why=_why_through,
+    why=lambda board, i, j: f"It takes {board.k} or more in a line, with ({i}, {j}) among them.",
     tidy=yes_or_no,
     hints=[
         "The square may be in the middle of its line, so one walk is not enough.",

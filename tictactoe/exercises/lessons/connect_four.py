@@ -37,6 +37,13 @@ def _searches() -> list[Case]:
     return [(board, depth) for depth in range(4) for board in late]
 
 
+def _narrow_searches() -> list[Case]:
+    """Three columns are left, of the full board: an evaluation need not work on any other."""
+    start = ConnectFour("XO...XO/XO...XO/OX...OX/OX...OX/XO...XO/XO...XO")
+    cases = [(board, depth) for depth in (1, 0, 2, 3) for board in _played(start, 10)]
+    return sorted(cases, key=lambda case: case[0].is_over)
+
+
 def _cut_off(board: Board, depth: int, end: Judge = score, guess: Judge = lambda _: 0) -> float:
     if board.is_over or depth <= 0:
         return end(board) if board.is_over else guess(board)
@@ -66,6 +73,29 @@ BIGGER_GAME = Question(
     right=2,
 )
 
+_ALPHA_BETA = """
+        def {name}(board, depth, alpha=-inf, beta=inf):
+            if board.is_over:
+                return {scale}score(board){horizon}
+            values = []
+            for i, j in board.moves:
+                value = {name}(board.play(i, j), {less}, alpha, beta)
+                values.append(value)
+                if board.turn == ONE:
+                    alpha = max(alpha, value)
+                else:
+                    beta = min(beta, value)
+                if alpha >= beta:
+                    break
+            return max(values) if board.turn == ONE else min(values)
+    """
+
+
+def _with_horizon(name: str, guess: str, scale: str = "") -> str:
+    horizon = f"\n            if depth == 0:\n                return {guess}"
+    return _ALPHA_BETA.format(name=name, scale=scale, horizon=horizon, less="depth - 1")
+
+
 DEPTH_LIMIT = FunctionExercise(
     name="depth_limit",
     parameters=("board", "depth"),
@@ -74,6 +104,7 @@ DEPTH_LIMIT = FunctionExercise(
     why=_why_limited,
     originals=[look_ahead],
     asks_for_values=True,
+    starter=_ALPHA_BETA.format(name="limited", scale="", horizon="", less="depth"),
     mistakes=[
         Mistake.like(
             "depth never falls",
@@ -87,25 +118,7 @@ DEPTH_LIMIT = FunctionExercise(
         "After the test for the end of the game, add `if depth == 0:` and return 0.",
         "The call in the loop is `limited(board.play(i, j), depth - 1, alpha, beta)`.",
     ],
-    answer="""
-        def limited(board, depth, alpha=-inf, beta=inf):
-            if board.is_over:
-                return score(board)
-            if depth == 0:
-                return 0
-            best = -inf if board.turn == ONE else inf
-            for i, j in board.moves:
-                value = limited(board.play(i, j), depth - 1, alpha, beta)
-                if board.turn == ONE:
-                    best = max(best, value)
-                    alpha = max(alpha, value)
-                else:
-                    best = min(best, value)
-                    beta = min(beta, value)
-                if alpha >= beta:
-                    break
-            return best
-    """,
+    answer=_with_horizon("limited", "0"),
     reasoning="Each call has its own `depth`, one less than its caller's, so every branch stops "
     "after the same number of moves.",
 )
@@ -178,22 +191,17 @@ OPEN_LINES = FunctionExercise(
     why=_why_total,
     originals=[open_lines],
     hints=[
-        "As in the win check: loop over every square, and over `d` in `range(4)`.",
-        "`line_from(board, i, j, d)` gives the line, and `line[-1]` is its last square.",
-        "If `line[-1] in board.squares`, add `line_worth(board, line)` to a total.",
+        "Start a total at 0, and loop with `for line in board.lines:`.",
+        "Add `line_worth(board, line)` to the total, and return that after the loop.",
     ],
     answer="""
         def my_open_lines(board):
             total = 0
-            for i, j in board.squares:
-                for d in range(4):
-                    line = line_from(board, i, j, d)
-                    if line[-1] in board.squares:
-                        total += line_worth(board, line)
+            for line in board.lines:
+                total += line_worth(board, line)
             return total
     """,
-    reasoning="Four directions find each line exactly once, from one of its ends. Eight would "
-    "count every line twice.",
+    reasoning="A mark counts once for each open line through it, so the middle is worth most.",
 )
 
 
@@ -206,13 +214,6 @@ def _guessing(board: Board, depth: int, win: int = _WIN, sign: int = 1) -> float
     return _cut_off(board, depth, lambda end: win * score(end), lambda b: sign * open_lines(b))
 
 
-def _never_below_a_loss(board: Board, depth: int) -> float:
-    if board.is_over or depth == 0:
-        return _guessing(board, 0)
-    values = [_never_below_a_loss(child, depth - 1) for child in children(board)]
-    return max(-1, *values) if board.turn == ONE else min(1, *values)
-
-
 def _why_guessed(board: Board, depth: int) -> str:
     if abs(value := _guessing(board, depth)) == _WIN:
         winner = "X" if value > 0 else "O"
@@ -220,30 +221,28 @@ def _why_guessed(board: Board, depth: int) -> str:
     return "That is the guess that best play leads to."
 
 
-_GUESSING = """
-        def guessing(board, depth):
-            if board.is_over:
-                return {}score(board)
-            if depth == 0:
-                return open_lines(board)
-            values = [guessing(board.play(i, j), depth - 1) for i, j in board.moves]
-            return max(values) if board.turn == ONE else min(values)
-    """
-
 WIN_OUTWEIGHS = FunctionExercise(
     name="win_outweighs",
     parameters=("board", "depth"),
-    cases=lambda: sorted(_searches(), key=lambda case: (case[0].is_over, case[1] != 1)),
+    cases=_narrow_searches,
     right=lambda board, depth: [_guessing(board, depth)],
     why=_why_guessed,
     tidy=_any_large_win,
     step_cost=1,
     originals=[look_ahead],
-    starter=_GUESSING.format(""),
+    former_starter="""
+        def guessing(board, depth):
+            if board.is_over:
+                return score(board)
+            if depth == 0:
+                return open_lines(board)
+            values = [guessing(board.play(i, j), depth - 1) for i, j in board.moves]
+            return max(values) if board.turn == ONE else min(values)
+    """,
     mistakes=[
         Mistake.like(
             "a guess can outweigh a win",
-            "a won game is worth so little that a good guess, on the full board, could beat it.",
+            "a won game is worth so little that a good guess could beat it.",
             *(partial(_guessing, win=win) for win in (1, 2, 5, 10, 20, 50, 100, 200, 500, 999)),
         ),
         Mistake.like(
@@ -251,18 +250,13 @@ WIN_OUTWEIGHS = FunctionExercise(
             "its guesses are for the wrong side. Whoever is to move, a high one is good for X.",
             partial(_guessing, sign=-1),
         ),
-        Mistake.like(
-            "best starts too high",
-            "X never gets less than −1, nor O more than +1. Values now go far beyond those.",
-            _never_below_a_loss,
-        ),
     ],
     hints=[
-        "What does a won game return? And what might `open_lines` return for an unfinished one?",
-        "Only the first base case has to change. A draw must stay 0, and O's win negative.",
-        "Multiply the score by a number that no guess can reach.",
+        "The call in the loop has to be to `guessing`, or the boards below are never guessed at.",
+        "At depth 0, return your evaluation. What might that be? And what does a won game return?",
+        "Multiply the score by a number that no guess can reach. A draw then stays 0.",
     ],
-    answer=_GUESSING.format("1_000_000 * "),
+    answer=_with_horizon("guessing", "my_open_lines(board)", scale="1_000_000 * "),
     reasoning="Facts and guesses go into the same `max`, so they need one scale, on which the "
     "best guess is still below a win.",
 )

@@ -1,13 +1,16 @@
 """Lesson 07b."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ..._training import colours
+from ..._guard.problems import short_repr
+from ..._training import colours, standard
 from ...board import Board
-from ...forks import winning_squares
-from ...tokens import MARKS
-from ..cases import smallest_unfinished_first
-from ..definitions import Complaint, FunctionExercise, Question, ValueExercise
+from ...trees import children, value_of
+from ..cases import smallest_trees_first, smallest_unfinished_first
+from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
 
 BAD_ORDER = Question(
     name="bad_order",
@@ -24,19 +27,12 @@ BAD_ORDER = Question(
     right=1,
 )
 
-
-def _why_first(board: Board) -> str:
-    if wins := winning_squares(board, board.turn):
-        return f"{MARKS[board.turn]} wins at once at {' or '.join(map(str, wins))}."
-    return f"{MARKS[board.turn]} cannot win at once, so the order stays as it is."
-
-
 WINS_FIRST = FunctionExercise(
     name="wins_first",
     parameters=("board",),
     cases=smallest_unfinished_first,
     right=lambda board: [tuple(sorted(board.moves, key=lambda m: not board.play(*m).winner))],
-    why=_why_first,
+    why=lambda board: "Wins at once come first, and the order is otherwise that of `board.moves`.",
     hints=[
         "Sort the moves into two lists as you loop over them. `+` joins two lists.",
         "A move wins at once if `board.play(i, j).winner == board.turn`.",
@@ -81,28 +77,93 @@ COUNT_ROUTES = ValueExercise(
 )
 
 
-def _why_different(board: Board) -> str:
-    repeats = [move for move in board.moves if move not in colours(board)]
-    if not repeats:
-        return "No two of its children are mirror images."
-    return f"The child after {repeats[0]} is a mirror image of an earlier one."
+_PLANTED = 0.5  # no search gives this, so it can only have been looked up
+_REMEMBERED = "it returns the value, and each unfinished board is solved once and kept in `known`"
 
 
-def _opening_boards() -> list[tuple[Board]]:
-    """Up to two marks: `standard` is too slow to try on every child of every position."""
-    return [(board,) for (board,) in smallest_unfinished_first() if len(board.moves) >= 7]
+def _memories(key: Callable[[Board], Board]) -> list[Case]:
+    boards = [board for (board,) in smallest_trees_first()[::12] if len(board.moves) <= 6]
+    planted = [(board, {key(board): _PLANTED}) for board in boards if not board.is_over]
+    return [(board, {}) for board in boards] + planted
 
+
+def _memory_in_words(key: Callable[[Board], Board], result: Any, after: Case, before: Case) -> str:
+    (top, planted), known = before, after[1]
+    if result != (wanted := _PLANTED if planted else value_of(top)):
+        source = "the entry that was waiting in `known`" if planted else "the value"
+        return f"it returned `{short_repr(result)}`, and {source} is {wanted}"
+    boards = [] if planted or top.is_over else [top]
+    for board in boards:  # it grows on the way
+        if (entry := known.get(key(board))) != value_of(board):
+            found = "no entry" if entry is None else f"`{short_repr(entry)}`"
+            return f"it left {found} in `known` for `{key(board)!r}`, worth {value_of(board)}"
+        boards += [child for child in children(board) if not child.is_over]
+    return _REMEMBERED
+
+
+_MINIMAX = """
+        def {name}(board, known):
+            if board.is_over:
+                return score(board){look_up}
+            values = []
+            for i, j in board.moves:
+                values.append({name}(board.play(i, j), known))
+            value = pick(board, values){write_down}
+            return value
+    """
+_LOOK_UP = """
+            if {0} in known:
+                return known[{0}]"""
+
+
+def _with_memory(name: str, key: str) -> str:
+    write_down = f"\n            known[{key}] = value"
+    return _MINIMAX.format(name=name, look_up=_LOOK_UP.format(key), write_down=write_down)
+
+
+REMEMBER = FunctionExercise(
+    name="remember",
+    parameters=("board", "known"),
+    changes=["known"],
+    cases=partial(_memories, lambda board: board),
+    effect=partial(_memory_in_words, lambda board: board),
+    right=lambda board, known: [_REMEMBERED],
+    why=lambda board, known: "Look a board up before the loop, and write it down after.",
+    starter=_MINIMAX.format(name="remembering", look_up="", write_down=""),
+    hints=[
+        "Writing down is one line, just before the last. The key is `board`.",
+        "Before the loop, ask `if board in known:`, and return `known[board]` if it is.",
+    ],
+    answer=_with_memory("remembering", "board"),
+    reasoning="Every call is handed the same dictionary, so what one writes down, all can read.",
+)
+
+SHARE_ENTRIES = replace(
+    REMEMBER,
+    name="share_entries",
+    cases=partial(_memories, standard),
+    effect=partial(_memory_in_words, standard),
+    why=lambda board, known: "Every key is a `standard` board, in the calls below this one too.",
+    starter="",
+    hints=[
+        "The call in the loop has to be to `symmetric`, or only the top board gets the new key.",
+        "The key is in three places: the test with `in`, the look-up, and the writing down.",
+    ],
+    answer=_with_memory("symmetric", "standard(board)"),
+    reasoning="Mirror images have one value, so whichever is met first can answer for them all.",
+)
 
 DIFFERENT_MOVES = FunctionExercise(
     name="different_moves",
     parameters=("board",),
-    cases=_opening_boards,
+    # Up to two marks: `standard` is too slow to try on every child of every position.
+    cases=lambda: [case for case in smallest_unfinished_first() if len(case[0].moves) >= 7],
     step_cost=30,  # a board's mirror images take few steps and much time
     right=lambda board: [tuple(colours(board))],
-    why=_why_different,
+    why=lambda board: "The child of any other move is a mirror image of an earlier child.",
     hints=[
-        "Two children are mirror images when `standard` gives the same text for both.",
-        "Keep two lists: the moves that you will return, and the texts that you have seen.",
+        "Two children are mirror images when `standard` gives the same for both.",
+        "Keep two lists: the moves that you will return, and the shapes that you have seen.",
         "For each move, find `standard(board.play(i, j))`. If that is `not in` the seen list, add "
         "it there, and keep the move.",
     ],

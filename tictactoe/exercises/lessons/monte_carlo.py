@@ -42,15 +42,24 @@ AVERAGE_SCORE = FunctionExercise(
     cases=lambda: [
         *((_X_MUST_WIN, games) for games in (2, 1, 3, 7)),
         *((Board(text), games) for games in (1, 2, _GAMES) for text in _OPEN_GAMES),
+        (_X_MUST_WIN.play(2, 0), _GAMES),  # a simulation can begin where the game is over
     ],
     right=_averages,
     step_cost=2,
     why=_why_average,
     hints=[
-        "`for _ in range(games):` repeats its body that many times.",
-        "Add `random_game(board)` to a total each time, and divide by `games` at the end.",
+        "`random_game` goes on `while not board.is_over:`, and then returns `score(board)`.",
+        "In the loop, pick `i, j = dice.choice(board.moves)`. Then `board = board.play(i, j)`.",
+        "`average_score` adds up `random_game(board)`, `games` times over, and divides by `games`.",
     ],
     answer="""
+        def random_game(board):
+            while not board.is_over:
+                i, j = dice.choice(board.moves)
+                board = board.play(i, j)
+            return score(board)
+
+
         def average_score(board, games):
             total = 0
             for _ in range(games):

@@ -10,10 +10,9 @@ from typing import Any
 from ... import Board, perfect_move, unbeatable_move
 from ..._guard.problems import short_repr
 from ..._guard.reach import reachable
-from ..._training import count_losses, shapes_after, standard
+from ..._training import shapes_after, standard
 from ...analysis import unfinished_positions
-from ...analysis.records import Record
-from ...learning import STEP, SelfTaught, learn_by_self_play
+from ...learning import STEP, SelfTaught
 from ...search import score
 from ...tokens import MARKS, ONE, Square
 from ...trees import children, value_of
@@ -223,16 +222,6 @@ PRACTISE = FunctionExercise(
 )
 
 
-def _judge_training(results: Record) -> Complaint | None:
-    complaint = complain_of_losses(results)
-    if complaint is None:
-        return None
-    advice = f"Try more exploring, or more games, up to {MOST_GAMES:,}."
-    if results.lost == count_losses(learn_by_self_play(100, explore=0)):
-        advice = "That is the record of a learner that never explores."
-    return Complaint(f"{complaint.text} {advice}", complaint.board, complaint.game)
-
-
 MOST_GAMES = 10_000
 
 
@@ -250,7 +239,7 @@ def _trained_too_long(player: Any) -> Complaint | None:
 NEVER_LOSE = PlayerExercise(
     name="train_until_unbeaten",
     bar=_trained_too_long,
-    judge=_judge_training,
+    judge=complain_of_losses,
     allows_losses=False,
     praise="It met every possible series of moves, as X and as O, and lost no game.",
     originals=(unbeatable_move, perfect_move),

@@ -1,12 +1,17 @@
 """Lesson 09."""
 
-from fractions import Fraction
-from functools import cache
+from typing import Any
 
 from ... import next_move, original_next_move, perfect_move, unbeatable_move
 from ...analysis import record
-from ...analysis.records import Record
-from ..definitions import Complaint, PlayerExercise, Question
+from ...analysis.contestant import Entrant, NoMove
+from ...analysis.matches import games_from, openings
+from ...analysis.records import Record, tally
+from ...board import Board
+from ...priorities import BLOCK, WIN
+from ...rules import RulePlayer
+from ...tokens import ONE, TWO, Square
+from ..definitions import Complaint, PlayerExercise, Question, ValueExercise
 from .move_priorities import complain_of_losses
 
 _PLAYERS = (next_move, original_next_move, unbeatable_move, perfect_move)
@@ -27,6 +32,60 @@ FEWER_LOSSES = PlayerExercise(
             return win or block or board.moves[-1]
     """,
     reasoning="It blocks every single threat, so only a fork can beat it now.",
+)
+
+BIG, GAMES, WINS_NEEDED = Board(rows=5, cols=5, k=4), 40, 25
+
+
+def _on_most_lines(board: Board, token: int) -> Square:
+    return max(board.moves, key=lambda move: sum(move in line for line in board.lines))
+
+
+HOUSE = RulePlayer([WIN, BLOCK, _on_most_lines], "the house player")
+
+
+def _judge_against_the_house(player: Any) -> Complaint | None:
+    routes, house = openings(BIG, seed=0, count=GAMES // 2), Entrant(HOUSE, seed=0)
+    try:
+        yours = Entrant(player, seed=0)
+        sides = (yours, house, ONE), (house, yours, TWO)
+        results = tally(
+            (g, side, GAMES) for x, o, side in sides for g in games_from(x, o, BIG, routes)
+        )
+    except TypeError as error:
+        return Complaint(str(error))
+    except NoMove as failure:
+        return Complaint(failure.complaint, failure.board)
+    if results.won >= WINS_NEEDED:
+        return None
+    text = f"It won {results.won}, drew {results.drawn} and lost {results.lost}."
+    loss = results.shortest_loss
+    end = loss.boards[-1] if loss else None
+    return Complaint(f"{text} The aim is {WINS_NEEDED} wins.", end, loss)
+
+
+BEAT_THE_HOUSE = ValueExercise(
+    name="beat_the_house",
+    judge=_judge_against_the_house,
+    praise=f"It won at least {WINS_NEEDED} of its {GAMES} games against the house player.",
+    hints=[
+        "Copy the bodies of `lines_through` and `house`. Have `my_player` use `my_rating`.",
+        "Inside the loop over lines, `marks_in(board, line, board.turn)` counts your own marks.",
+        "Add that to the total, in place of 1. Is a line any use to you if the opponent is in it?",
+    ],
+    answer="""
+        def my_rating(board, square):
+            total = 0
+            for line in board.lines:
+                if square in line and marks_in(board, line, other(board.turn)) == 0:
+                    total += marks_in(board, line, board.turn)
+            return total
+
+
+        def my_player(board):
+            return urgent(board) or top_rated(board, my_rating)
+    """,
+    reasoning="This is one answer of many. It only attacks, so one that defends too can beat it.",
 )
 
 UNBEATEN = PlayerExercise(
@@ -58,15 +117,10 @@ UNBEATEN = PlayerExercise(
 )
 
 
-@cache
-def _to_beat() -> Fraction:
-    return record(perfect_move).chance_of_winning
-
-
 def _judge_punisher(results: Record) -> Complaint | None:
     if complaint := complain_of_losses(results):
         return complaint
-    yours, target = results.chance_of_winning, _to_beat()
+    yours, target = results.chance_of_winning, record(perfect_move).chance_of_winning
     if yours > target:
         return None
     return Complaint(
