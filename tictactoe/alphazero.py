@@ -76,14 +76,8 @@ def hunch_targets(root: GuidedNode) -> dict[Square, float]:
     return {child.move: child.visits / visits for child in root.children if child.move}
 
 
-def value_target(root: GuidedNode) -> float:
-    """The average for X of the move that the search would play."""
-    best = best_child(root)
-    return best.total / best.visits
-
-
 class AlphaZero:
-    """It plays the search's favourite. No dice are thrown, except in practice."""
+    """It plays the most visited move. No dice are thrown, except in practice."""
 
     name = "the little AlphaZero"
 
@@ -119,9 +113,10 @@ class AlphaZero:
             if board not in self._roots:
                 self._roots[board] = self.search(board)
             root = self._roots[board]
-            self.values[board], self.hunches[board] = value_target(root), hunch_targets(root)
-            explores = self.dice.random() < EXPLORE
-            board = (self.dice.choice(root.children) if explores else best_child(root)).board
+            best = best_child(root)
+            self.values[board], self.hunches[board] = best.total / best.visits, hunch_targets(root)
+            child = self.dice.choice(root.children) if self.dice.random() < EXPLORE else best
+            board = child.board
         self.games += 1
         if self.games % ROUND == 0:
             self._roots.clear()

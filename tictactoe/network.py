@@ -11,7 +11,7 @@ from random import Random
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import check_board, check_count
 from ._extras import counted
@@ -27,10 +27,9 @@ RATE = 0.002  # the size of a nudge
 MOMENTUM = 0.9  # the share of each step that carries on into the next
 LEAST_HUNCH = 0.02  # so that no move is ruled out
 
-_LOWEST = np.array([0.0] * 9 + [-1.0])  # that each output needs to go
-# The order of the nine squares in each mirror image.
+_LOWEST = np.array([0.0] * 9 + [-1.0])  # where the range of each output starts
 _TURNED = [np.rot90(np.arange(9).reshape(3, 3), turns) for turns in range(4)]
-_MIRRORS = [list(image.flat) for grid in _TURNED for image in (grid, grid.T)]
+_MIRRORS = [list(image.flat) for grid in _TURNED for image in (grid, grid.T)]  # squares, by image
 
 
 @cache
@@ -86,19 +85,12 @@ class Network:
         """Learn these targets, and their mirror images. If interrupted, it keeps what it has."""
         hunches = hunches or {}
         check_targets(values, hunches)
-        inputs, targets = [], []
-        for board, value in values.items():
-            shares = hunches.get(board, {})
-            inputs.append(_to_numbers(board))
-            targets.append([*(shares.get(square, np.nan) for square in board.squares), value])
-        all_inputs, all_targets = (
-            _with_images(np.array(inputs)),
-            _with_images(np.array(targets, float)),
-        )
+        inputs = _with_images([_to_numbers(board) for board in values])
+        targets = _with_images([_targets(values[each], hunches.get(each, {})) for each in values])
         hidden_step, output_step = np.zeros_like(self.hidden), np.zeros_like(self.output)
         for _ in counted(check_count("steps", steps, least=0), "Step"):
-            batch = np.array(self.dice.choices(range(len(all_inputs)), k=BATCH))
-            hidden_nudge, output_nudge = self._nudges(all_inputs[batch], all_targets[batch])
+            batch = np.array(self.dice.choices(range(len(inputs)), k=BATCH))
+            hidden_nudge, output_nudge = self._nudges(inputs[batch], targets[batch])
             hidden_step = MOMENTUM * hidden_step + hidden_nudge
             output_step = MOMENTUM * output_step + output_nudge
             self.hidden = _rounded(self.hidden + hidden_step)
@@ -117,6 +109,11 @@ class Network:
         return f"<a network with {self.hidden.size + self.output.size:,} weights>"
 
 
-def _with_images(rows: Array) -> Array:
+def _targets(value: float, shares: Mapping[Square, float]) -> list[float]:
+    return [shares.get((i, j), np.nan) for i in range(3) for j in range(3)] + [value]
+
+
+def _with_images(rows: ArrayLike) -> Array:
     """Eight rows for each. What follows the nine squares stays where it is."""
-    return np.vstack([np.hstack([rows[:, order], rows[:, 9:]]) for order in _MIRRORS])
+    table = np.array(rows, float)
+    return np.vstack([np.hstack([table[:, order], table[:, 9:]]) for order in _MIRRORS])

@@ -134,7 +134,6 @@ OTHER_INPUTS = {
     "network_guess": a_network,
     "guided_promise": lambda dice: (root := a_guided_root(dice), dice.choice(root.children)),
     "hunch_targets": lambda dice: (a_guided_root(dice),),
-    "value_target": lambda dice: (a_guided_root(dice),),
     "on_board": lambda dice: on_a_square(dice, 9),
     "safe_get": lambda dice: on_a_square(dice, 9),
     "token_ahead": lambda dice: (*on_a_square(dice), dice.randrange(4), dice.randrange(7)),

@@ -8,6 +8,7 @@ from tests.lessons import cells, lesson, says, solved
 from tictactoe import Board
 from tictactoe.alphazero import GuidedNode, alphazero_player, best_child, guided_search
 from tictactoe.analysis import positions, record, unfinished_positions
+from tictactoe.learning import learn_by_self_play, standard
 from tictactoe.network import Network, _to_numbers
 from tictactoe.search import mirror_images
 from tictactoe.trees import value_of
@@ -17,6 +18,11 @@ THREAT = Board("XX./.O./...")
 
 def names_in(number):
     return solved(number)[0]
+
+
+def test_the_table_never_met_the_opening_position():
+    assert says("15", "never met this position")
+    assert standard(Board("O../XX./...")) not in learn_by_self_play(100, explore=0).table
 
 
 def test_the_worked_examples_of_a_neuron():
@@ -75,7 +81,8 @@ def test_the_learners_functions_run_the_packages_network():
     assert says("15", "64 hidden neurons")
     assert len(names["hidden"]) == 64
     assert names["my_player"](THREAT) == (0, 2)
-    assert record(names["my_player"]).lost < record(names["neuron_player"]).lost
+    assert says("15", "most of the way, but not all of it")
+    assert 0 < record(names["my_player"]).lost < record(names["neuron_player"]).lost / 10
 
 
 def test_the_network_beats_the_table_and_the_neuron_on_unseen_boards():
@@ -122,4 +129,6 @@ def test_together_they_beat_either():
     (cell,) = [cell for cell in cells(lesson("16"), "code") if "chart(players" in cell.source]
     ends = re.findall(r"ends at (\d+)(?: to (\d+))?", cell.outputs[-1].data["text/plain"])
     alone, plain, together = ([int(count) for count in end if count] for end in ends)
+    assert says("16", "The network alone overtakes it")
+    assert max(alone) < min(plain)
     assert 2 * max(together) < min(alone + plain)

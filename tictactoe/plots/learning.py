@@ -128,14 +128,17 @@ def exploring_chart(rates: Sequence[float], games: int = 4000, seeds: int = 3) -
             if played in stops:
                 losses.append(count_losses(learner))
     curves = {f"explore = {rate:g}": [r[2] for r in runs if r[0] == rate] for rate in rates}
-    picture = Picture(
-        "How many games it can still lose depends on how much it explores", _endings(curves), 420
-    )
+    title = "How many games it can still lose depends on how much it explores"
+    return _falling_counts(title, "games that it can lose", stops, curves)
+
+
+def _falling_counts(title: str, noun: str, stops: list[int], curves: Curves) -> Picture:
+    picture = Picture(title, _endings(curves), 420)
     axes = picture.add_subplot(picture.cells(1, 1, (56, 150, 84, 76))[0])
     axes.set_yscale("symlog", linthresh=1, linscale=0.4)
     axes.set_yticks([0, 1, 10, 100, 1000], ["0", "1", "10", "100", "1,000"])
     axes.minorticks_off()
-    axes.set_ylabel("games that it can lose", size=14, color=MUTED)
+    axes.set_ylabel(noun, size=14, color=MUTED)
     _draw_curves(axes, stops, curves)
     picture.footnote("Each line is one seed. Above 1, each grid line is ten times the last.", MUTED)
     return picture

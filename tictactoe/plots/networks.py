@@ -7,7 +7,7 @@ from functools import partial
 from matplotlib.colors import LinearSegmentedColormap, to_hex
 
 from .._arguments import check_count
-from .._drawing.palette import MUTED, PAPER
+from .._drawing.palette import PAPER
 from .._drawing.svg import Overlay, value_overlay
 from .._extras import counted
 from .._training import standard
@@ -20,7 +20,7 @@ from ..players import Player
 from ..tokens import MARKS, Square
 from ..trees import value_of
 from .boards import heat, strip
-from .learning import _draw_curves, _endings, _in_words
+from .learning import _falling_counts, _in_words
 from .picture import Picture, default_style
 
 _SHADES = LinearSegmentedColormap.from_list("weights", ["#f0a368", PAPER, "#6fb4e3"])
@@ -89,18 +89,7 @@ def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
             if played in stops:
                 alone[n].append(mistakes(partial(by_hunch, player)))
                 together[n].append(mistakes(player))
-    plain = [mistakes(mcts_player(each.simulations, seed)) for seed, each in enumerate(players)]
-    curves = {
-        "network alone": alone,
-        "plain MCTS": [[count] * len(stops) for count in plain],
-        "both together": together,
-    }
-    picture = Picture(f"Mistakes in {len(shapes)} positions, as it trains", _endings(curves), 420)
-    axes = picture.add_subplot(picture.cells(1, 1, (56, 150, 84, 76))[0])
-    axes.set_yscale("symlog", linthresh=1, linscale=0.4)
-    axes.set_yticks([0, 1, 3, 10, 30, 100, 300], ["0", "1", "3", "10", "30", "100", "300"])
-    axes.minorticks_off()
-    axes.set_ylabel("mistakes", size=14, color=MUTED)
-    _draw_curves(axes, stops, curves)
-    picture.footnote("Each line is one seed. The scale is stretched at the bottom.", MUTED)
-    return picture
+    plain = [[mistakes(mcts_player(p.simulations, n))] * len(stops) for n, p in enumerate(players)]
+    curves = {"network alone": alone, "plain MCTS": plain, "both together": together}
+    title = f"Mistakes in {len(shapes)} positions, as it trains"
+    return _falling_counts(title, "mistakes", stops, curves)

@@ -2,12 +2,11 @@
 
 from functools import cache
 from random import Random
-from typing import Any
 
-from ...alphazero import GuidedNode, best_child, guided_promise, hunch_targets, value_target
+from ...alphazero import GuidedNode, guided_promise, hunch_targets
 from ...analysis import unfinished_positions
 from ...tokens import MARKS, ONE
-from ..definitions import About, FunctionExercise, Mistake, Question
+from ..definitions import About, FunctionExercise, Question
 
 _SLACK = 0.00051  # it may round
 
@@ -71,25 +70,13 @@ WHO_TEACHES = Question(
     right=2,
 )
 
-
-def _shares(root: GuidedNode, scale: float = 1) -> dict[Any, About]:
-    return {move: About(scale * share, _SLACK) for move, share in hunch_targets(root).items()}
-
-
 HUNCH_TARGETS = FunctionExercise(
     name="hunch_targets",
     parameters=("root",),
     cases=lambda: [(root,) for root in _roots()],
-    right=lambda root: [_shares(root)],
-    why=lambda root: f"The children have {root.visits - 1} visits between them.",
+    right=lambda root: [{move: About(n, _SLACK) for move, n in hunch_targets(root).items()}],
+    why=lambda root: f"The children have {root.visits - 1} visits in all, one fewer than the root.",
     originals=[hunch_targets],
-    mistakes=[
-        Mistake.like(
-            "the root's visits",
-            "it divides by the root's visits, which are one more than its children's.",
-            lambda root: _shares(root, 1 - 1 / root.visits),
-        )
-    ],
     hints=[
         "Use two loops over `root.children`. The first adds up their visits.",
         "Start with `targets = {}`. The second loop sets `targets[child.move]` for each child.",
@@ -105,25 +92,4 @@ HUNCH_TARGETS = FunctionExercise(
             return targets
     """,
     reasoning="A move with no visits gets the target 0, which teaches the network as much.",
-)
-
-VALUE_TARGET = FunctionExercise(
-    name="value_target",
-    parameters=("root",),
-    cases=lambda: [(root,) for root in _roots()],
-    right=lambda root: [About(value_target(root), _SLACK)],
-    why=lambda root: (
-        f"That is the average for X of {best_child(root).move}, the most visited move."
-    ),
-    originals=[value_target],
-    hints=[
-        "`best = best_child(root)` is a node, with a `total` and `visits` of its own.",
-        "Divide the one by the other. Both a total and a guess are for X, so no sign changes.",
-    ],
-    answer="""
-        def my_value_target(root):
-            best = best_child(root)
-            return best.total / best.visits
-    """,
-    reasoning="The root's own average would count the bad moves that the search only tried out.",
 )

@@ -11,16 +11,7 @@ from ...board import Board
 from ...trees import value_of
 from ...wincheck import next_winning_move
 from ..cases import every_position, unless_in_play
-from ..definitions import (
-    About,
-    Case,
-    Complaint,
-    FunctionExercise,
-    Mistake,
-    Question,
-    ValueExercise,
-    plain,
-)
+from ..definitions import About, Case, Complaint, FunctionExercise, Question, ValueExercise, plain
 
 Weights = Sequence[float]
 _SLACK = 1e-6
@@ -45,7 +36,7 @@ def _neat(answer: Any) -> Any:
 
 
 def _in_words(answer: Any, *_cases: Case) -> str:
-    return f"it returned `{short_repr(_neat(answer))}`"
+    return f"the new weights are `{short_repr(_neat(answer))}`"
 
 
 def _nudged(board: Board, weights: Weights, target: float, rate: float) -> str:
@@ -53,8 +44,8 @@ def _nudged(board: Board, weights: Weights, target: float, rate: float) -> str:
     return _in_words([w + step * n for w, n in zip(weights, _numbers(board), strict=True)])
 
 
-def _signals(board: Board, hidden: Sequence[Weights]) -> list[float]:
-    return [max(0, _neuron(board, weights)) for weights in hidden]
+def _network(board: Board, hidden: Sequence[Weights], output: Weights) -> float:
+    return sum(max(0, _neuron(board, row)) * w for row, w in zip(hidden, output, strict=True))
 
 
 def _weights(dice: Random, count: int = 11) -> list[float]:
@@ -64,6 +55,10 @@ def _weights(dice: Random, count: int = 11) -> list[float]:
 def _on_some_boards(more: Callable[[Random], Case]) -> list[Case]:
     dice = Random(15)
     return [(board, *more(dice)) for board in [*positions()[1:10], *positions()[::37]]]
+
+
+def _a_lesson(dice: Random) -> Case:
+    return _weights(dice), dice.randint(-1, 1), dice.choice([0.1, 0.5, 0.002])
 
 
 def _a_layer(dice: Random) -> Case:
@@ -78,10 +73,6 @@ TO_NUMBERS = FunctionExercise(
     right=lambda board: [_numbers(board)],
     tidy=_neat,
     why=lambda board: "The nine squares come in reading order, then the turn, and last a 1.",
-    mistakes=[
-        Mistake.like("no turn", "it stops after the nine squares.", lambda b: _numbers(b)[:9]),
-        Mistake.like("no bias", "it leaves out the 1 at the end.", lambda b: _numbers(b)[:10]),
-    ],
     hints=[
         "Start with an empty list, and loop with `for i, j in board.squares:`.",
         "Append `number(board.get(i, j))`. After the loop, append the turn's number, and then 1.",
@@ -122,23 +113,13 @@ NEURON = FunctionExercise(
 NUDGE = FunctionExercise(
     name="nudge",
     parameters=("board", "weights", "target", "rate"),
-    cases=partial(
-        _on_some_boards,
-        lambda dice: (_weights(dice), dice.randint(-1, 1), dice.choice([0.1, 0.5, 0.002])),
-    ),
+    cases=partial(_on_some_boards, _a_lesson),
     effect=_in_words,
     right=lambda *case: [_nudged(*case)],
     why=lambda board, weights, target, rate: (
-        f"The inputs are {_numbers(board)} and the guess is {_neat(_neuron(board, weights))}, so "
-        f"the error is {_neat(target - _neuron(board, weights))}."
+        f"The inputs are {_numbers(board)}, and the error is the target minus the guess: "
+        f"{_neat(target - _neuron(board, weights))}."
     ),
-    mistakes=[
-        Mistake.like(
-            "away from the target",
-            "it moves the guess away from the target. The error is the target minus the guess.",
-            lambda board, weights, target, rate: _nudged(board, weights, target, -rate),
-        )
-    ],
     hints=[
         "Work out `error = target - neuron(board, weights)` once, before the loop.",
         "For each `n`, append `weights[n] + rate * error * inputs[n]` to a new list.",
@@ -157,17 +138,16 @@ NUDGE = FunctionExercise(
 
 
 def _judge_other_way(answer: Any) -> Complaint | None:
-    if not isinstance(answer, Board):
-        return Complaint('Give a 3×3 board, such as `Board("XO./.../...")`.')
-    if complaint := unless_in_play(answer):
+    board = Board(answer)
+    if complaint := unless_in_play(board):
         return complaint
-    if not {(0, 2), (2, 0)} <= set(answer.moves):
-        return Complaint("Both (0, 2) and (2, 0) have to be empty.", answer)
-    if next_winning_move(answer, answer.turn):
-        return Complaint("The player to move can win at once, and needs no neuron.", answer)
-    best = [move for move in answer.moves if value_of(answer.play(*move)) == value_of(answer)]
+    if not {(0, 2), (2, 0)} <= set(board.moves):
+        return Complaint("Both (0, 2) and (2, 0) have to be empty.", board)
+    if next_winning_move(board, board.turn):
+        return Complaint("The player to move can win at once, and needs no neuron.", board)
+    best = [move for move in board.moves if value_of(board.play(*move)) == value_of(board)]
     if best != [(2, 0)]:
-        return Complaint(f"The best moves here are {best}, and not (2, 0) alone.", answer)
+        return Complaint(f"The best moves here are {best}, and not (2, 0) alone.", board)
     return None
 
 
@@ -201,12 +181,10 @@ NETWORK_GUESS = FunctionExercise(
     name="network_guess",
     parameters=("board", "hidden", "output"),
     cases=lambda: sorted(_on_some_boards(_a_layer), key=lambda case: len(case[1])),
-    right=lambda board, hidden, output: [
-        About(sum(s * w for s, w in zip(_signals(board, hidden), output, strict=True)), _SLACK)
-    ],
+    right=lambda *case: [About(_network(*case), _SLACK)],
     why=lambda board, hidden, output: (
-        f"The hidden totals are {[_neat(_neuron(board, weights)) for weights in hidden]}, so the "
-        f"signals are {_neat(_signals(board, hidden))}."
+        f"The hidden totals are {_neat([_neuron(board, weights) for weights in hidden])}, and a "
+        "total below 0 gives the signal 0."
     ),
     hints=[
         "Loop over `range(len(hidden))`. Hidden neuron `n` has the weights `hidden[n]`.",
