@@ -70,7 +70,9 @@ def test_the_place_of_a_forgotten_statement_is_found(name, forgotten):
 
 
 def test_a_forgotten_case_may_be_placed_wherever_it_would_work():
-    report = check_cells("result", model("result", '\n    if is_win(board, TWO):\n        return "O"', ""))
+    report = check_cells(
+        "result", model("result", '\n    if is_win(board, TWO):\n        return "O"', "")
+    )
     assert report.line in (1, 3), report  # before the test for X, or after it
     assert "A short addition" in str(report)
 
