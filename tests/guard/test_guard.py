@@ -120,6 +120,11 @@ def test_a_loop_in_an_argument_is_stopped():
     assert guard.run(names["f"], names["spin"]).problem.kind == "steps"
 
 
+def test_functions_that_share_a_line_each_run_as_themselves():
+    names = defined("x = 0; f = lambda: 1; g, h = (lambda: 2), (lambda: 3)")
+    assert [run_guarded(names[name]).result for name in "fgh"] == [1, 2, 3]
+
+
 def test_what_runs_is_the_function_and_not_the_text_that_is_there_now():
     names, guard = defined("def f(): return 1\ndef g(): return 3"), Guard()
     code = names["f"].__code__

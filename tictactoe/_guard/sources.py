@@ -69,6 +69,8 @@ def _recompiled(code: CodeType, filename: str, compiler: Compiler) -> CodeType |
                 with suppress(SyntaxError, RecursionError):  # as with hundreds of `elif`s
                     if code in (plain := namesakes(_compiled(statements, filename, compile_with))):
                         twins = namesakes(_compiled((*start, statement), filename, compiler))
+                        if len(twins) != len(plain):  # statements share the line, after a `;`
+                            twins = namesakes(_compiled(statements, filename, compiler))
                         return twins[plain.index(code)]
     return None
 
