@@ -77,6 +77,24 @@ def test_a_forgotten_case_may_be_placed_wherever_it_would_work():
     assert "A short addition" in str(report)
 
 
+def test_brackets_that_are_one_too_many_are_not_called_a_list_for_a_tuple():
+    report = check_cells(
+        "worth_searching", model("worth_searching", "board.moves", "[board.moves]")
+    )
+    assert report.line
+    assert "tuple" not in str(report)
+
+
+def test_a_helper_that_passed_with_a_warning_is_named_first():
+    lists = model("threats", "append((i, j))", "append([i, j])")
+    plain = model(
+        "allows_fork", "[(i, j) for i, j in threats(board, token)]", "threats(board, token)"
+    )
+    first, *_ = check_cells("allows_fork", lists, plain).lines
+    assert "uses `threats`" in first
+    assert "its squares are lists" in first
+
+
 HELPER = "def fits(n, size):\n    return 0 <= n <= size"
 USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, board.cols)"
 

@@ -99,7 +99,8 @@ def _check_function(
 
 def _try(trials: Trials) -> Report:
     bench, function, exercise = trials.bench, trials.function, trials.bench.exercise
-    prunes = shapes.prunes(function) if bench.must_prune else True  # first, while its cache is cold
+    # First, while its cache is cold.
+    prunes = shapes.prunes(function, bench.prunes_for_both) if bench.must_prune else True
     if prunes is False:
         trials.try_each(bench.small)
     else:
@@ -115,7 +116,9 @@ def _try(trials: Trials) -> Report:
         return failure_report(exercise, function, behaviour.wrong[0], mistake)
     if prunes is False:
         text, probe = f"It is right on the {len(done):,} positions tried.", shapes.PROBE
-        return Report(exercise, "failed", (text,), probe, shapes.NEVER_PRUNES, function, (probe,))
+        is_half_done = bench.prunes_for_both and shapes.prunes_on(function, probe)
+        lack = shapes.ONE_SIDED if is_half_done else shapes.NEVER_PRUNES
+        return Report(exercise, "failed", (text,), probe, lack, function, (probe,))
     if exercise.overall and (complaint := exercise.overall(done)):
         return Report.of(exercise, complaint)
     remarks = []

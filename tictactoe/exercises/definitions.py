@@ -159,6 +159,7 @@ class SearchExercise(FunctionExercise):
 
     parameters: Sequence[str] = ("board",)
     must_prune: bool = False
+    prunes_for_both: bool = False  # whether pruning on one player's turns alone falls short
     model_visits: int = 0  # from the empty board; a search that must prune is told if it needs more
     draws_tree: bool = True  # whether a failure offers a picture of the search
 

@@ -35,9 +35,8 @@ def unfinished_helper(exercise: Exercise, answer: Any) -> tuple[str, FunctionTyp
         for helper in helpers:
             is_it = helper is _checked.get(earlier.name) or helper.__name__ == _name_in(earlier)
             if is_it and helper is not itself and (fault := _fault(earlier, helper)):
-                call = f'check("{earlier.name}", {helper.__name__})'
-                text = f"Your answer uses `{helper.__name__}`, from an earlier exercise, which "
-                return f"{text}{fault}. Get `{call}` to pass first.", helper
+                name = helper.__name__
+                return f"Your answer uses `{name}`, from an earlier exercise, which {fault}", helper
     return None
 
 
@@ -48,12 +47,16 @@ def _name_in(exercise: Exercise) -> str:
 
 
 def _fault(exercise: FunctionExercise, helper: FunctionType) -> str:
+    advice = f'Get `check("{exercise.name}", {helper.__name__})` to pass first.'
     if is_untouched(exercise, helper):
-        return "has not been done yet"
+        return f"has not been done yet. {advice}"
     if accepts(helper, len(exercise.parameters)):  # else it is another function of that name
         with suppress(Exception):  # it uses something that cannot be copied
             bench = Bench(exercise)
             trials = Trials(bench, Snapshot(helper).copy().thing, budget=BUDGET)
             trials.try_each(some_of(bench.small, 2_000))
-            return "is not right yet" if trials.wrong else ""
+            if trials.wrong:
+                return f"is not right yet. {advice}"
+            if exercise.remark and (warning := exercise.remark(trials.done)):
+                return f"passes with a warning. {warning}"
     return ""

@@ -27,6 +27,12 @@ _CHANGES = {
 NEVER_PRUNES = Mistake(
     "never prunes", "from this board it explores every position.", None, lead="But it never prunes:"
 )
+ONE_SIDED = Mistake(
+    "prunes for one side",
+    "from this board it stops early on one player's turns, and never on the other's.",
+    None,
+    lead="But it does only half of the job:",
+)
 OTHER_ARGUMENTS = Mistake(
     "other arguments",
     "check a small function of `board` alone, which calls yours with the first value of each: "
@@ -53,24 +59,32 @@ def other_shape(trials: Sequence[Trial]) -> Mistake | None:
     return None
 
 
-def prunes(function: Callable[..., Any]) -> bool | None:
+def prunes(function: Callable[..., Any], for_both: bool = False) -> bool | None:
     """Does it ever leave a game unexplored? None if the function is not seen to search at all."""
-    verdict = _prunes_on(function, PROBE)
-    return _prunes_on(function, _LARGER_PROBE) is True if verdict is False else verdict
+    sides: set[int] = set()
+    for board in (PROBE, _LARGER_PROBE):
+        if (found := prunes_on(function, board)) is None and board is PROBE:
+            return None
+        sides |= found or set()
+        if len(sides) >= (2 if for_both else 1):
+            return True
+    return False
 
 
-def _prunes_on(function: Callable[..., Any], board: Board) -> bool | None:
+def prunes_on(function: Callable[..., Any], board: Board) -> set[int] | None:
+    """The players on whose turns it prunes."""
     trace = trace_search(function, board)
     if trace.outcome.problem or not trace.has_tree:
         return None
     first_seen = {visit.board: visit.entered for visit in reversed(trace.visits)}
     # It may score a finished game on the spot, or remember a board: neither is pruning.
-    return any(
-        not after.is_over and first_seen.get(after, inf) > visit.left
+    return {
+        visit.board.turn
         for visit in trace.visits
         if visit.children and visit.in_search
         for after in (visit.board.play(*move) for move in visit.skipped)
-    )
+        if not after.is_over and first_seen.get(after, inf) > visit.left
+    }
 
 
 def remark_on_pruning(function: Callable[..., Any], model_visits: int) -> str:

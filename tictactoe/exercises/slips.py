@@ -44,7 +44,7 @@ class Slip:
         place = f"line {self.line}" + (f", in `{self.helper}`" if self.helper else "")
         proof = "makes your answer pass"
         if self.tried < self.cases:
-            proof = f"made your answer right on all {self.tried:,} cases that it was then tried on"
+            proof = f"would make it right on all {self.tried:,} cases that there was time to try"
         if self.start == self.end:
             return f"Look after {place}. A short addition there {proof}. The line is: `{self.text}`"
         return f"Look at {place}. One small change there {proof}. The line is: `{self.text}`"
@@ -136,7 +136,7 @@ class _Search:
         reseed(bench.exercise.name)
         if bench.must_prune:
             self.left -= 20 * COUNT_VISITS
-            if prunes(function) is False:
+            if prunes(function, bench.prunes_for_both) is False:
                 return 0
         trials = Trials(bench, function, budget=(budget := min(self.left, MOST_FOR_PROOF)))
         if not bench.is_search:  # a rare failure shows sooner in a shuffled order

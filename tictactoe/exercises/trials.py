@@ -29,6 +29,7 @@ class Bench:
         self.exercise, self.cases = exercise, list(exercise.cases())
         self.is_search = isinstance(exercise, SearchExercise)
         self.must_prune = isinstance(exercise, SearchExercise) and exercise.must_prune
+        self.prunes_for_both = isinstance(exercise, SearchExercise) and exercise.prunes_for_both
         self.small = [case for case in self.cases if self.boards(case) <= SMALL_TREE]
         self._guard = Guard()
         self._right: dict[int, Sequence[Any]] = {}  # by the case's id, as it may hold a list

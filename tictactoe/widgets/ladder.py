@@ -52,11 +52,11 @@ def lost_games(result: ClimbPanel) -> "LossesPanel":
     """Choose any game that was lost on a climb, and replay it."""
     if not isinstance(result, ClimbPanel):
         raise TypeError("lost_games needs the result of a climb: lost_games(climb(my_player)).")
-    return LossesPanel(result.rungs)
+    return LossesPanel(result.rungs, result.trouble)
 
 
 class LossesPanel(Panel):
-    def __init__(self, rungs: list[Results]) -> None:
+    def __init__(self, rungs: list[Results], trouble: str) -> None:
         super().__init__()
         self.losses = {
             f"{rung.opponent}, loss {n}: {len(game.moves)} moves": game
@@ -64,7 +64,7 @@ class LossesPanel(Panel):
             for n, game in enumerate(rung.losses, start=1)
         }
         if not self.losses:
-            self.summary = "That climb has no lost game to show."
+            self.summary = f"That climb has no lost game to show. {trouble}".strip()
             self.arrange(w.HTML(paragraph(self.summary)))
             return
         first = next(iter(self.losses))

@@ -36,6 +36,7 @@ _STOPS = """
 STOP_AT_WIN = SearchExercise(
     name="stop_at_win",
     must_prune=True,
+    prunes_for_both=True,
     model_visits=94_978,
     asks_for_values=True,
     cases=smallest_trees_first,

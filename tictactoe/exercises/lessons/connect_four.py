@@ -228,7 +228,7 @@ WIN_OUTWEIGHS = FunctionExercise(
     right=lambda board, depth: [_guessing(board, depth)],
     why=_why_guessed,
     tidy=_any_large_win,
-    step_cost=1,
+    step_cost=1.5,
     originals=[look_ahead],
     former_starter="""
         def guessing(board, depth):

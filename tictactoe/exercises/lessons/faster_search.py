@@ -90,7 +90,7 @@ def _memories(key: Callable[[Board], Board]) -> list[Case]:
 def _memory_in_words(key: Callable[[Board], Board], result: Any, after: Case, before: Case) -> str:
     (top, planted), known = before, after[1]
     if result != (wanted := _PLANTED if planted else value_of(top)):
-        source = "the entry that was waiting in `known`" if planted else "the value"
+        source = "the made-up entry that the check had put in `known`" if planted else "the value"
         return f"it returned `{short_repr(result)}`, and {source} is {wanted}"
     boards = [] if planted or top.is_over else [top]
     for board in boards:  # it grows on the way

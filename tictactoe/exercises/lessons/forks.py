@@ -24,7 +24,10 @@ from .move_priorities import complain_of_losses, why_winning
 
 def _remark_on_lists(trials: list[Trial]) -> str:
     if any(isinstance(square, list) for trial in trials for square in trial.outcome.result):
-        return "Take care: its squares are lists, and `[0, 1]` does not equal the pair `(0, 1)`."
+        return (
+            "Take care: its squares are lists, and `[0, 1]` does not equal the pair `(0, 1)`. "
+            "Later exercises compare squares, so make them pairs."
+        )
     return ""
 
 

@@ -49,8 +49,8 @@ AVERAGE_SCORE = FunctionExercise(
     why=_why_average,
     hints=[
         "`random_game` goes on `while not board.is_over:`, and then returns `score(board)`.",
-        "In the loop, pick `i, j = dice.choice(board.moves)`. Then `board = board.play(i, j)`.",
-        "`average_score` adds up `random_game(board)`, `games` times over, and divides by `games`.",
+        "In the loop, pick a move: `i, j = dice.choice(board.moves)`.",
+        "Then play it, and keep the new board: `board = board.play(i, j)`.",
     ],
     answer="""
         def random_game(board):

@@ -158,7 +158,7 @@ def _practice_in_words(result: object, after: Case, before: Case) -> str:
         if then not in choices or (left and not then):
             return f"it updated `{board!r}`, and not the board after its next move"
         if not explore and then not in favourites:
-            return f"after `{board!r}`, the next board that it updated was not its favourite's"
+            return f"it did not go on with its favourite move after `{board!r}`, with no exploring"
         game.steps.append((board, favourites[0], then))
         if then is None:
             return game

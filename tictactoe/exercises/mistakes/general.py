@@ -1,5 +1,6 @@
 """Mistakes that any function can make."""
 
+import ast
 import dis
 import re
 from types import FrameType
@@ -77,6 +78,6 @@ _LETTER = Mistake(
 def cause_shown_by(old: str, new: str) -> Mistake | None:
     """Two slips that nobody sees by staring at the line. The edit that mended it is the proof."""
     if re.fullmatch(r"\[.*\]", old) and new == f"({old[1:-1]})":
-        return _LIST
+        return _LIST if isinstance(ast.parse(new, mode="eval").body, ast.Tuple) else None
     is_a_letter = re.fullmatch(r"""(["'])[XxOo.]\1""", old)
     return _LETTER if is_a_letter and re.fullmatch(r"\(?(ONE|TWO|EMPTY|\d|token)\)?", new) else None
