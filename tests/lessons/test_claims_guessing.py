@@ -31,7 +31,7 @@ def test_the_lessons_search_and_evaluation_are_the_packages():
     assert all(
         names["line_worth"](names["board"], line) == n for line, n in names["worths"].items()
     )
-    assert says("10", "None reaches 1,000")
+    assert says("10", "`1000`, which no guess can reach")
     assert 9 * len(TRAP.lines) < 1000
 
 
@@ -43,10 +43,10 @@ def test_depth_one_counts_lines():
 
 
 def test_the_trap_lies_just_beyond_depth_three():
-    assert says("10", "At depth 4 it sees that most columns lose")
-    scores_of, limited = names_in("10")["scores_of"], names_in("10")["limited"]
-    assert scores_of(TRAP, limited, 3) == scores_of(ConnectFour(), limited, 4) == [0] * 7
-    assert scores_of(TRAP, limited, 4).count(-1) == 5
+    assert says("10", "At depth 4 it sees that only columns 1 and 4 are safe")
+    by_column = names_in("10")["by_column"]
+    assert by_column(TRAP, 3) == by_column(ConnectFour(), 4) == [0] * 7
+    assert by_column(TRAP, 4) == [-1, 0, -1, -1, 0, -1, -1]
     assert names_in("10")["trap"] == TRAP
     assert [lookahead_player(depth)(TRAP)[1] for depth in (1, 2, 3, 4)] == [3, 3, 3, 4]
     forked = TRAP.drop(3).drop(4)

@@ -81,7 +81,7 @@ def test_the_learners_functions_run_the_packages_network():
     assert says("15", "64 hidden neurons")
     assert len(names["hidden"]) == 64
     assert names["my_player"](THREAT) == (0, 2)
-    assert says("15", "most of the way, but not all of it")
+    assert says("15", "far fewer ways to lose than the neuron. But it can still be beaten")
     assert 0 < record(names["my_player"]).lost < record(names["neuron_player"]).lost / 10
 
 

@@ -58,7 +58,8 @@ def test_the_walk_through_in_lesson_07():
     board = names["board"]
     assert says("07", "Your first move is worth +1")
     assert says("07", "O's first reply comes back as 0")
-    assert labels(alpha_beta, board)[:2] == [("=", 1), ("≤", 0)]
+    assert says("07", "It too gets +1, +∞, and stops after one reply")
+    assert labels(alpha_beta, board) == [("=", 1), ("≤", 0), ("≤", 0)]
     assert says("07", "X's best move happened to come first")
     assert [child_values(top)[0] for top in (board, names["puzzle"])] == [1, 0]
     assert [value_of(top) for top in (board, names["puzzle"])] == [1, 0]

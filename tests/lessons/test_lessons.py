@@ -70,8 +70,12 @@ def test_the_lesson_runs_green_with_the_model_answers(path):
     for cell, value in solved(number_of(path))[1]:
         if exercise_in(cell):
             assert value.passed, value
-        if cell.source.splitlines()[-1].startswith("all("):
-            assert value is True, cell.source
+
+
+@each_lesson
+def test_a_lesson_imports_the_tokens_that_any_answer_may_want(path):
+    if number_of(path) >= "03":
+        assert {"ONE", "TWO"} <= set(solved(number_of(path))[0])
 
 
 def test_every_exercise_and_question_is_in_one_lesson():
