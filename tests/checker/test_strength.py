@@ -20,7 +20,9 @@ THROW, ANY_MOVE = "dice.random() < explore", "dice.choice(board.moves)"
 UPDATE = "table[standard(board)] = new_guess(board, guess(table, board), guesses)"
 LATE_UPDATE = UPDATE.replace("guesses)", "[guess(table, board.play(i, j))])")
 PLAY = "board = board.play(i, j)"
-ONLY_SOME = "max(node.children, key=lambda c: promise(node, c) + bonus({}.visits, c.visits) * {})"
+ONLY_SOME = (
+    "max(node.children, key=lambda c: my_promise(node, c) + bonus({}.visits, c.visits) * {})"
+)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +124,7 @@ def test_a_wrong_answer_fails_and_is_told_how(name, changes, words):
         ("expand", ("    return child", "    child.parent = node\n    return child")),
         (
             "select",
-            ("most_promising(node)", "max(node.children[::-1], key=lambda c: promise(node, c))"),
+            ("most_promising(node)", "max(node.children[::-1], key=lambda c: my_promise(node, c))"),
         ),
         (
             "promise",

@@ -211,7 +211,7 @@ def test_lesson_12s_chart_is_as_it_says():
     ends = [line[-1] for line in worst]
     assert min(ends) > 40
     assert min(ends[:3]) < min(ends[3:]) < max(ends[:3])
-    assert says("12", "the lines cross")
+    assert says("12", "the curves cross")
 
 
 def test_lesson_13s_cells_agree_with_the_package():

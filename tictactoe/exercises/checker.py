@@ -116,7 +116,7 @@ def _try(trials: Trials) -> Report:
         return failure_report(exercise, function, behaviour.wrong[0], mistake)
     if prunes is False:
         text, probe = f"It is right on the {len(done):,} positions tried.", shapes.PROBE
-        is_half_done = bench.prunes_for_both and shapes.prunes_on(function, probe)
+        is_half_done = bench.prunes_for_both and shapes.prunes(function)
         lack = shapes.ONE_SIDED if is_half_done else shapes.NEVER_PRUNES
         return Report(exercise, "failed", (text,), probe, lack, function, (probe,))
     if exercise.overall and (complaint := exercise.overall(done)):

@@ -29,7 +29,7 @@ NEVER_PRUNES = Mistake(
 )
 ONE_SIDED = Mistake(
     "prunes for one side",
-    "from this board it stops early on one player's turns, and never on the other's.",
+    "it was seen to stop early on one player's turns, and never on the other's.",
     None,
     lead="But it does only half of the job:",
 )
@@ -63,7 +63,7 @@ def prunes(function: Callable[..., Any], for_both: bool = False) -> bool | None:
     """Does it ever leave a game unexplored? None if the function is not seen to search at all."""
     sides: set[int] = set()
     for board in (PROBE, _LARGER_PROBE):
-        if (found := prunes_on(function, board)) is None and board is PROBE:
+        if (found := _sides_that_prune(function, board)) is None and board is PROBE:
             return None
         sides |= found or set()
         if len(sides) >= (2 if for_both else 1):
@@ -71,8 +71,7 @@ def prunes(function: Callable[..., Any], for_both: bool = False) -> bool | None:
     return False
 
 
-def prunes_on(function: Callable[..., Any], board: Board) -> set[int] | None:
-    """The players on whose turns it prunes."""
+def _sides_that_prune(function: Callable[..., Any], board: Board) -> set[int] | None:
     trace = trace_search(function, board)
     if trace.outcome.problem or not trace.has_tree:
         return None
