@@ -31,7 +31,7 @@ def test_the_lessons_search_and_evaluation_are_the_packages():
     assert all(
         names["line_worth"](names["board"], line) == n for line, n in names["worths"].items()
     )
-    assert says("10", "`1000`, which no guess can reach")
+    assert says("10", "`1_000_000`, which no guess can reach")
     assert 9 * len(TRAP.lines) < 1000
 
 

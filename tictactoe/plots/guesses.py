@@ -51,7 +51,9 @@ def column_scores(
     guess = guarded(evaluate, FRIENDLY_STEPS) if callable(evaluate) else evaluate
     decisions = {depth: lookahead_player(depth, guess).decide(board) for depth in depths}
     picks = [(depth, each.move[1]) for depth, each in decisions.items() if each.move]
-    title = f"{MARKS[board.turn]} picks column {picks[-1][1]} at every depth shown"
+    title = f"{MARKS[board.turn]} picks column {picks[-1][1]}"
+    if len(picks) > 1:
+        title += " at every depth shown"
     if all(len(set(each.scores.values())) == 1 for each in decisions.values()):
         title = "Every column has the same score"
     for (_, before), (depth, after) in pairwise(picks):

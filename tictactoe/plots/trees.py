@@ -61,7 +61,7 @@ def game_tree(board: Board, values: bool = True) -> Picture:
         title += _OUTCOMES[value_of(board)]
     looks = {spot.route: look(spot) for spot in spots}
     key = "Bold branches are best moves." if values else ""
-    return _draw(title, spots, looks, key, "X", WIDTH)
+    return _draw(title, spots, looks, key, "X" if values else None, WIDTH)
 
 
 @default_style
