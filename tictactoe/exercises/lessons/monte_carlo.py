@@ -74,8 +74,7 @@ WHAT_AVERAGES_MEAN = Question(
     text="The centre's average settles at +0.5. Yet minimax says that the centre is worth 0, a "
     "draw. Why do they differ?",
     choices={
-        "We have not played enough games": "More games only bring the average closer to its "
-        "dotted line, which is at +0.5.",
+        "We have not played enough games": "More games only bring the average closer to +0.5.",
         "The average is for two players who are not trying": "Minimax expects the best reply. A "
         "playout expects any reply, good or bad, with the same chance.",
         "The average is for a careful X against a random O": "Look at `random_game` again. Who "
