@@ -198,7 +198,7 @@ def test_claims_of_lesson_05b():
     assert says("05b", "still loses four games as O")
     nearly = record(names["nearly"])
     assert (nearly.as_x.lost, nearly.as_o.lost) == (0, 4)
-    assert says("05b", "learning to fork saved no games")
+    assert says("05b", "learning to fork saves no games")
     assert [record(player).lost for player in names["players"].values()] == [93, 16, 16, 4, 0]
     assert says("05b", "six rules")
     assert len(names["my_player"].rules) == len(unbeatable_move.rules) == 6
