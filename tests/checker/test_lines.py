@@ -27,6 +27,7 @@ pytestmark = pytest.mark.usefixtures("no_diagnosis")
         ("walk_to_edge", "append((i, j))", "append(i, j)"),
         ("walk_to_edge", "    return squares", "        return squares"),
         ("line_starts_at", "board.k", "3"),
+        ("next_winning_move", "move(board, token)", "move(b, token)"),
         ("narrow", "min(beta, value)", "min(alpha, value)"),
         ("depth_limit", "depth - 1", "depth"),
         ("line_worth", "-os * os", "os * os"),

@@ -411,6 +411,16 @@ def first_corner_found(board, token):
     return across or in_a_row_or_column(board, token)
 
 
+@wrong("next_winning_move", "the tries pile up")
+def keeps_each_try(board, token):
+    for i in range(3):
+        for j in range(3):
+            if board.get(i, j) == EMPTY:
+                board = board.place(i, j, token)
+                if board.winner == token or is_win(board, token):
+                    return [i, j]
+
+
 @wrong("next_winning_move", "new board thrown away")
 def places_and_takes_back(board, token):
     for i, j in board.moves:

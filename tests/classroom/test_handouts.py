@@ -51,6 +51,16 @@ def test_a_teachers_copies_are_printed_with_their_words_and_pictures(capsys):
     assert "01.html\n  Note: it shows an exercise that you solved" in capsys.readouterr().out
 
 
+def test_an_answer_without_its_output_is_noticed_too(capsys):
+    notebook = nbformat.read(LESSONS[4], 4)
+    for cell in notebook.cells:
+        if exercise_in(cell) == "next_move":
+            cell.source, cell.outputs = with_model_answer(cell), []
+    nbformat.write(notebook, "mine/04.ipynb")
+    handouts.main(["out", "--from", "mine"])
+    assert capsys.readouterr().out.endswith("no answer to what you edited: next_move\n")
+
+
 def test_a_damaged_lesson_is_named_before_anything_is_written():
     Path("mine/01.ipynb").write_text("{")
     with pytest.raises(SystemExit, match=r"01\.ipynb is damaged"):

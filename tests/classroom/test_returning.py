@@ -121,7 +121,7 @@ def test_the_grades_go_into_a_copy(returned):
     filled = rows_in((returned.home / "marks-upload.csv").read_text("utf-8-sig"))
     assert [row["Grade"] for row in filled] == ["3.33", "0.00", ""]
     assert [row | {"Grade": ""} for row in filled] == rows_in(MOODLE)
-    assert "Cy Oh: 0 hand-ins" in returned.printed
+    assert "Cy Oh (Participant 13): 0 hand-ins" in returned.printed
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def fill(tmp_path, text, column="", encoding="utf-8", hand_ins=None):
 def test_only_the_chosen_assignment_is_filled_and_a_grade_that_is_there_stays(tmp_path, column):
     rows, story = fill(tmp_path, CANVAS, column)
     assert rows == rows_in(CANVAS.replace("4.00,,", "4.00,15.00,"))
-    assert "Li, Bo: it has EX already" in story
+    assert "Li, Bo (12): it has EX already" in story
     assert "Di: handed in, but no row" in story
 
 
@@ -201,7 +201,7 @@ def test_an_id_that_is_somebody_elses_or_two_peoples_gets_no_grade(tmp_path):
     hand_ins = [("Group A", "11"), ("libo", "12"), ("Bo Li (2)", "12")]
     rows, story = fill(tmp_path, MOODLE, hand_ins=hand_ins)
     assert rows == rows_in(MOODLE)
-    assert "Bo Li: 2 hand-ins" in story
+    assert "Bo Li (Participant 12): 2 hand-ins" in story
     assert "Group A: handed in, but no row" in story
 
 
@@ -272,13 +272,15 @@ def test_projects_climb_as_they_would_in_the_lesson(tmp_path):
     save(
         tmp_path / "class/Ann.ipynb", "from tictactoe.widgets import climb", never_ends + own, notes
     )
-    save(tmp_path / "class/Bo.ipynb", *cells(lesson("14")))
+    reworded = new_markdown_cell("Hand this in by Friday.")
+    save(tmp_path / "mine/project.ipynb", reworded)
+    save(tmp_path / "class/Bo.ipynb", own, reworded, *cells(lesson("14")))
     (tmp_path / "class/Cy.py").write_text(
         "from tictactoe import random_move\nmy_player = random_move"
     )
     save(tmp_path / "class/Di.ipynb", "def my_player(board)\n    pass")
     save(tmp_path / "class/Ed.ipynb", "def my_player(board): return 3")
-    done, expected = run(tmp_path, "--climb", "5"), climb(my_player, 40, 5)
+    done, expected = run(tmp_path, "--climb", "5", "--from", "mine"), climb(my_player, 40, 5)
     assert list(done.rows["Ann"])[-9:-5] == ["notes", "id", "rungs", "flag"]
     assert {name: (row["rungs"], row["flag"]) for name, row in done.rows.items()} == {
         "Ann": (str(expected.cleared), ""),
@@ -300,6 +302,15 @@ def test_projects_climb_as_they_would_in_the_lesson(tmp_path):
     ):
         assert part in ann
     assert "None were found" in bo
+    assert "moves[-1]" in bo  # the player that the starter replaced
+
+
+def test_a_check_line_that_never_runs_is_noted(tmp_path):
+    hidden = "def f(board):\n    return 1\n    check('count_marks', f)"
+    asyncio.run((marking := rerun.Rerun([START, hidden], tmp_path, rerun.Settings(20))).run())
+    assert marking.verdicts == {
+        "count_marks": Verdict("not attempted", note="its check line never ran.")
+    }
 
 
 @pytest.mark.slow

@@ -430,7 +430,7 @@ def test_a_file_that_is_untouched_or_borrowed_plays_and_is_flagged(tmp_path):
     assert len(standings.rows) == 4
     assert list(standings.flags) == ["Ann", "Bo"]
     for shown in (repr(standings), standings._repr_html_()):
-        assert "Ann is flagged. Its player is the lesson's starter" in shown
+        assert "Ann is flagged. The player is the lesson's starter" in shown
         assert "course's own: the priorities" in shown
 
 

@@ -22,10 +22,10 @@ def flag_of(player: Player) -> tuple[str, str]:
     """Either "untouched" or "borrowed" with the reason, or two blanks. The code is not run."""
     code = code_of(player)
     if code and any(instructions(code) == instructions(each.__code__) for each in _STARTERS):
-        return "untouched", "Its player is the lesson's starter, untouched."
+        return "untouched", "The player is the lesson's starter, untouched."
     for thing in reachable(player):
         # A list of rules is its author's design, and a random move is a fair last resort.
         is_a_search = is_our_player(thing) and not isinstance(thing, RulePlayer)
         if is_a_search or player is random_move or any(thing is each for each in _READY_MADE):
-            return "borrowed", f"Its player's code uses one of the course's own: {name_of(thing)}."
+            return "borrowed", f"The player's code uses one of the course's own: {name_of(thing)}."
     return "", ""

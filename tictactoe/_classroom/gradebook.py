@@ -57,7 +57,7 @@ class Gradebook:
         """The file, and who got no grade and why. Each hand-in has its share of full marks."""
         left, known = [], {n for row in self._students for n in self._owners(row)}
         for row in self._students:
-            name = " ".join(row[n] for n in self._names) or row[self._id]
+            name = " ".join([*(row[n] for n in self._names), f"({row[self._id]})"])
             if len(owners := self._owners(row)) != 1:
                 left.append(f"{name}: {plural(len(owners), 'hand-in')} with that id and name")
             elif grade := row[self._grade].strip():

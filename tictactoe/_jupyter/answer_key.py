@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from pathlib import Path
+from subprocess import DEVNULL
 from symtable import symtable
 from tempfile import TemporaryDirectory
 
@@ -19,19 +20,19 @@ from ..exercises.help import source_of
 from .server import ThisPythonOnly
 
 SECONDS_PER_CELL = 600
-_CHECK = re.compile(r"""^check\(\s*["'](\w+)""", re.MULTILINE)
+CHECK = re.compile(r"""^check\(\s*["'](\w+)""", re.MULTILINE)
 _QUESTION = re.compile(r"""^question\(\s*["'](\w+)""", re.MULTILINE)
 
 
 def with_model_answers(source: str) -> str:
     """Put each model answer above its `check`, in place of what defined the same names."""
-    for name in filter(exercises().__contains__, _CHECK.findall(source)):
+    for name in filter(exercises().__contains__, CHECK.findall(source)):
         answer, lines = source_of(exercises()[name]), source.splitlines()
         wanted = _names_set_by(ast.parse(answer))
         for statement in reversed(ast.parse(source).body):
             above = getattr(statement, "decorator_list", None) or [statement]
             top = above[0].lineno - 1
-            if _CHECK.findall(ast.unparse(statement)) == [name]:
+            if CHECK.findall(ast.unparse(statement)) == [name]:
                 lines[top:top] = ["", answer, "", ""]
             elif wanted & _names_set_by(statement):
                 del lines[top : statement.end_lineno]
@@ -57,7 +58,7 @@ def solve(notebook: NotebookNode, home: Path) -> list[str]:
     for number, cell in enumerate(code, 1):
         texts = "".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
         unsolved += [f"code cell {number} raised {o.ename}" for o in cell.outputs if "ename" in o]
-        for name in _CHECK.findall(cell.source)[-1:]:  # a cell shows only its last
+        for name in CHECK.findall(cell.source)[-1:]:  # a cell shows only its last
             if f"{name}: ✓" not in texts:
                 unsolved.append(f"the exercise {name} is not solved")
             elif name in exercises():
@@ -82,4 +83,4 @@ def _run(notebook: NotebookNode, home: Path) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         imports = os.pathsep.join(str(each) for each in (Path(__file__).parents[2], home.resolve()))
         env = os.environ | {"IPYTHONDIR": scratch, "PYTHONPATH": imports}
-        client.execute(cwd=scratch, env=env, cleanup_kc=True)
+        client.execute(cwd=scratch, env=env, cleanup_kc=True, stderr=DEVNULL)

@@ -11,7 +11,7 @@ from .._classroom.hand_ins import HandIn
 from .._classroom.marks import Marks, Verdict
 from .._classroom.reading import read_cells
 from .._drawing.markup import escape, listing, paragraph, table, warning
-from .copies import find_lessons
+from .copies import lessons_in, read_lesson
 
 _BORROWED = "borrowed, so it does not count"
 # The policy lets nothing that a student wrote run, or call on the network.
@@ -44,10 +44,16 @@ def file_names(hand_ins: Sequence[HandIn]) -> Iterator[str]:
         yield f"{name}{ending}feedback.html"
 
 
-def notes_in(notebook: Path) -> list[str]:
-    """The Markdown cells that are not a lesson's."""
-    ours = {cell for lesson in find_lessons() for cell in read_cells(lesson, "markdown")}
-    return [cell for cell in read_cells(notebook, "markdown") if cell.strip() and cell not in ours]
+def cells_issued(own_lessons: Path | None) -> set[str]:
+    """The cells of the course, and of a teacher's version of it."""
+    lessons = {*lessons_in(None), *lessons_in(own_lessons)}
+    return {cell.source for lesson in lessons for cell in read_lesson(lesson).cells}
+
+
+def notes_in(notebook: Path, issued: set[str]) -> list[str]:
+    return [
+        each for each in read_cells(notebook, "markdown") if each.strip() and each not in issued
+    ]
 
 
 def page(marks: Marks, names: Sequence[str]) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from tictactoe._jupyter.answer_key import solve
-from tictactoe._jupyter.copies import read_lessons
+from tictactoe._jupyter.answer_key import CHECK, solve
+from tictactoe._jupyter.copies import find_lessons, read_lessons, sources
 from tictactoe._jupyter.launcher import writing_to
 from tictactoe._jupyter.server import drop_widget_views
 
@@ -74,7 +74,12 @@ def _traces(notebook: NotebookNode) -> list[str]:
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     if any("✓ Passed" in output.get("data", {}).get("text/plain", "") for output in outputs):
         return ["it shows an exercise that you solved"]
-    return [] if outputs else ["it was saved without outputs, so it has no pictures"]
+    remarks = [] if outputs else ["it was saved without outputs, so it has no pictures"]
+    issued = {cell for lesson in find_lessons() for cell in sources(lesson, "code")}
+    edited = [c.source for c in notebook.cells if c.cell_type == "code" and c.source not in issued]
+    if names := CHECK.findall("\n".join(edited)):
+        remarks.append(f"see that it shows no answer to what you edited: {', '.join(names)}")
+    return remarks
 
 
 if __name__ == "__main__":

@@ -136,6 +136,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--into", type=Path, metavar="CSV", help="fill in a copy of Moodle's or Canvas's grades")
     add("--column", default="", metavar="HEADING", help="the one in that file to fill in")
     add("--climb", type=int, metavar="SEED", help="take each my_player up the project's ladder")
+    add("--from", dest="lessons", type=Path, help="your own version of the lessons, for --climb")
     add("--semicolons", action="store_true", help="for an Excel that writes 1,5 for 1.5")
     add("--exercises", type=Path, action="append", default=[], metavar="FILE", help="your own")
     add("--only", nargs="+", metavar="NAME", help="the exercises that count; default: all")
@@ -154,6 +155,7 @@ def _prepare(options: argparse.Namespace, scratch: Path) -> list[HandIn]:
     if (options.climb or 0) < 0:
         raise ValueError("The seed for --climb has to be 0 or more.")
     options.more_columns = () if options.climb is None else CLIMB_COLUMNS
+    options.issued = set() if options.climb is None else feedback.cells_issued(options.lessons)
     options.upload = out.with_name(f"{out.stem}-upload.csv")
     outputs = [out, options.upload] if options.into else [out]
     if options.into and options.into.resolve() in [each.resolve() for each in outputs]:
@@ -265,7 +267,8 @@ async def _mark(hand_in: HandIn, options: argparse.Namespace) -> Marks:
             await rerun.run()
         verdicts, notes = rerun.verdicts, rerun.notes
         if options.climb is not None:
-            climb = replace(rerun.climb, writing=[] if is_py else feedback.notes_in(notebook.path))
+            writing = [] if is_py else feedback.notes_in(notebook.path, options.issued)
+            climb = replace(rerun.climb, writing=writing)
             marks.climb = max(marks.climb or climb, climb, key=lambda each: each.merit)
         elif not verdicts:
             notes = [*notes, "It has no checked exercise."]

@@ -41,6 +41,7 @@ _PLAIN_WORDS = {
     "_IncompleteInputError": "raised SyntaxError",  # as Python 3.13 calls an open bracket
     "StdinNotImplementedError": "waited for typing",
 }
+_NEVER_RAN = "its check line never ran."
 _VERDICTS = {  # a status in the log, as a verdict and its note
     "running": ("error", "its check did not finish."),
     "stopped": ("error", "its check did not finish."),
@@ -85,16 +86,17 @@ class Rerun:
 
     @property
     def climb(self) -> Climb:
+        code = [self._cells[n] for n in self._defining("my_player") if n < self._students_cells]
         if self._climbs and self._climbs[-1]["status"] != "running":
             climb = Climb(**{k: value for k, value in self._climbs[-1].items() if k != "name"})
             more = self._about_copies("my_player") if climb.status == "untouched" else ""
+            climb = replace(climb, code=code) if more else climb
             text = "\n".join(self._cells)
             if re.search(r"\bmy_player *=", text) and re.search(r"\.(cleared|rungs)\b", text):
                 more = "It may choose its player by its own climbs, which were not run."
             return replace(climb, note=f"{climb.note} {more[:1].upper()}{more[1:]}".strip())
         if trouble := self._troubles.get(len(self._cells) - 1):
             return Climb("unfinished", note=f"The climb {trouble}.")
-        code = [self._cells[n] for n in self._defining("my_player") if n < self._students_cells]
         return Climb("missing", note="No function called my_player was found.", code=code)
 
     @property
@@ -109,7 +111,7 @@ class Rerun:
                 if n in self._troubles or n > gave_up_at:
                     verdicts[name] = self._broken(n)
                 elif n < self._students_cells:
-                    verdicts.setdefault(name, Verdict("not attempted"))
+                    verdicts.setdefault(name, Verdict("not attempted", note=_NEVER_RAN))
                 else:
                     verdicts.setdefault(name, self._without_a_function(name))
         for check in sorted(self._checks, key=lambda check: check["status"] != "not attempted"):
@@ -263,5 +265,6 @@ async def _execute(client: NotebookClient, source: str) -> tuple[str, str]:
         if error.evalue.startswith(tuple(f"[Errno {number}]" for number in SHORTAGES)):
             raise OSError(error.evalue)
         words = re.sub(r"\(\d+\.py, ", "(", error.evalue[:300])  # the kernel's name for the cell
+        words = "" if error.ename == "StdinNotImplementedError" else words  # about raw_input
         return _PLAIN_WORDS.get(error.ename, f"raised {error.ename}"), words
     return "", ""

@@ -141,6 +141,10 @@ class Editor:
             if lines_run is None or any(line in lines_run for line in lines):
                 changes = self._callees(node) if node in called else self._changes(node)
                 note(*self.source.span(node), changes)
+        names = dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name))
+        outside = [name for name in names if name not in self.variables and name.islower()]
+        for unused in (n for n in nodes if isinstance(n, ast.arg) and n.arg not in names):
+            note(*self.source.span(unused), ((0, name) for name in outside))
         best = {edit.text: edit for edit in sorted(found, key=lambda edit: edit.rank)[::-1]}
         return [edit for edit in reversed(best.values()) if edit.text != text]
 

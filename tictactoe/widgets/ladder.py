@@ -26,9 +26,7 @@ def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
             try:
                 rungs.append(play_match(contestant, Entrant(opponent, seed, name), games, progress))
             except NoMove as failure:
-                trouble = (
-                    f"It gave no move against {name}, which ends the climb. {failure.complaint}"
-                )
+                trouble = f"The climb ended in a game against {name}. {failure.complaint}"
             except KeyboardInterrupt:
                 finished = "".join(f" Against {rung.opponent}, it {rung}." for rung in rungs)
                 raise Interrupted(f"The match against {name} was interrupted.{finished}") from None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ... import Board, next_move, next_winning_move, perfect_move
+from ... import Board, is_win, next_move, next_winning_move, perfect_move
 from ..._arguments import as_square
 from ..._words import plural
 from ...analysis import record
@@ -10,7 +10,14 @@ from ...analysis.records import Record
 from ...forks import unbeatable_move, winning_squares
 from ...tokens import MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn
-from ..definitions import Complaint, FunctionExercise, PlayerExercise, Question, ValueExercise
+from ..definitions import (
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    PlayerExercise,
+    Question,
+    ValueExercise,
+)
 from ..mistakes.moves import ANY_MOVE, PRIORITIES
 
 
@@ -20,12 +27,26 @@ def why_winning(board: Board, token: int) -> str:
     return f"No empty square completes a line for {MARKS[token]}."
 
 
+def _piles_up(board: Board, token: int) -> Square | None:
+    for square in board.empty_squares:
+        if is_win(board := board.place(*square, token), token):
+            return square
+    return None
+
+
+_PILES_UP = Mistake.like(
+    "the tries pile up",
+    "each mark that it tries is still there for the next try. Every try has to start from the "
+    "board that it was given.",
+    _piles_up,
+)
+
 NEXT_WINNING_MOVE = FunctionExercise(
     name="next_winning_move",
     cases=unfinished_and_token,
     right=lambda board, token: winning_squares(board, token) or [None],
     why=why_winning,
-    mistakes=ANY_MOVE,
+    mistakes=[*ANY_MOVE, _PILES_UP],
     originals=(next_winning_move, winning_squares),
     hints=[
         "Loop over `board.empty_squares`, and do for each square what the lesson did by hand.",
