@@ -139,6 +139,22 @@ def test_tools_that_cannot_be_installed_leave_nothing_half_done(tmp_path, monkey
     assert list(tmp_path.iterdir()) == []
 
 
+def test_two_first_builds_at_once_share_the_tools(tmp_path, monkeypatch):
+    def install(*arguments, advice):
+        Path(arguments[3], "jupyterlite_core").mkdir(parents=True)
+
+    def be_overtaken(*arguments, advice):
+        monkeypatch.setattr(lite, "run", install)
+        lite.install_tools()
+        install(*arguments, advice=advice)
+
+    monkeypatch.setattr(lite, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(lite, "run", be_overtaken)
+    tools = lite.install_tools()
+    assert (tools / "jupyterlite_core").is_dir()
+    assert list(tmp_path.iterdir()) == [tools]
+
+
 @pytest.mark.site
 def test_a_build_from_a_server_survives_an_interrupted_rebuild(site, tmp_path):
     folder, address = tmp_path / "site", f"{site.link}static/pyodide".replace(" ", "%20")

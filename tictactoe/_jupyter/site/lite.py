@@ -82,7 +82,11 @@ def install_tools() -> Path:
             target = Path(scratch, "tools")
             advice = "The build tools could not be installed. Check your internet connection."
             run("pip", "install", "--target", str(target), *TOOLS, advice=advice)
-            target.rename(tools)
+            try:
+                target.rename(tools)
+            except OSError:
+                if not tools.exists():  # if it does, another build got there first
+                    raise
     return tools
 
 
