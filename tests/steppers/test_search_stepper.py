@@ -14,7 +14,7 @@ from tictactoe.analysis import unfinished_positions
 from tictactoe.plots import search_tree, stop_after
 from tictactoe.search import alpha_beta, minimax, score
 from tictactoe.tracing import count_visits, searches, trace_search, visits
-from tictactoe.tracing.commentary import comment, warning
+from tictactoe.tracing.commentary import comment, what_went_amiss
 from tictactoe.trees import tree_size, value_of
 from tictactoe.widgets import mcts_stepper, search_stepper
 
@@ -176,7 +176,7 @@ def test_every_visit_value_and_bound_is_true(style, children):
                 assert low >= high or "has reached" in text, (source, board, text)
         narrowed = [(m.visit, *m.window.values()) for m in trace.moments if m.kind == "narrow"]
         assert len(narrowed) == len(set(narrowed))
-        assert not warning(trace)
+        assert not what_went_amiss(trace)
     assert (len(relations) > 1) == ("{a}" in SEARCHES[style])
 
 
@@ -248,13 +248,15 @@ def test_endless_loops_end_soon_and_a_large_tree_is_no_fault(monkeypatch):
 
     trace = trace_search(stuck, Board("XO./.X./..O"))
     assert len(trace.visits) < 2 * searches.MAX_TRIES
-    assert "on one board over 200 times" in warning(trace)
+    assert "on one board over 200 times" in what_went_amiss(trace)
     monkeypatch.setattr(visits, "MAX_IDLE", 1000)
     monkeypatch.setattr(searches, "MAX_STEPS", 5000)
-    assert "ran too long" in warning(trace_search(spins, Board()))
+    assert "ran too long" in what_went_amiss(trace_search(spins, Board()))
     with pytest.raises(ValueError, match="ran too long"):
         stop_after(10_000, spins, ConnectFour())
-    assert warning(trace_search(written("minimax"), Board())).startswith("This tree is too large")
+    assert what_went_amiss(trace_search(written("minimax"), Board())).startswith(
+        "This tree is too large"
+    )
     monkeypatch.setattr(searches, "MAX_VISITS", 100)
     assert "first 100 boards" in search_tree(minimax, Board()).alt
 

@@ -10,6 +10,7 @@ import linecache
 import sys
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from functools import partial
 from itertools import repeat
 from operator import length_hint, mul, sub
 from types import CodeType, FrameType, FunctionType
@@ -18,7 +19,7 @@ from typing import Any, NoReturn
 from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
 from .owners import is_learners
 from .problems import Kind
-from .sources import compile_with, recompiled
+from .sources import compile_quietly, recompiled, with_objects
 
 _PRICES = range(7)  # of a ticket, in steps; there is a roll for each
 _LONGEST_ROLL = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
@@ -83,22 +84,22 @@ def _depth_of(frame: FrameType) -> int:
     return sum(is_learners(each) for each, _ in places_under_guard(frame))
 
 
-def compile_counted(tree: ast.Module, filename: str) -> CodeType:
+def compile_counted(tree: ast.Module, filename: str, is_ours: bool = False) -> CodeType:
     """As compile(), but the guard can count what it defines with neither source nor tracing."""
-    return compile_with(ast.fix_missing_locations(_counted(tree, False)), filename, _CONSTANTS)
+    counted = ast.fix_missing_locations(_counted(tree, is_ours))
+    return with_objects(compile_quietly(counted, filename), _CONSTANTS)
 
 
-def twin_of(function: FunctionType) -> CodeType | None:
+_compile_ours = partial(compile_counted, is_ours=True)
+
+
+def counted_code(function: FunctionType) -> CodeType | None:
     """The function's code with counters in it, or None if its source is gone."""
     code = function.__code__
     if any(constant is _new_roll for constant in code.co_consts):
         return code
     linecache.lazycache(code.co_filename, function.__globals__)  # for a library in a zip file
     return recompiled(code, compile_counted if is_learners(function) else _compile_ours)
-
-
-def _compile_ours(tree: ast.Module, filename: str) -> CodeType:
-    return compile_with(ast.fix_missing_locations(_counted(tree, True)), filename, _CONSTANTS)
 
 
 def _counted(old: Any, is_ours: bool) -> Any:

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from time import monotonic
-from types import (
-    CodeType,
-    FrameType,
-)
+from types import CodeType, FrameType
 from typing import Any
 
 from ..board import Board
@@ -73,11 +70,13 @@ def _operand(step: dis.Instruction) -> object:
     return None if step.opcode in dis.hasjrel else step.argval
 
 
+def arguments_of(frame: FrameType) -> dict[str, Any]:
+    """By name. Once a call is under way, they are whatever those variables now hold."""
+    code, values = frame.f_code, frame.f_locals
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return {name: values[name] for name in names if name in values}
+
+
 def board_argument(frame: FrameType) -> Board | None:
     """The first Board among a call's arguments."""
-    code, values = frame.f_code, frame.f_locals
-    for name in code.co_varnames[: code.co_argcount]:
-        if isinstance(values.get(name), Board):
-            found: Board = values[name]
-            return found
-    return None
+    return next((each for each in arguments_of(frame).values() if isinstance(each, Board)), None)

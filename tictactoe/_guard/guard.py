@@ -152,7 +152,7 @@ def _twins_in(start: object) -> Twins | None:
         if _needs_the_tracer(thing):
             return None
         if isinstance(thing, FunctionType) and is_counted(thing):
-            if twin := counters.twin_of(thing):
+            if twin := counters.counted_code(thing):
                 twins[thing] = twin
             elif not _is_generated(thing):
                 return None

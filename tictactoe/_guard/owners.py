@@ -11,7 +11,7 @@ from typing import Literal
 from .. import _grid, board, connect_four
 from ..players import Explainer
 
-Owner = Literal["learner", "package", "library"]
+Origin = Literal["learner", "package", "library"]
 
 # What a board does costs no steps. It never runs long, and a counter would slow every search.
 FREE_FILES = {each.__file__ for each in (board, _grid, connect_four)}
@@ -23,7 +23,7 @@ _HEAP_TYPE = 1 << 9  # in the flags of a class that is not built in
 
 
 @cache
-def owner_of(module_file: str | None) -> Owner:
+def owner_of(module_file: str | None) -> Origin:
     """The code that watches counts as a library: like one, it must not be stopped midway."""
     if module_file is None:  # a notebook
         return "learner"
@@ -50,7 +50,7 @@ def _file_of(thing: object) -> str | None:
     return vars(thing).get("__file__") or (os.__file__ if is_built_in else None)
 
 
-def _owner_of_thing(thing: object) -> Owner:
+def _owner_of_thing(thing: object) -> Origin:
     return owner_of(_file_of(thing))
 
 

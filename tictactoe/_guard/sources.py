@@ -33,17 +33,22 @@ def tree_of(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
-def compile_with(tree: ast.Module, filename: str, constants: Mapping[str, object] = {}) -> CodeType:
-    """Compile, and put objects in place of the strings that stand for them in the tree."""
-
-    def filled(constant: object) -> object:
-        if isinstance(constant, CodeType):
-            return constant.replace(co_consts=tuple(map(filled, constant.co_consts)))
-        return constants.get(constant, constant) if isinstance(constant, str) else constant
-
+def compile_quietly(tree: ast.Module, filename: str) -> CodeType:
+    """As a notebook would, but without repeating its warnings."""
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     with warnings.catch_warnings(action="ignore"):
         code: CodeType = compile(tree, filename, "exec", flags, dont_inherit=True)
+    return code
+
+
+def with_objects(code: CodeType, objects: Mapping[str, object]) -> CodeType:
+    """The code, with objects in place of the strings that stand for them in its source."""
+
+    def filled(constant: object) -> object:
+        if isinstance(constant, CodeType):
+            return with_objects(constant, objects)
+        return objects.get(constant, constant) if isinstance(constant, str) else constant
+
     return code.replace(co_consts=tuple(map(filled, code.co_consts)))
 
 
@@ -63,11 +68,12 @@ def _recompiled(code: CodeType, filename: str, compiler: Compiler) -> CodeType |
     tree = tree_of(text_of(code))
     start = _LAZY_ANNOTATIONS if code.co_flags & __future__.annotations.compiler_flag else ()
     for statement in tree.body:
-        if _first_line(statement) <= code.co_firstlineno <= lines_of(statement)[-1]:
+        if _first_line(statement) <= code.co_firstlineno <= line_numbers(statement)[-1]:
             # A notebook compiles each statement alone, which can give other instructions.
             for statements in ((*start, statement), tuple(tree.body)):
                 with suppress(SyntaxError, RecursionError):  # as with hundreds of `elif`s
-                    if code in (plain := namesakes(_compiled(statements, filename, compile_with))):
+                    plain = namesakes(_compiled(statements, filename, compile_quietly))
+                    if code in plain:
                         twins = namesakes(_compiled((*start, statement), filename, compiler))
                         if len(twins) != len(plain):  # statements share the line, after a `;`
                             twins = namesakes(_compiled(statements, filename, compiler))
@@ -93,15 +99,15 @@ def listing_of(code: CodeType) -> dict[int, str]:
 def _listing(text: str, name: str, first: int) -> dict[int, str]:
     for node in ast.walk(tree_of(text)):
         if isinstance(node, ast.Lambda) and (name, first) == ("<lambda>", node.lineno):
-            return _dedented(text, list(lines_of(node)))
+            return _dedented(text, list(line_numbers(node)))
         if isinstance(node, ast.FunctionDef) and (node.name, _first_line(node)) == (name, first):
-            docstring = lines_of(node.body[0]) if ast.get_docstring(node) else ()
-            shown = [n for n in lines_of(node) if n not in docstring or n == node.lineno]
+            docstring = line_numbers(node.body[0]) if ast.get_docstring(node) else ()
+            shown = [n for n in line_numbers(node) if n not in docstring or n == node.lineno]
             return _dedented(text, shown)
     return {}
 
 
-def lines_of(node: ast.stmt | ast.expr) -> range:
+def line_numbers(node: ast.stmt | ast.expr) -> range:
     return range(node.lineno, (node.end_lineno or node.lineno) + 1)
 
 

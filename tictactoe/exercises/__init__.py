@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ..analysis.records import Status
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
-from .help import Help, model_answer, next_hint, tally, waiting_for
+from .help import Help, checklist, model_answer, next_hint, waiting_for
 from .own import exercise
 from .report import Report
 
@@ -53,7 +53,7 @@ def solution(name: str) -> Help:
 
 def passed_so_far(*names: str) -> Help:
     """One line on which of these exercises passed when they were last checked, in this run."""
-    return tally({name: _has_passed(name) for name in names})
+    return checklist({name: _has_passed(name) for name in names})
 
 
 def ready(*names: str) -> bool:

@@ -75,7 +75,7 @@ def model_answer(exercise: Exercise) -> Help:
     return Help(f"{source}\n\n{exercise.reasoning}", html)
 
 
-def tally(passed: dict[str, bool]) -> Help:
+def checklist(passed: dict[str, bool]) -> Help:
     marks = ", ".join(f"{'✓' if done else '○'} `{name}`" for name, done in passed.items())
     text = f"Passed {sum(passed.values())} of {len(passed)} in this run: {marks}."
     unbroken = text.replace(" `", "\N{NO-BREAK SPACE}`")  # a mark stays beside its name

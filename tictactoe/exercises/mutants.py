@@ -15,7 +15,7 @@ from typing import Any
 from .._guard.counters import compile_counted
 from .._guard.functions import codes_in, instructions
 from .._guard.guard import run_guarded
-from .._guard.sources import compile_with, text_of
+from .._guard.sources import compile_quietly, text_of
 from .edits import Edit, Editor, Source
 from .snapshots import Snapshot
 
@@ -121,7 +121,7 @@ def _compiled(node: Any, original: CodeType, counted: bool) -> CodeType:
     else:
         node.name, node.decorator_list = "_edited", []  # else it would share its own name too
     module.body[0].body = [node]
-    code = (compile_counted if counted else compile_with)(module, original.co_filename)
+    code = (compile_counted if counted else compile_quietly)(module, original.co_filename)
     for _ in ("outer", "inner"):
         *_, code = (each for each in code.co_consts if isinstance(each, CodeType))
     return code.replace(co_name=original.co_name, co_qualname=original.co_qualname)

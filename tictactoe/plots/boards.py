@@ -18,7 +18,7 @@ from ..tokens import EMPTY, ONE, TWO, Square
 from .picture import WIDTH, Picture
 
 Captioned = tuple[Board, Overlay, str]
-Row = tuple[str, str, str]  # two texts and a tint
+TableRow = tuple[str, str, str]  # two texts and a tint
 Point = tuple[float, float]
 
 _SHADES = LinearSegmentedColormap.from_list("shades", [PAPER, "#6fb4e3"])
@@ -56,7 +56,7 @@ def strip(
 
 
 def board_and_table(
-    title: str, alt: str, board: Board, overlay: Overlay, rows: Sequence[Row], note: str
+    title: str, alt: str, board: Board, overlay: Overlay, rows: Sequence[TableRow], note: str
 ) -> Picture:
     """A board, a table of two columns beside it, and a sentence below both."""
     longest, lines = max(board.rows, board.cols), textwrap.wrap(note, 68)

@@ -25,7 +25,7 @@ _CELL = 44  # pixels
 def line_worths(board: Board, worths: Mapping[Line, int]) -> Picture:
     """The same board once for each line, with what the line is worth to X."""
     panels = [
-        (board, Overlay(dict.fromkeys(line, YELLOW_TINT)), f"worth {signed(worth)}")
+        (board, Overlay(dict.fromkeys(line, YELLOW_TINT)), f"worth {show_score(worth)}")
         for line, worth in worths.items()
     ]
     alt = "; ".join(f"{line[0]} to {line[-1]}: {worth}" for line, worth in worths.items())
@@ -33,7 +33,7 @@ def line_worths(board: Board, worths: Mapping[Line, int]) -> Picture:
     return strip(title, f"{describe(board)} {alt}.", panels, per_row=4, largest=200)
 
 
-def signed(number: float) -> str:
+def show_score(number: float) -> str:
     """A score for X. A forced win is two words, one above the other."""
     if abs(number) >= SURE_WIN:
         return "X\nwins" if number > 0 else "O\nwins"
@@ -76,7 +76,7 @@ def column_scores(
             tint = VALUE_TINTS[(1 if value > 0 else -1) if is_sure else 0]
             edge = {"ec": INK, "lw": 3, "zorder": 5} if move == decision.move else {"ec": GRID}
             picture.box((x, top), _CELL, 40, tint, **edge)
-            text = signed(value)
+            text = show_score(value)
             picture.write((x + _CELL / 2, top + 20), text, min(16, 72 / len(text)))
     picture.footnote("Scores are for X. The choice is outlined; ties go to the middle.", MUTED)
     return picture

@@ -15,7 +15,7 @@ from ..tokens import MARKS, ONE, Square
 from ..tracing.simulations import Stage
 from ..trees import average_of
 from .boards import show_board
-from .guesses import signed
+from .guesses import show_score
 from .picture import WIDTH, Picture, default_style
 from .sheet import Sheet, draw_board
 from .trees import Look, draw_branch, draw_node
@@ -49,7 +49,7 @@ def settling(board: Board, moves: list[Square], games: int = 2000, seed: int = 0
         axes.plot(shown, [totals[count] / count for count in shown], color=_COLOURS[n], lw=2)
         axes.axhline(limits[move], color=_COLOURS[n], linestyle=":", lw=1.2)
         height = max(limits[move], height + 0.15)
-        label = f"{'abcd'[n]} {move}: {signed(limits[move])}"
+        label = f"{'abcd'[n]} {move}: {show_score(limits[move])}"
         axes.text(games * 1.1, height, label, size=15, color=_COLOURS[n], va="center")
     ticks = [10**power for power in range(len(str(games)))]
     axes.set(xscale="log", xlim=(1, games), ylim=(-1.05, 1.05))
@@ -83,7 +83,9 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
         on_path = route == stage.route[: len(route)]
         is_news = on_path and stage.phase == "Back up" and stage.ending
         tint = VALUE_TINTS[score(stage.ending)] if stage.ending and is_news else PAPER
-        look = Look(f"{signed(total)}/{visits}", tint, chosen=on_path, current=route == stage.route)
+        look = Look(
+            f"{show_score(total)}/{visits}", tint, chosen=on_path, current=route == stage.route
+        )
         if route:
             draw_branch(picture, centres[route[:-1]], centres[route], size, look)
         draw_node(picture, spots[route], centres[route], size, look)
@@ -91,7 +93,7 @@ def stage_picture(board: Board, stage: Stage, last: Stage) -> Picture:
         x = WIDTH - _ASIDE / 2
         picture.write((x, 76), "The random\ngame's end", 14)
         draw_board(picture, stage.ending, (x, 150), 96, Overlay())
-        picture.write((x, 216), f"score {signed(score(stage.ending))}", 16, weight="bold")
+        picture.write((x, 216), f"score {show_score(score(stage.ending))}", 16, weight="bold")
     key = "Under each board: total score for X / visits"
     picture.write((WIDTH - 16, 22), key, 14, MUTED, ha="right")
     return picture

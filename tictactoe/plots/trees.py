@@ -14,7 +14,7 @@ from .._words import plural
 from ..board import Board
 from ..players import name_of
 from ..tokens import MARKS, ONE, Square
-from ..tracing.commentary import show_value, warning
+from ..tracing.commentary import show_value, what_went_amiss
 from ..tracing.proofs import UNKNOWN, Viewpoint, sign_for
 from ..tracing.searches import SearchTrace, trace_search
 from ..tracing.visits import Call, Enough, Watcher
@@ -118,7 +118,7 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
         "Each value is for the side to move.": trace.viewpoint == "mover",
     }
     key = " ".join(text for text, applies in keys.items() if applies)
-    remark = f"{trace.caveat} {warning(trace)}".strip() if is_past_the_end else ""
+    remark = f"{trace.caveat} {what_went_amiss(trace)}".strip() if is_past_the_end else ""
     return _draw(title, spots, looks, key, trace.viewpoint, width, remark)
 
 

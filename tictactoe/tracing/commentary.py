@@ -21,7 +21,7 @@ def show_value(value: object, signed: bool = True) -> str:
     return text.replace("inf", "∞").replace("-", "−")
 
 
-def warning(trace: SearchTrace) -> str:
+def what_went_amiss(trace: SearchTrace) -> str:
     """What went amiss with the search as a whole, if anything did."""
     if trace.is_too_large:
         return (
@@ -58,7 +58,7 @@ def comment(trace: SearchTrace, now: int) -> str:
             )
         return f"{arrival} {mover} is to move, and wants the {_wish(visit)} value."
     if visit is trace.wrong:
-        return warning(trace)
+        return what_went_amiss(trace)
     if visit.is_remembered:
         known = f": this board is worth {_worth(trace, visit)}" if visit.relation else ""
         return f"{arrival} The cache answers, with no search{known}."

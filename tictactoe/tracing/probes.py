@@ -12,19 +12,19 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from .._guard.functions import taking_turns
-from .._guard.sources import compile_with, recompiled
+from .._guard.sources import compile_quietly, recompiled, with_objects
 
 _RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
 
 
-def twin_of(function: FunctionType, recorder: object) -> FunctionType | None:
+def probed_twin(function: FunctionType, recorder: object) -> FunctionType | None:
     """None if the function's source is gone, or is no longer what the function runs."""
     with taking_turns():
         probed = recompiled(function.__code__, _with_probes)
     if probed is None:
         return None
     twin = FunctionType(
-        _reporting_to(recorder, probed),
+        with_objects(probed, {_RECORDER: recorder}),
         function.__globals__,
         function.__name__,
         function.__defaults__,
@@ -35,16 +35,7 @@ def twin_of(function: FunctionType, recorder: object) -> FunctionType | None:
 
 
 def _with_probes(tree: ast.Module, filename: str) -> CodeType:
-    return compile_with(ast.fix_missing_locations(_Prober().visit(deepcopy(tree))), filename)
-
-
-def _reporting_to(recorder: object, code: CodeType) -> CodeType:
-    def swapped(constant: object) -> object:
-        if isinstance(constant, CodeType):
-            return _reporting_to(recorder, constant)
-        return recorder if isinstance(constant, str) and constant == _RECORDER else constant
-
-    return code.replace(co_consts=tuple(map(swapped, code.co_consts)))
+    return compile_quietly(ast.fix_missing_locations(_Prober().visit(deepcopy(tree))), filename)
 
 
 def _probe(method: str, *arguments: Any) -> ast.Call:

@@ -10,6 +10,8 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
+from .._drawing.tree_layout import MAX_EMPTY
+from .._guard.functions import arguments_of, board_argument
 from .._guard.problems import Outcome, Problem
 from .._guard.sources import listing_of
 from ..board import Board
@@ -19,9 +21,8 @@ from .visits import Call, Enough, Watcher
 
 MAX_VISITS, MAX_STEPS = 50_000, 1_500_000  # for alpha-beta from the empty board, not minimax
 MAX_TRIES = 200  # of one move on one board
-MAX_EMPTY = 9  # squares, for the true value to be quick to find
 
-Kind = Literal["enter", "narrow", "leave"]
+MomentKind = Literal["enter", "narrow", "leave"]
 Window = dict[str, float]  # the two ends, under the learner's names for them
 
 
@@ -37,7 +38,7 @@ class OpenCall:
 
 @dataclass(frozen=True)
 class Moment:
-    kind: Kind
+    kind: MomentKind
     visit: Visit
     stack: tuple[OpenCall, ...]  # outermost first
     line: int  # of the innermost
@@ -122,12 +123,8 @@ class _Recorder(Watcher):
 
     def on_call(self, call: Call) -> None:
         frame, parent = call.frame, self._notes[-1].visit if self._notes else None
-        code, values = frame.f_code, frame.f_locals
-        arguments = {
-            n: values[n] for n in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        }
-        board = next((each for each in arguments.values() if isinstance(each, Board)), None)
-        numbers = {name: value for name, value in arguments.items() if is_number(value)}
+        code, board = frame.f_code, board_argument(frame)
+        numbers = {name: value for name, value in arguments_of(frame).items() if is_number(value)}
         visit = self._enter(call.board, parent) if call.is_visit else parent
         notes = OpenCall(code, frame.f_lineno, board, numbers, visit)
         if board is not None and (call.is_visit or id(code) in self.searches):
@@ -182,7 +179,7 @@ class _Recorder(Watcher):
             parent.children.append(visit)
         return visit
 
-    def _mark(self, kind: Kind, visit: Visit, moved: str = "") -> None:
+    def _mark(self, kind: MomentKind, visit: Visit, moved: str = "") -> None:
         stack, window = tuple(self._notes), self._windows.get(visit, {})
         self.moments.append(Moment(kind, visit, stack, stack[-1].line, window, moved))
 

@@ -19,7 +19,7 @@ from ..board import Board
 from ..players import name_of
 from ..rules import RulePlayer
 from ..tokens import Grid, Square
-from .probes import twin_of
+from .probes import probed_twin
 
 MAX_RECORDED = 5_000  # steps; the function then runs on to its result
 MAX_STEPS = 3_000_000  # the guard's, of which a recorded step takes about twenty
@@ -207,8 +207,10 @@ class _Recorder:
         if any(constant is self for constant in function.__code__.co_consts):
             return function  # it was defined inside a twin
         if is_learners(function):
-            return twin_of(function, self)
-        return twin_of(inspect.unwrap(function), self) if code_of(function) in self._ours else None
+            return probed_twin(function, self)
+        return (
+            probed_twin(inspect.unwrap(function), self) if code_of(function) in self._ours else None
+        )
 
     def call(self) -> _Call:
         frame, caller = sys._getframe(1), self.calls[-1]

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
-from .._guard.functions import CACHED, board_argument, code_of, codes_in, taking_turns
+from .._guard.functions import CACHED, arguments_of, board_argument, code_of, codes_in, taking_turns
 from .._guard.guard import Guard
 from .._guard.problems import Outcome, Problem, problem_at
 from .._guard.reach import caches_of, forget, is_followed, reachable
@@ -157,8 +157,7 @@ class Watcher:
 
 
 def _holds_a_move(frame: FrameType, board: Board) -> bool:
-    code, values = frame.f_code, frame.f_locals
-    arguments = (values[name] for name in code.co_varnames[: code.co_argcount])
+    arguments = arguments_of(frame).values()
     return any(type(each) is tuple and as_square(each) in board.moves for each in arguments)
 
 

@@ -5,7 +5,7 @@ from ..board import Board
 from ..learning import Matchboxes
 from ..players import Decision, Player
 from ..plots.choices import ladder_of
-from ..plots.guesses import labelled_moves, signed
+from ..plots.guesses import labelled_moves, show_score
 from ..plots.networks import hunch_map
 from ..plots.picture import Picture
 from ..plots.values import value_map
@@ -22,7 +22,7 @@ def figure_of(player: Player | None, board: Board, decision: Decision) -> Pictur
     if isinstance(player, AlphaZero) and decision.move:
         return hunch_map(player.search(board), exact=False)
     if decision.scores and decision.move:
-        labels = {move: signed(value) for move, value in decision.scores.items()}
+        labels = {move: show_score(value) for move, value in decision.scores.items()}
         return labelled_moves("Each move's score for X", board, labels, decision.move)
     if decision.visits and decision.move:
         labels = {move: str(count) for move, count in decision.visits.items()}

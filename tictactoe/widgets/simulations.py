@@ -7,7 +7,7 @@ from .._drawing.markup import paragraph
 from .._drawing.tree_layout import check_drawable
 from .._words import plural
 from ..board import Board
-from ..plots.guesses import signed
+from ..plots.guesses import show_score
 from ..plots.simulations import stage_picture
 from ..search import score
 from ..tokens import MARKS
@@ -57,7 +57,7 @@ def _comment(top: Board, stage: Stage) -> str:
     if stage.phase == "Expand":
         return f"The tree gains a board, for {MARKS[board.get(*route[-1])]}'s move {route[-1]}."
     assert stage.ending
-    result = signed(score(stage.ending))
+    result = show_score(score(stage.ending))
     if stage.phase == "Back up":
         return f"Each board on the bold path gains one visit, and adds {result} to its total."
     if board.is_over:
@@ -72,11 +72,11 @@ def _choice(top: Board, stage: Stage, depth: int) -> str:
     if len(rivals) == 1:
         return f"{mover} has only {move}."
     ranked = sorted(rivals, key=rivals.__getitem__, reverse=True)
-    listed = ", ".join(f"{signed(rivals[each])} for {each}" for each in ranked)
+    listed = ", ".join(f"{show_score(rivals[each])} for {each}" for each in ranked)
     best, second = (rivals[each] for each in ranked[:2])
     verdict = f"{move} is at the top"
     if best == second:
         verdict = f"Of those that tie at the top, {move} was tried first"
-    elif signed(best) == signed(second):
+    elif show_score(best) == show_score(second):
         verdict += ", by a hair"
     return f"{mover}'s moves promise {listed}. {verdict}."

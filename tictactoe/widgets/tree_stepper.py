@@ -14,7 +14,7 @@ from ..board import Board
 from ..players import name_of
 from ..plots.trees import search_moment
 from ..tracing import trace_search
-from ..tracing.commentary import comment, show_value, warning
+from ..tracing.commentary import comment, show_value, what_went_amiss
 from ..tracing.searches import OpenCall
 from ..trees import tree_size
 from .panel import Panel, column, row
@@ -37,7 +37,7 @@ class TreePanel(Panel):
         self.picture = w.HTML(layout={"flex": "none"})
         self.transport = Transport(self, self._show, pace=1600)
         notes = note(paragraph(trace.caveat)) if trace.caveat else ""
-        if amiss := warning(trace):
+        if amiss := what_went_amiss(trace):
             notes += note(paragraph(amiss), GRID if trace.is_too_large else ORANGE)
         sides = row(self.picture, column(self.source, least=400))
         self.arrange(self.transport.bar, w.HTML(notes), self.words, sides)

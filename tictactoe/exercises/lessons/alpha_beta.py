@@ -12,7 +12,7 @@ from ...trees import tree_size, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
 from ..definitions import Case, Complaint, FunctionExercise, Question, SearchExercise, ValueExercise
 from ..mistakes.moves import ANY_MOVE
-from ..mistakes.searches import CACHES_A_BOUND, TIES_WITH_A_BOUND, VALUES
+from ..mistakes.searches import ANY_SEARCH, CACHES_A_BOUND, TIES_WITH_A_BOUND
 from .minimax import SEARCHES, best_moves, why_value
 
 _BOARD = Board("XO./XO./OX.")
@@ -42,7 +42,7 @@ STOP_AT_WIN = SearchExercise(
     cases=smallest_trees_first,
     right=lambda board: [value_of(board)],
     why=why_value,
-    mistakes=VALUES,
+    mistakes=ANY_SEARCH,
     originals=SEARCHES,
     starter=_MINIMAX.format(name="stop_at_win", window="", stops=""),
     hints=[
@@ -138,7 +138,7 @@ ALPHA_BETA = replace(
     STOP_AT_WIN,
     name="alpha_beta",
     model_visits=18_297,
-    mistakes=[*VALUES, CACHES_A_BOUND],
+    mistakes=[*ANY_SEARCH, CACHES_A_BOUND],
     starter=_MINIMAX.format(name="my_alpha_beta", window=", alpha=-inf, beta=inf", stops=""),
     hints=[
         "To narrow the window, keep what comes back: `alpha, beta = narrow(board, alpha, beta, "

@@ -20,7 +20,7 @@ from ..definitions import (
     plain,
 )
 from ..mistakes.moves import ANY_MOVE
-from ..mistakes.searches import VALUES
+from ..mistakes.searches import ANY_SEARCH
 
 _BOARD = Board("XO./XO./OX.")
 SEARCHES = (minimax, alpha_beta, value_of, solve)  # each gives a board's value
@@ -94,7 +94,7 @@ MINIMAX = SearchExercise(
     right=lambda board: [value_of(board)],
     why=why_value,
     asks_for_values=True,
-    mistakes=VALUES,
+    mistakes=ANY_SEARCH,
     originals=SEARCHES,
     hints=[
         "Start with the base case: a finished game is worth its `score`.",

@@ -64,7 +64,7 @@ def _gives_a_value_unsearched(behaviour: Behaviour) -> bool:
     )
 
 
-VALUES = [
+ANY_SEARCH = [
     Mistake(
         "move for score",
         "it returns a move. A value is a number: the board above has to compare it with others.",
