@@ -7,11 +7,13 @@ import pytest
 
 from tests.games import LastMove, Misere
 from tests.guard.accidents import defined
-from tictactoe import Board, ConnectFour, IllegalMoveError, RulePlayer, next_move, plots
+from tictactoe import Board, ConnectFour, IllegalMoveError, RulePlayer, is_win, next_move, plots
 from tictactoe._drawing.palette import GREEN
 from tictactoe._drawing.svg import Overlay, board_svg
 from tictactoe.analysis import play_game, record
 from tictactoe.analysis.contestant import Contestant, NoMove
+from tictactoe.exercises import check
+from tictactoe.learning import learn_by_self_play
 from tictactoe.lookahead import lookahead_player
 from tictactoe.players import Decision
 from tictactoe.plots import guesses
@@ -100,6 +102,24 @@ def test_a_learners_decide_is_refereed_too():
     cheat = type("Cheat", (Cornered,), {"decide": lambda *_: Decision((5, 5), "Why not?")})
     with pytest.raises(NoMove, match="off the board"):
         Contestant(cheat()).decide(Board())
+
+
+@pytest.mark.parametrize(
+    ("player", "cause"),
+    [
+        (RulePlayer([is_win]), "Rule is_win gave False"),
+        (learn_by_self_play(0, board=Board(rows=4, cols=4)), "knows nothing about this other game"),
+    ],
+)
+def test_a_slip_that_is_made_of_our_own_parts_is_the_players_and_stops_nobody_else(player, cause):
+    standings = tournament({"slip": player}, next_move, first)
+    assert (list(standings.forfeits), len(standings.rows)) == (["slip"], 2)
+    reports = [check(name, player) for name in ("unbeaten", "beat_the_house")]
+    assert [report.status for report in reports] == ["failed", "failed"]
+    for told in (standings, *reports, report_card(player), climb(player, games=2)):
+        assert cause in repr(told)
+    with pytest.raises((TypeError, ValueError), match=cause):
+        record(player)
 
 
 def test_only_a_line_that_wins_is_struck_through():

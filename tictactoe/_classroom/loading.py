@@ -14,7 +14,7 @@ from typing import Any
 from .._guard.functions import instructions
 from .._guard.guard import run_guarded
 from .._guard.problems import Outcome
-from ..analysis.contestant import FLOODED, MAX_PRINTED, Entrant
+from ..analysis.contestant import FLOODED, MAX_PRINTED, Forfeit
 from ..players import Player
 from .reading import File, Unreadable, defines, read_cells, read_text
 
@@ -29,22 +29,7 @@ _DOES_NOTHING = instructions((lambda: None).__code__)
 _inside: list[File] = []  # the entry whose code this Python is running
 
 
-class Forfeit(Exception):
-    """An entry cannot play on."""
-
-    def __init__(self, name: str, complaint: str) -> None:
-        super().__init__(name, complaint)
-        self.name, self.complaint = name, complaint
-
-
-def contestant_for(player: Player, name: str, seed: int) -> Entrant:
-    try:
-        return Entrant(player, seed, name)
-    except TypeError as error:
-        raise Forfeit(name, str(error)) from None
-
-
-def code_of(name: str, file: File) -> str | list[str]:
+def program_in(name: str, file: File) -> str | list[str]:
     """The text of a program, or the cells of a notebook."""
     if not file.kind:
         raise Forfeit(name, file.refusal or "It is not a .py file or a notebook.")
@@ -94,7 +79,7 @@ def refuse_inside_an_entry() -> None:
 def why_undefined(complaint: str, file: File) -> str:
     """What to add to a NameError that comes of a notebook's broken cell."""
     if (missing := re.search(r"NameError: name '(\w+)'", complaint)) and file.kind == "ipynb":
-        for n, cell in enumerate(code_of("", file), start=1):
+        for n, cell in enumerate(program_in("", file), start=1):
             try:
                 if defines(cell, missing[1]):
                     ast.parse(cell)

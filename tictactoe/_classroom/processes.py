@@ -14,11 +14,10 @@ from threading import Thread
 from typing import Any, NoReturn
 
 from ..analysis.cards import Card
-from ..analysis.contestant import SMALL_GAME
+from ..analysis.contestant import SMALL_GAME, Forfeit
 from ..board import Board
 from ..tokens import Square
 from . import loading
-from .loading import Forfeit
 from .reading import File
 
 HAS_PROCESSES = sys.platform != "emscripten"  # Python in a browser has none
@@ -71,7 +70,7 @@ class FileEntry:
             self._process = None
 
     def _start(self) -> None:
-        code = loading.code_of(self.name, self._file)
+        code = loading.program_in(self.name, self._file)
         home = str(Path(__file__).parents[2])
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker", *map(str, sys.path)],

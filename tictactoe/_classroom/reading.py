@@ -65,12 +65,12 @@ def read_text(path: Path) -> str:
     return UnicodeDammit(data, declared, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
-def read_cells(path: Path, kind: str = "code") -> list[str]:
-    """The code of a notebook, in IPython's syntax, or its cells of another kind."""
+def read_cells(path: Path, kind: str | None = "code") -> list[str]:
+    """The code of a notebook, in IPython's syntax, or its cells of another kind, or of all."""
     try:
         notebook = json.loads(read_text(path))
         sheets = notebook.get("worksheets", [notebook])  # format 3 has those, and "input"
-        cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] == kind]
+        cells = [c for sheet in sheets for c in sheet["cells"] if kind in (None, c["cell_type"])]
         return ["".join(cell["input" if "input" in cell else "source"]) for cell in cells]
     except (ValueError, KeyError, TypeError, AttributeError):
         raise Unreadable("It is damaged, or is not a Jupyter notebook.") from None

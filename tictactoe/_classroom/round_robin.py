@@ -9,7 +9,7 @@ from itertools import permutations
 from .._guard.chance import borrowing_chance, reseed
 from ..analysis import Game
 from ..analysis.cards import LARGE_SAMPLES, Card, make_card
-from ..analysis.contestant import Entrant, NoMove
+from ..analysis.contestant import Entrant, Forfeit
 from ..analysis.matches import games_from, openings
 from ..analysis.records import Status
 from ..board import Board
@@ -17,7 +17,7 @@ from ..tokens import ONE, TWO
 from . import loading
 from .entries import Entry
 from .flags import flag_of
-from .loading import Forfeit, code_of, contestant_for, load_player
+from .loading import load_player, program_in
 from .processes import HAS_PROCESSES, FileEntry
 from .reading import File
 from .standings import Row, Standings
@@ -99,9 +99,9 @@ class _Event:
             if isinstance(source, File):
                 reseed(f"{self.seed} {name}")
                 with loading.inside(source):
-                    source = load_player(name, source, code_of(name, source), loading.LOAD_STEPS)
+                    source = load_player(name, source, program_in(name, source), loading.LOAD_STEPS)
                     self.flags[name] = flag_of(source)[1]
-            player = self.players[name] = contestant_for(source, name, self.seed)
+            player = self.players[name] = Entrant(source, self.seed, name)
             player.steps_left = self.steps
             card = make_card(player, lambda text: self.progress(prefix + text), self.board)
         self.cards[entry.name] = card
@@ -135,7 +135,7 @@ class _Event:
     def _noting_forfeits(self) -> Iterator[None]:
         try:
             yield
-        except (Forfeit, NoMove) as failure:
+        except Forfeit as failure:
             self.forfeits[failure.name] = failure.complaint
 
 

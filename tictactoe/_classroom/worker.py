@@ -10,10 +10,10 @@ from typing import Any
 
 from .._guard.chance import reseed
 from ..analysis.cards import make_card
-from ..analysis.contestant import NoMove
+from ..analysis.contestant import Entrant, Forfeit
 from ..rules import RulePlayer
 from .flags import flag_of
-from .loading import Forfeit, contestant_for, inside, load_player
+from .loading import inside, load_player
 from .reading import File
 
 MAX_SLEEP = 10  # seconds, in all
@@ -38,14 +38,14 @@ class Worker:
             self._progress()
             try:
                 self._send("answer", getattr(self, method)(*args))
-            except (Forfeit, NoMove) as failure:
+            except Forfeit as failure:
                 self._send("forfeit", failure.complaint)
 
     def load(self, name: str, seed: int, file: File, *program: Any) -> None:
         self._for_life = ExitStack()
         self._for_life.enter_context(inside(file))
         reseed(f"{seed} {name}")
-        self._contestant = contestant_for(load_player(name, file, *program), name, seed)
+        self._contestant = Entrant(load_player(name, file, *program), seed, name)
         if not isinstance(self._contestant.player, RulePlayer):
             self._contestant.count_steps()
 

@@ -17,6 +17,7 @@ from .._drawing.markup import note, paragraph
 from .._drawing.palette import GREEN
 from ..exercises.catalogue import exercises, questions
 from ..exercises.help import source_of
+from ..exercises.report import shows
 from .server import ThisPythonOnly
 
 SECONDS_PER_CELL = 600
@@ -45,7 +46,7 @@ def _names_set_by(code: ast.AST) -> set[str]:
     return {name.get_name() for name in names if name.is_assigned()}
 
 
-def solve(notebook: NotebookNode, home: Path) -> list[str]:
+def fill_in(notebook: NotebookNode, home: Path) -> list[str]:
     """Change a notebook in memory, and list what in it is still not solved."""
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for cell in code:
@@ -56,10 +57,9 @@ def solve(notebook: NotebookNode, home: Path) -> list[str]:
     _run(notebook, home)
     unsolved = []
     for number, cell in enumerate(code, 1):
-        texts = "".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
         unsolved += [f"code cell {number} raised {o.ename}" for o in cell.outputs if "ename" in o]
         for name in CHECK.findall(cell.source)[-1:]:  # a cell shows only its last
-            if f"{name}: ✓" not in texts:
+            if not any(shows(output, "passed", name) for output in cell.outputs):
                 unsolved.append(f"the exercise {name} is not solved")
             elif name in exercises():
                 _explain(cell, exercises()[name].reasoning)

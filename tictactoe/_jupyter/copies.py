@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import nbformat
 
-from tictactoe._classroom.reading import read_text
+from tictactoe._classroom.reading import Unreadable, read_cells, read_text
 from tictactoe._jupyter.server import FIRST_LESSON
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -85,9 +85,8 @@ def copy_if_missing(original: Path, target: Path) -> bool:
 def sources(notebook: Path, kind: str | None = None) -> list[str]:
     """The text of the cells, of one kind or all. A damaged notebook has none."""
     try:
-        cells = json.loads(notebook.read_bytes())["cells"]
-        return ["".join(cell["source"]) for cell in cells if kind in (None, cell["cell_type"])]
-    except (OSError, ValueError, LookupError, TypeError):
+        return read_cells(notebook, kind)
+    except Unreadable:
         return []
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from tictactoe._jupyter.answer_key import CHECK, solve
+from tictactoe._jupyter.answer_key import CHECK, fill_in
 from tictactoe._jupyter.copies import find_lessons, read_lessons, sources
 from tictactoe._jupyter.launcher import writing_to
 from tictactoe._jupyter.server import drop_widget_views
+from tictactoe.exercises.report import shows
 
 STYLE = """<style>
 .jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser, .anchor-link { display: none !important; }
@@ -26,7 +27,7 @@ STYLE = """<style>
 }
 </style>"""
 REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
-LESSON_LINK = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
+NOTEBOOK_HREF = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
 ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
 
 
@@ -34,11 +35,11 @@ def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str
     """A page that needs no network, links to the other handouts, and has room for answers."""
     drop_widget_views(notebook)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
-        if "Not attempted yet" in output.get("data", {}).get("text/plain", ""):
+        if shows(output, "not attempted"):
             output.data = {"text/html": ROOM_TO_WRITE}
     about = {"name": lesson.stem, "path": str(lesson.parent)}
     page, _ = exporter.from_notebook_node(notebook, {"metadata": about})
-    page = LESSON_LINK.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
+    page = NOTEBOOK_HREF.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
     return page.replace("</head>", f"{STYLE}</head>", 1)
 
 
@@ -64,7 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for lesson, notebook in notebooks.items():
             page = folder / f"{lesson.stem}.html"
-            remarks = solve(notebook, lesson.parent) if options.answers else _traces(notebook)
+            remarks = fill_in(notebook, lesson.parent) if options.answers else _traces(notebook)
             page.write_text(handout(notebook, lesson, exporter), encoding="utf-8")
             print(page, *remarks, sep="\n  Note: ", flush=True)
 
@@ -72,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _traces(notebook: NotebookNode) -> list[str]:
     """What a teacher would want to know of a copy before handing it out."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    if any("✓ Passed" in output.get("data", {}).get("text/plain", "") for output in outputs):
+    if any(shows(output, "passed") for output in outputs):
         return ["it shows an exercise that you solved"]
     remarks = [] if outputs else ["it was saved without outputs, so it has no pictures"]
     issued = {cell for lesson in find_lessons() for cell in sources(lesson, "code")}

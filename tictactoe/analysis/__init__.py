@@ -1,6 +1,7 @@
 """Referee players: games, records, report cards, matches and the ladder."""
 
-from .games import Game, play_game, positions, unfinished_positions
+from ..players import Game
+from .games import play_game, positions, unfinished_positions
 from .records import record
 
 __all__ = ["Game", "play_game", "positions", "record", "unfinished_positions"]

@@ -12,7 +12,7 @@ from .._guard.chance import course_dice, following, own_dice, state_of, watch_sh
 from .._guard.guard import Guard
 from .._guard.memory import Memory
 from .._guard.owners import is_learners, is_our_function, is_our_player
-from .._guard.problems import Outcome, Sentence
+from .._guard.problems import Outcome, Sentence, problem_at
 from ..board import Board, IllegalMoveError
 from ..players import Decision, Explainer, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer
@@ -26,13 +26,25 @@ FLOODED = f"It flooded the output, with over {MAX_PRINTED:,} characters."
 SLOW = 200_000  # steps; a position that takes more is not asked again
 
 
-class NoMove(Sentence, IllegalMoveError):
+class Forfeit(Sentence, Exception):
+    """A player cannot play on. The complaint is for where the player has been named already."""
+
+    def __init__(self, name: str, complaint: str, board: Board | None = None) -> None:
+        super().__init__(complaint)
+        self.name, self.complaint, self.board = name, complaint, board
+
+
+class NoPlayer(Forfeit, TypeError):
+    """It is not a function of a board."""
+
+
+class NoMove(Forfeit, IllegalMoveError):
     """A player gave no legal move. `passed` means that it answered None."""
 
     def __init__(self, name: str, board: Board, why: str, passed: bool = False) -> None:
-        super().__init__(f"No move from {name} on {board!r}. {why}")
-        self.name, self.board, self.why, self.passed = name, board, why, passed
-        self.complaint = f"On {board!r}: {why}"  # for where the player has been named already
+        super().__init__(name, f"On {board!r}: {why}", board)
+        self.args = (f"No move from {name} on {board!r}. {why}",)
+        self.why, self.passed = why, passed
 
 
 class Unsteady(ValueError):
@@ -56,8 +68,11 @@ class Contestant:
     """
 
     def __init__(self, player: Player, name: str = "", *, contained: bool = False) -> None:
-        self.player, self.name, self._ask = player, name or name_of(player), as_player(player)
-        self._contained = contained
+        self.player, self.name, self._contained = player, name or name_of(player), contained
+        try:
+            self._ask = as_player(player)
+        except TypeError as error:
+            raise NoPlayer(self.name, str(error)) from None
         self._guard = None if _is_ours(player) else Guard(echo=not contained)
         self._answers: dict[Board, _Answers] = {}
         self._last = Outcome(None)
@@ -150,9 +165,13 @@ class Contestant:
         return FRIENDLY_STEPS + _steps_for_a_search(board)
 
     def _call(self, question: Callable[[Board], Any], board: Board) -> Any:
-        if self._guard is None:
-            return question(board)
-        self._last = self._guard.run(question, board, steps=self._steps_for(board))
+        if self._guard:
+            self._last = self._guard.run(question, board, steps=self._steps_for(board))
+        else:
+            try:
+                return question(board)
+            except (TypeError, ValueError) as refusal:  # of a board, or of a rule's answer
+                self._last = Outcome(None, problem_at("error", (), refusal))
         self._judge(self._last, board)
         return self._last.result
 

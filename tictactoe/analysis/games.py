@@ -5,9 +5,7 @@ from random import Random
 
 from .._arguments import check_board
 from ..board import Board
-from ..players import Chooser, Player
-from ..players import Game as Game
-from ..players import play_out as play_out
+from ..players import Chooser, Game, Player, play_out
 from ..tokens import ONE
 from ..trees import children
 from .contestant import Contestant

@@ -10,12 +10,11 @@ from ..board import Board
 from ..connect_four import ConnectFour
 from ..lookahead import lookahead_player
 from ..montecarlo import mcts_player
-from ..players import Player, random_move
+from ..players import Game, Player, play_out, random_move
 from ..priorities import next_move
 from ..tokens import ONE, TWO, Square
 from ..trees import Route, board_at
 from .contestant import Entrant
-from .games import Game, play_out
 from .records import Results, Status, tally
 
 OPENINGS = 3  # in a match; each is played twice, so that both players have its better side
@@ -74,8 +73,10 @@ def check_games(games: int, seed: int) -> None:
         )
 
 
-def play_match(player: Entrant, opponent: Entrant, games: int, status: Status) -> Results:
-    """Connect Four from the player's seed, each opening from both sides. Raises NoMove.
+def play_match(
+    player: Entrant, opponent: Entrant, games: int, status: Status, board: Board = ConnectFour()
+) -> Results:
+    """Openings from the player's seed, each played from both sides. Raises NoMove.
 
     >>> from tictactoe import next_move, random_move
     >>> play_match(Entrant(next_move, 0), Entrant(random_move, 0), 2, print).games
@@ -83,8 +84,7 @@ def play_match(player: Entrant, opponent: Entrant, games: int, status: Status) -
     Against random_move: 2 games played…
     2
     """
-    board, played = ConnectFour(), []
-    routes = openings(board, player.seed, games // 2)
+    routes, played = openings(board, player.seed, games // 2), []
     for x, o, token in (player, opponent, ONE), (opponent, player, TWO):
         for game in games_from(x, o, board, routes):
             played.append((game, token, games))

@@ -11,12 +11,12 @@ from typing import Literal
 from .._arguments import check_board
 from .._drawing.markup import paragraph, table
 from ..board import Board
-from ..players import Player
+from ..players import Game, Player
 from ..rules import Rule, RulePlayer
 from ..tokens import MARKS, ONE, TWO, Square
 from ..trees import Route
 from .contestant import Contestant, Entrant, Unsteady
-from .games import Game, against_chance
+from .games import against_chance
 
 MAX_GAMES = 100_000  # 3×3 needs at most 945; 4×4 needs millions
 SAMPLES = 500  # games on each side

@@ -16,7 +16,7 @@ from .._guard.guard import waiting_once
 from .._guard.hush import hushed
 from .._guard.problems import describe_error
 from .._words import plural
-from ..analysis.records import Status
+from ..analysis.records import Status, unwatched
 from . import shapes
 from .attempts import is_untouched, takes_a_window, why_not_callable
 from .borrowing import find_loan
@@ -58,7 +58,7 @@ def _judge(exercise: Exercise, answer: Any, status: Status | None, finds_line: b
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
             if isinstance(exercise, ValueExercise):
-                return _after_helpers(check_value(exercise, answer, status), answer)[0]
+                return _after_helpers(check_value(exercise, answer, status or unwatched), answer)[0]
             assert isinstance(exercise, FunctionExercise)
             dice = [each for each in own_dice(answer) if isinstance(each, Random)]
             with following(exercise.name, dice + course_dice(answer)):

@@ -19,7 +19,7 @@ from .._classroom.flags import flag_of
 from .._guard.owners import is_learners
 from .._guard.reach import reachable
 from .._guard.sources import text_of
-from ..analysis.contestant import Entrant
+from ..analysis.contestant import Entrant, NoPlayer
 from ..analysis.matches import play_match
 from ..analysis.records import Results, Status
 from . import catalogue
@@ -75,7 +75,7 @@ def start(log: str, own_files: list[str], for_feedback: bool, will_climb: bool) 
             caller = sys._getframe(1)
             code = _cells_of(function, *[caller.f_code] if is_learners(caller) else [])
             slip = (report.slip.line, report.slip.text) if report.slip else ()
-            page = {"html": report._html(), "code": code, "slip": slip}
+            page = {"html": report.html(), "code": code, "slip": slip}
         write(
             name=name, status=status, mistake=report.mistake.name if report.mistake else "", **page
         )
@@ -133,7 +133,7 @@ def climb(log: str, seed: int) -> None:
     _play_matches_by(match)
     try:
         result = ladder.climb(player, CLIMB_GAMES, seed)
-    except TypeError as error:  # it does not take a board
+    except NoPlayer as error:
         return write(note=f"{note} {error}".strip(), rungs=0)
     html = climb_chart("my_player", result.rungs)._repr_html_() + lost_game(result.rungs)
     note, shares = f"{note} {result.trouble}".strip(), [rung.share for rung in result.rungs]

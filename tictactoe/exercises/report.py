@@ -1,6 +1,6 @@
 """The result of a check, and how it shows itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,13 +17,18 @@ if TYPE_CHECKING:  # widgets are imported late, so that checking needs only the 
     from ..widgets.line_stepper import StepperPanel
     from .slips import Slip
 
-_HEADLINES = {
+HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
     "failed": ("Not right yet.", ORANGE),
     "not attempted": ("Not attempted yet. Edit the cell above, and run it again.", GRID),
     "unproved": ("Not proved.", GRID),
     "error": ("No verdict.", GRID),
 }
+
+
+def shows(output: Mapping[str, Any], status: str, name: str = "") -> bool:
+    """Is this output of a notebook such a report? Of a saved one, only the words are left."""
+    return f"{name}: {HEADLINES[status][0]}" in output.get("data", {}).get("text/plain", "")
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,7 +82,7 @@ class Report:
 
     def __repr__(self) -> str:
         board = [f"The board: {self.board!r}"] if self.board else []
-        parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self.tree]
+        parts = [f"{self.exercise.name}: {HEADLINES[self.status][0]}", *board, *self.tree]
         return "\n".join([*parts, *self._sentences()]).replace("`", "")
 
     def _sentences(self) -> list[str]:
@@ -86,8 +91,8 @@ class Report:
         )
         return [str(each) for each in (*self.lines, cause, self.slip) if each]
 
-    def _html(self) -> str:
-        headline, colour = _HEADLINES[self.status]
+    def html(self) -> str:
+        headline, colour = HEADLINES[self.status]
         words = paragraph(headline, bold=self.status != "not attempted")
         words += listing(self.tree, size=13) if self.tree else ""
         words += "".join(map(paragraph, self._sentences()))
@@ -100,5 +105,5 @@ class Report:
         try:
             from .report_panel import ReportPanel
         except ModuleNotFoundError:
-            return {"text/plain": repr(self), "text/html": self._html()}
+            return {"text/plain": repr(self), "text/html": self.html()}
         return ReportPanel(self)._repr_mimebundle_(**kwargs)

@@ -31,7 +31,7 @@ class ReportPanel(Panel):
         self._solution = self.button("Show the solution", self.solve)
         if (is_attempt and report.status != "not attempted") or has_had_every_hint(report.exercise):
             self._offer_solution()
-        self.arrange(w.HTML(report._html()), self.buttons, self.help, self.stepper)
+        self.arrange(w.HTML(report.html()), self.buttons, self.help, self.stepper)
 
     def _offer_solution(self) -> None:
         if self._solution not in self.buttons.children:
@@ -62,4 +62,4 @@ class ReportPanel(Panel):
         self.help.value = model_answer(self.report.exercise).html
 
     def _repr_html_(self) -> str:
-        return self.report._html()
+        return self.report.html()

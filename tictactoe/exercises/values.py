@@ -6,7 +6,7 @@ from typing import Any
 from .._arguments import as_player
 from .._words import plural
 from ..analysis import positions
-from ..analysis.contestant import Entrant, NoMove
+from ..analysis.contestant import Entrant, Forfeit
 from ..analysis.records import SAMPLES, Record, Status, best_record
 from ..board import Board
 from ..players import legal_move
@@ -22,11 +22,13 @@ _WHY_NO_PROOF = (
 )
 
 
-def check_value(exercise: ValueExercise, answer: Any, status: Status | None) -> Report:
-    if isinstance(exercise, PlayerExercise):
-        return _check_player(exercise, answer, status)
+def check_value(exercise: ValueExercise, answer: Any, status: Status) -> Report:
     try:
+        if isinstance(exercise, PlayerExercise):
+            return _check_player(exercise, answer, status)
         report = _report(exercise, exercise.judge(answer))
+    except Forfeit as failure:
+        return _report(exercise, Complaint(failure.complaint, failure.board))
     except (TypeError, ValueError) as error:
         if not _is_refusal_of(answer, error):
             raise
@@ -48,17 +50,10 @@ def _report(exercise: ValueExercise, complaint: Complaint | None) -> Report:
     return Report.of(exercise, complaint)
 
 
-def _check_player(exercise: PlayerExercise, player: Any, status: Status | None) -> Report:
+def _check_player(exercise: PlayerExercise, player: Any, status: Status) -> Report:
     if complaint := exercise.bar(player):
         return _report(exercise, complaint)
-    try:
-        contestant = Entrant(player, seed=0)
-    except TypeError as error:
-        return _report(exercise, Complaint(str(error)))
-    try:
-        record = best_record(contestant, status or (lambda text: None))
-    except NoMove as failure:
-        return _report(exercise, Complaint(failure.complaint, failure.board))
+    record = best_record(Entrant(player, seed=0), status)
     if record.sampled:
         return _judge_sample(exercise, record)
     report = _report(exercise, exercise.judge(record))

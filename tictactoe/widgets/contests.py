@@ -8,15 +8,14 @@ import ipywidgets as w
 
 from .._arguments import check_board
 from .._classroom.entries import gather
-from .._classroom.loading import Forfeit, contestant_for
 from .._classroom.round_robin import round_robin
 from .._classroom.standings import Standings
 from .._drawing.markup import paragraph, warning
 from .._guard.chance import borrowing_chance
 from ..analysis.cards import Card, make_card
-from ..analysis.contestant import NoMove
+from ..analysis.contestant import Entrant, Forfeit
 from ..board import Board
-from ..players import Player, name_of
+from ..players import Player
 from ..tokens import TWO
 from .panel import Panel, row
 from .progress import progress_line
@@ -28,11 +27,9 @@ def report_card(player: Player, seed: int = 0, *, board: Board = Board()) -> "Ca
     _check(seed, board)
     with progress_line() as progress, borrowing_chance():
         try:
-            contestant = contestant_for(player, name_of(player), seed)
-            return CardPanel(make_card(contestant, progress, board))
-        except (Forfeit, NoMove) as failure:
-            trouble = failure.complaint
-    return CardPanel(None, f"No report card for {name_of(player)}. {trouble}")
+            return CardPanel(make_card(Entrant(player, seed), progress, board))
+        except Forfeit as failure:
+            return CardPanel(None, f"No report card for {failure.name}. {failure.complaint}")
 
 
 def tournament(*entries: Any, seed: int = 0, board: Board = Board()) -> Standings:

@@ -4,13 +4,13 @@ from typing import Any
 
 from ... import next_move, original_next_move, perfect_move, unbeatable_move
 from ...analysis import record
-from ...analysis.contestant import Entrant, NoMove
-from ...analysis.matches import games_from, openings
-from ...analysis.records import Record, tally
+from ...analysis.contestant import Entrant
+from ...analysis.matches import play_match
+from ...analysis.records import Record, unwatched
 from ...board import Board
 from ...priorities import BLOCK, WIN
 from ...rules import RulePlayer
-from ...tokens import ONE, TWO, Square
+from ...tokens import Square
 from ..definitions import Complaint, PlayerExercise, Question, ValueExercise
 from .move_priorities import complain_of_losses
 
@@ -45,17 +45,7 @@ HOUSE = RulePlayer([WIN, BLOCK, _on_most_lines], "the house player")
 
 
 def _judge_against_the_house(player: Any) -> Complaint | None:
-    routes, house = openings(BIG, seed=0, count=GAMES // 2), Entrant(HOUSE, seed=0)
-    try:
-        yours = Entrant(player, seed=0)
-        sides = (yours, house, ONE), (house, yours, TWO)
-        results = tally(
-            (g, side, GAMES) for x, o, side in sides for g in games_from(x, o, BIG, routes)
-        )
-    except TypeError as error:
-        return Complaint(str(error))
-    except NoMove as failure:
-        return Complaint(failure.complaint, failure.board)
+    results = play_match(Entrant(player, seed=0), Entrant(HOUSE, seed=0), GAMES, unwatched, BIG)
     if results.won >= WINS_NEEDED:
         return None
     text = f"It won {results.won}, drew {results.drawn} and lost {results.lost}."
