@@ -32,7 +32,7 @@ def losses_chart(players: Mapping[str, Player]) -> Picture:
         else "0  (never loses)"
         for each in records.values()
     ]
-    picture, axes = _bars(
+    picture, axes = labelled_bars(
         f"Lost games go {_span(losses)} as the rules change", losses, notes, ORANGE
     )
     axes.set(xticks=[], xlim=(0, 1.55 * max(*losses.values(), 1)))
@@ -44,7 +44,7 @@ def visits_chart(counts: Mapping[str, int], title: str = "") -> Picture:
     """How many boards some searches visit, on a scale where each line is ten times the last."""
     usual_title = f"Boards visited go {_span(counts)}"
     notes = [f"{count:,}" for count in counts.values()]
-    picture, axes = _bars(title or usual_title, counts, notes, BLUE, least=1)
+    picture, axes = labelled_bars(title or usual_title, counts, notes, BLUE, least=1)
     powers = range(len(f"{max(counts.values()):.0f}") + 1)
     labels = [
         f"{10**n:,}" if len(powers) <= 7 else "10" + str(n).translate(_RAISED) for n in powers
@@ -62,7 +62,7 @@ def _span(counts: Mapping[str, int]) -> str:
     return f"from {values[0]:,} to {values[-1]:,}"
 
 
-def _bars(
+def labelled_bars(
     title: str, counts: Mapping[str, float], notes: Sequence[str], colour: str, least: int = 0
 ) -> tuple[Picture, Axes]:
     """Bars from the top down, each with its label on the left and its note at its end."""

@@ -14,7 +14,7 @@ from ..board import Board
 from ..lookahead import SURE_WIN, Evaluation, lookahead_player, open_lines
 from ..tokens import MARKS, Line, Square
 from .boards import show_board, strip
-from .charts import _bars
+from .charts import labelled_bars
 from .picture import Picture, default_style
 from .sheet import Sheet, draw_board
 
@@ -99,7 +99,7 @@ def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -
     if not runs or not all(runs.values()):
         raise ValueError("A chart needs at least one bar, and a count for each.")
     means = {label: round(fmean(run), 1) if run[1:] else run[0] for label, run in runs.items()}
-    picture, axes = _bars(title or "Mistakes, against the exact answer", means, [], ORANGE)
+    picture, axes = labelled_bars(title or "Mistakes, against the exact answer", means, [], ORANGE)
     for n, run in enumerate(runs.values()):
         if run[1:]:
             axes.plot(run, [n] * len(run), "o", color=INK, mec="white", clip_on=False)
@@ -115,7 +115,9 @@ def mistakes_chart(counts: Mapping[str, int | Sequence[int]], title: str = "") -
 def match_chart(matches: Mapping[str, Results], title: str = "") -> Picture:
     """Each match's share of the points, and where a much longer match would probably end."""
     shares = {label: round(100 * each.share) for label, each in matches.items()}
-    picture, axes = _bars(title or "Share of the points, in per cent", shares, [], "#6fb4e3")
+    picture, axes = labelled_bars(
+        title or "Share of the points, in per cent", shares, [], "#6fb4e3"
+    )
     for n, each in enumerate(matches.values()):
         ends = [100 * end for end in each.interval]
         axes.plot(ends, [n, n], "|-", color=INK, lw=2, ms=10, mew=2)

@@ -34,7 +34,7 @@ def _box(
     return board, replace(heat(beads, sum(beads.values())), outlines=drawn), caption
 
 
-def _in_words(panels: Sequence[Captioned]) -> str:
+def labels_in_words(panels: Sequence[Captioned]) -> str:
     return " ".join(
         f"{describe(board)} {' '.join(caption.split())}: "
         + ", ".join(f"{label} at {square}" for square, label in overlay.labels.items())
@@ -54,7 +54,9 @@ def open_boxes(machine: Matchboxes, board: Board, *more: Board) -> Picture:
         panels.append(
             _box(machine, each, f"{sum(machine.beads(each).values()):,} beads\n{history}")
         )
-    return strip("The more beads a square has, the likelier it is", _in_words(panels), panels, 4)
+    return strip(
+        "The more beads a square has, the likelier it is", labels_in_words(panels), panels, 4
+    )
 
 
 @default_style
@@ -75,7 +77,7 @@ def bead_story(machine: Matchboxes, game: Game) -> Picture:
         1: "A draw, so each move that MENACE played gains a bead",
         -1: "MENACE lost, so each move that it played loses a bead",
     }[change]
-    return strip(title, _in_words(before + after), before + after, len(before), largest=130)
+    return strip(title, labels_in_words(before + after), before + after, len(before), largest=130)
 
 
 @default_style
@@ -129,10 +131,10 @@ def exploring_chart(rates: Sequence[float], games: int = 4000, seeds: int = 3) -
                 losses.append(count_losses(learner))
     curves = {f"explore = {rate:g}": [r[2] for r in runs if r[0] == rate] for rate in rates}
     title = "How many games it can still lose depends on how much it explores"
-    return _falling_counts(title, "games that it can lose", stops, curves)
+    return falling_counts(title, "games that it can lose", stops, curves)
 
 
-def _falling_counts(title: str, noun: str, stops: list[int], curves: Curves) -> Picture:
+def falling_counts(title: str, noun: str, stops: list[int], curves: Curves) -> Picture:
     picture = Picture(title, _endings(curves), 420)
     axes = picture.add_subplot(picture.cells(1, 1, (56, 150, 84, 76))[0])
     axes.set_yscale("symlog", linthresh=1, linscale=0.4)
@@ -199,4 +201,4 @@ def guesses_map(learner: SelfTaught, board: Board) -> Picture:
     ]
     verdict = "a best move" if exact[move] == value_of(board) else "a mistake"
     title = f"{MARKS[board.turn]} to move. Its guesses lead to {move}, which is {verdict}"
-    return strip(title, _in_words(panels), panels, largest=220)
+    return strip(title, labels_in_words(panels), panels, largest=220)

@@ -20,7 +20,7 @@ from ..players import Player
 from ..tokens import MARKS, Square
 from ..trees import value_of
 from .boards import heat, strip
-from .learning import _falling_counts, _in_words
+from .learning import falling_counts, labels_in_words
 from .picture import Picture, default_style
 
 _SHADES = LinearSegmentedColormap.from_list("weights", ["#f0a368", PAPER, "#6fb4e3"])
@@ -41,7 +41,7 @@ def weights_map(neurons: Mapping[str, Sequence[float]], title: str = "") -> Pict
         tints, labels = (dict(zip(Board().squares, each, strict=True)) for each in (shades, texts))
         panels.append((Board(), Overlay(tints, labels), f"{label}\nturn {turn}, bias {bias}"))
     title = title or "A neuron has a weight for each square, one for the turn, and a bias"
-    return strip(title, _in_words(panels), panels, per_row=4, largest=190)
+    return strip(title, labels_in_words(panels), panels, per_row=4, largest=190)
 
 
 @default_style
@@ -63,7 +63,7 @@ def hunch_map(root: GuidedNode, exact: bool = True) -> Picture:
         panels.append((board, value_overlay(values), "minimax's values"))
     verdict = "agrees" if chosen == first else f"prefers {chosen}"
     title = f"{MARKS[board.turn]} to move. The hunch is {first}, and the search {verdict}"
-    return strip(title, _in_words(panels), panels, largest=220)
+    return strip(title, labels_in_words(panels), panels, largest=220)
 
 
 @default_style
@@ -92,4 +92,4 @@ def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
     plain = [[mistakes(mcts_player(p.simulations, n))] * len(stops) for n, p in enumerate(players)]
     curves = {"network alone": alone, "plain MCTS": plain, "both together": together}
     title = f"Mistakes in {len(shapes)} positions, as it trains"
-    return _falling_counts(title, "mistakes", stops, curves)
+    return falling_counts(title, "mistakes", stops, curves)
