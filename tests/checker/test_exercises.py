@@ -449,3 +449,12 @@ def test_the_solution_is_offered_after_an_attempt_or_the_last_hint(monkeypatch):
         untouched.hint()
     untouched.hint()
     assert offers(untouched) == offers(ReportPanel(check("is_win", ...))) == 1
+
+
+@pytest.mark.parametrize(("name", "right"), [("count_pruned", 4), ("count_routes", 12)])
+def test_a_count_is_judged_as_a_number_whatever_its_type(name, right):
+    assert all(check(name, kind(right)).passed for kind in (int, float, np.int64))
+    assert "More than that" in repr(check(name, right - 1.0))
+    assert "Fewer than that" in repr(check(name, right + 1))
+    for odd in (right + 0.5, str(right), float("nan"), float("inf"), np.array([right, right])):
+        assert "Give a whole number" in repr(check(name, odd))

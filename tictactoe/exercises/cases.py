@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from functools import cache
+from numbers import Real
 
 from ..analysis import positions, unfinished_positions
 from ..board import Board
@@ -94,6 +95,15 @@ def unless_in_play(board: Board) -> Complaint | None:
     except ValueError as why:
         return Complaint(str(why), board)
     return Complaint("That game is over, so nobody is to move.", board) if board.is_over else None
+
+
+def unless_count(answer: object, right: int, too_few: str, too_many: str) -> Complaint | None:
+    """Why a learner's count is not the right one."""
+    if not isinstance(answer, Real) or answer % 1:
+        return Complaint("Give a whole number.")
+    if answer < right:
+        return Complaint(f"More than that. {too_few}")
+    return None if answer == right else Complaint(f"Fewer than that. {too_many}")
 
 
 def _with_tokens(boards: Iterable[Board]) -> list[Case]:

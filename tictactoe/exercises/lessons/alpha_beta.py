@@ -3,14 +3,13 @@
 from dataclasses import replace
 from itertools import combinations, product
 from math import inf
-from typing import Any
 
 from ... import ONE, Board, perfect_move
 from ...search import alpha_beta
 from ...tracing import count_visits
 from ...trees import tree_size, value_of
-from ..cases import smallest_trees_first, smallest_unfinished_first
-from ..definitions import Case, Complaint, FunctionExercise, Question, SearchExercise, ValueExercise
+from ..cases import smallest_trees_first, smallest_unfinished_first, unless_count
+from ..definitions import Case, FunctionExercise, Question, SearchExercise, ValueExercise
 from ..mistakes.moves import ANY_MOVE
 from ..mistakes.searches import ANY_SEARCH, CACHES_A_BOUND, TIES_WITH_A_BOUND
 from .minimax import SEARCHES, best_moves, why_value
@@ -70,20 +69,14 @@ O_PRUNES = Question(
 )
 
 
-def _judge_pruned(answer: Any) -> Complaint | None:
-    pruned = tree_size(_BOARD) - count_visits(alpha_beta, _BOARD)
-    if answer == pruned:
-        return None
-    if not isinstance(answer, int):
-        return Complaint("Give a whole number.")
-    if answer < pruned:
-        return Complaint("More than that. A pruned board takes every board beneath it along.")
-    return Complaint("Fewer than that. X's first move is searched in full: alpha is not known yet.")
-
-
 COUNT_PRUNED = ValueExercise(
     name="count_pruned",
-    judge=_judge_pruned,
+    judge=lambda answer: unless_count(
+        answer,
+        tree_size(_BOARD) - count_visits(alpha_beta, _BOARD),
+        too_few="A pruned board takes every board beneath it along.",
+        too_many="X's first move is searched in full: alpha is not known yet.",
+    ),
     praise="Under each of X's later moves, one reply by O is enough to rule it out.",
     hints=[
         "After its first move is searched, X is sure of 0.",

@@ -9,8 +9,8 @@ from ..._guard.problems import short_repr
 from ..._training import colours, standard
 from ...board import Board
 from ...trees import children, value_of
-from ..cases import smallest_trees_first, smallest_unfinished_first
-from ..definitions import Case, Complaint, FunctionExercise, Question, ValueExercise
+from ..cases import smallest_trees_first, smallest_unfinished_first, unless_count
+from ..definitions import Case, FunctionExercise, Question, ValueExercise
 
 BAD_ORDER = Question(
     name="bad_order",
@@ -54,19 +54,14 @@ WINS_FIRST = FunctionExercise(
 )
 
 
-def _judge_routes(answer: Any) -> Complaint | None:
-    if not isinstance(answer, int):
-        return Complaint("Give a whole number.")
-    if answer == 12:
-        return None
-    if answer > 12:
-        return Complaint("Fewer than that. The turns are fixed: X, O, X, O, X.")
-    return Complaint("More than that. Each order of X's moves goes with each order of O's.")
-
-
 COUNT_ROUTES = ValueExercise(
     name="count_routes",
-    judge=_judge_routes,
+    judge=lambda answer: unless_count(
+        answer,
+        12,
+        too_few="Each order of X's moves goes with each order of O's.",
+        too_many="The turns are fixed: X, O, X, O, X.",
+    ),
     praise="So minimax solves this board, and all that is below it, twelve times.",
     hints=[
         "X's first move could be any of the three X's. How many choices are left for the second?",

@@ -8,10 +8,10 @@ from typing import Any
 from ..._guard.problems import short_repr
 from ...analysis import positions
 from ...board import Board
-from ...trees import value_of
 from ...wincheck import next_winning_move
 from ..cases import every_position, unless_in_play
 from ..definitions import About, Case, Complaint, FunctionExercise, Question, ValueExercise, plain
+from .minimax import best_moves
 
 Weights = Sequence[float]
 _SLACK = 1e-6
@@ -145,8 +145,7 @@ def _judge_other_way(answer: Any) -> Complaint | None:
         return Complaint("Both (0, 2) and (2, 0) have to be empty.", board)
     if next_winning_move(board, board.turn):
         return Complaint("The player to move can win at once, and needs no neuron.", board)
-    best = [move for move in board.moves if value_of(board.play(*move)) == value_of(board)]
-    if best != [(2, 0)]:
+    if (best := best_moves(board)) != [(2, 0)]:
         return Complaint(f"The best moves here are {best}, and not (2, 0) alone.", board)
     return None
 
