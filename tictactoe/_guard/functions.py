@@ -78,5 +78,9 @@ def arguments_of(frame: FrameType) -> dict[str, Any]:
 
 
 def board_argument(frame: FrameType) -> Board | None:
-    """The first Board among a call's arguments."""
-    return next((each for each in arguments_of(frame).values() if isinstance(each, Board)), None)
+    """The first Board among a call's arguments. A count asks at every call, so it makes no dict."""
+    code, values = frame.f_code, frame.f_locals
+    for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
+        if isinstance(found := values.get(name), Board):
+            return found
+    return None
