@@ -134,6 +134,7 @@ def exploring_chart(rates: Sequence[float], games: int = 4000, seeds: int = 3) -
     return falling_counts(title, "games that it can lose", stops, curves)
 
 
+@default_style
 def falling_counts(title: str, noun: str, stops: list[int], curves: Curves) -> Picture:
     picture = Picture(title, _endings(curves), 420)
     axes = picture.add_subplot(picture.cells(1, 1, (56, 150, 84, 76))[0])
