@@ -15,6 +15,7 @@ from tictactoe.analysis.contestant import Contestant, NoMove
 from tictactoe.exercises import check
 from tictactoe.learning import learn_by_self_play
 from tictactoe.lookahead import lookahead_player
+from tictactoe.montecarlo import playout
 from tictactoe.players import Decision
 from tictactoe.plots import guesses
 from tictactoe.widgets import climb, match, play, report_card, tournament
@@ -120,6 +121,12 @@ def test_a_slip_that_is_made_of_our_own_parts_is_the_players_and_stops_nobody_el
         assert cause in repr(told)
     with pytest.raises((TypeError, ValueError), match=cause):
         record(player)
+
+
+def test_any_error_from_our_own_parts_forfeits_only_that_player():
+    standings = tournament({"slip": RulePlayer([playout])}, next_move, first)
+    assert "AttributeError" in standings.forfeits["slip"]
+    assert len(standings.rows) == 2
 
 
 def test_only_a_line_that_wins_is_struck_through():

@@ -12,7 +12,7 @@ from .._guard.chance import course_dice, following, own_dice, state_of, watch_sh
 from .._guard.guard import Guard
 from .._guard.memory import Memory
 from .._guard.owners import is_learners, is_our_function, is_our_player
-from .._guard.problems import Outcome, Sentence, problem_at
+from .._guard.problems import Outcome, Sentence, problem_from
 from ..board import Board, IllegalMoveError
 from ..players import Decision, Explainer, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer
@@ -170,8 +170,8 @@ class Contestant:
         else:
             try:
                 return question(board)
-            except (TypeError, ValueError) as refusal:  # of a board, or of a rule's answer
-                self._last = Outcome(None, problem_at("error", (), refusal))
+            except Exception as error:  # our parts can be put together wrongly
+                self._last = Outcome(None, problem_from(error))
         self._judge(self._last, board)
         return self._last.result
 
