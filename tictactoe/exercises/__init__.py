@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
-from ..analysis.records import Status
+from ..analysis.records import Status, unwatched
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
 from .help import Help, checklist, model_answer, next_hint, waiting_for
@@ -32,11 +32,11 @@ def check(name: str, function: Any) -> Report:
     return _latest[name]
 
 
-def _progress_line() -> AbstractContextManager[Status | None]:
+def _progress_line() -> AbstractContextManager[Status]:
     try:
         from ..widgets.progress import progress_line
     except ModuleNotFoundError:  # checking needs only the standard library
-        return nullcontext()
+        return nullcontext(unwatched)
     return progress_line(after=1.5)
 
 

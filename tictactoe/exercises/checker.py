@@ -42,23 +42,23 @@ _EARLIER = Mistake("an earlier exercise", "", None)
 
 
 def run_check(
-    exercise: Exercise, answer: Any, status: Status | None = None, finds_line: bool = True
+    exercise: Exercise, answer: Any, status: Status = unwatched, finds_line: bool = True
 ) -> Report:
     note_answer(exercise, answer)
     if is_untouched(exercise, answer):
         if isinstance(exercise, FunctionExercise) and exercise.starter:
-            expose = partial(_judge, exercise, answer, None, finds_line=False)
+            expose = partial(_judge, exercise, answer, unwatched, finds_line=False)
             return Report(exercise, "not attempted", expose=expose)
         return Report(exercise, "not attempted")
     return _judge(exercise, answer, status, finds_line)
 
 
-def _judge(exercise: Exercise, answer: Any, status: Status | None, finds_line: bool) -> Report:
+def _judge(exercise: Exercise, answer: Any, status: Status, finds_line: bool) -> Report:
     with borrowing_chance(), hushed(None), waiting_once():
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
             if isinstance(exercise, ValueExercise):
-                return _after_helpers(check_value(exercise, answer, status or unwatched), answer)[0]
+                return _after_helpers(check_value(exercise, answer, status), answer)[0]
             assert isinstance(exercise, FunctionExercise)
             dice = [each for each in own_dice(answer) if isinstance(each, Random)]
             with following(exercise.name, dice + course_dice(answer)):
@@ -69,7 +69,7 @@ def _judge(exercise: Exercise, answer: Any, status: Status | None, finds_line: b
 
 
 def _check_function(
-    exercise: FunctionExercise, function: Any, status: Status | None, finds_line: bool
+    exercise: FunctionExercise, function: Any, status: Status, finds_line: bool
 ) -> Report:
     bench, before = Bench(exercise), None
     if complaint := why_not_callable(exercise, function):
@@ -88,8 +88,7 @@ def _check_function(
     if before and report.status == "failed" and report.board:
         from .slips import find_slip  # late, as most checks do without it
 
-        if status:
-            status("Looking for the line that is at fault…")
+        status("Looking for the line that is at fault…")
         wrong = [trial for trial in trials.done if not trial.passed]
         with suppress(Exception):  # the report is true without a line
             if (wrong or bench.must_prune) and (slip := find_slip(bench, before, wrong, suspect)):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # widgets are imported late, so that checking needs only the 
     from ..widgets.line_stepper import StepperPanel
     from .slips import Slip
 
-HEADLINES = {
+_HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
     "failed": ("Not right yet.", ORANGE),
     "not attempted": ("Not attempted yet. Edit the cell above, and run it again.", GRID),
@@ -28,7 +28,7 @@ HEADLINES = {
 
 def shows(output: Mapping[str, Any], status: str, name: str = "") -> bool:
     """Is this output of a notebook such a report? Of a saved one, only the words are left."""
-    return f"{name}: {HEADLINES[status][0]}" in output.get("data", {}).get("text/plain", "")
+    return f"{name}: {_HEADLINES[status][0]}" in output.get("data", {}).get("text/plain", "")
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,7 +82,7 @@ class Report:
 
     def __repr__(self) -> str:
         board = [f"The board: {self.board!r}"] if self.board else []
-        parts = [f"{self.exercise.name}: {HEADLINES[self.status][0]}", *board, *self.tree]
+        parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self.tree]
         return "\n".join([*parts, *self._sentences()]).replace("`", "")
 
     def _sentences(self) -> list[str]:
@@ -92,7 +92,7 @@ class Report:
         return [str(each) for each in (*self.lines, cause, self.slip) if each]
 
     def html(self) -> str:
-        headline, colour = HEADLINES[self.status]
+        headline, colour = _HEADLINES[self.status]
         words = paragraph(headline, bold=self.status != "not attempted")
         words += listing(self.tree, size=13) if self.tree else ""
         words += "".join(map(paragraph, self._sentences()))

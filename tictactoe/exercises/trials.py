@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from .._guard.guard import Guard
 from .._guard.problems import Outcome
-from ..analysis.records import Status
+from ..analysis.records import Status, unwatched
 from ..board import Board
 from ..trees import tree_size
 from .definitions import Case, FunctionExercise, SearchExercise, Trial
@@ -81,7 +81,7 @@ class Trials:
         self,
         bench: Bench,
         function: Callable[..., Any],
-        status: Status | None = None,
+        status: Status = unwatched,
         budget: int | None = None,
     ) -> None:
         self.bench, self.function, self.status = bench, function, status
@@ -126,8 +126,7 @@ class Trials:
             self._is_over |= self._is_quick
             if not self._is_over:
                 self.steps_left = min(self.steps_left, DIAGNOSIS_STEPS)
-        if self.status:
-            self.status(f"Checking… {len(self._done):,} cases so far.")
+        self.status(f"Checking… {len(self._done):,} cases so far.")
 
     def _try_from_the_top(self, cases: list[Case]) -> None:
         """The largest tree holds the others, so its calls on itself can stand in for them."""

@@ -10,7 +10,6 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from .._drawing.tree_layout import MAX_EMPTY
 from .._guard.functions import arguments_of, board_argument
 from .._guard.problems import Outcome, Problem
 from .._guard.sources import listing_of
@@ -21,6 +20,7 @@ from .visits import Call, Enough, Watcher
 
 MAX_VISITS, MAX_STEPS = 50_000, 1_500_000  # for alpha-beta from the empty board, not minimax
 MAX_TRIES = 200  # of one move on one board
+MAX_TO_SOLVE = 9  # empty squares, for the true value to be quick to find
 
 MomentKind = Literal["enter", "narrow", "leave"]
 Window = dict[str, float]  # the two ends, under the learner's names for them
@@ -102,7 +102,7 @@ def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
 def _wrong_top(visits: list[Visit], viewpoint: Viewpoint) -> Visit | None:
     """Lower down a bound may do, but the top board's answer has to be its value."""
     top = next((v for v in reversed(visits) if v.in_search and not v.route), None)
-    if not top or top.value is UNKNOWN or len(top.board.empty_squares) > MAX_EMPTY:
+    if not top or top.value is UNKNOWN or len(top.board.empty_squares) > MAX_TO_SOLVE:
         return None
     if top.value * sign_for(top.board, viewpoint) == value_of(top.board):
         return None

@@ -208,9 +208,9 @@ class _Recorder:
             return function  # it was defined inside a twin
         if is_learners(function):
             return probed_twin(function, self)
-        return (
-            probed_twin(inspect.unwrap(function), self) if code_of(function) in self._ours else None
-        )
+        if code_of(function) in self._ours:
+            return probed_twin(inspect.unwrap(function), self)
+        return None
 
     def call(self) -> _Call:
         frame, caller = sys._getframe(1), self.calls[-1]
