@@ -21,6 +21,7 @@ ROOT = os.path.dirname(os.path.realpath(__file__))
 LONGEST_ROOT = 60  # Windows allows a path 260 characters, and JupyterLab's files need the rest
 LESSONS, TESTS = "requirements-lessons.txt", "requirements.txt"
 UNFINISHED = b"unfinished"
+COMMANDS = {"mark": "_teacher.mark", "handouts": "_teacher.handouts", "site": "_hosts.site"}
 
 
 def read(path):
@@ -133,11 +134,11 @@ def main(arguments):
         sys.exit("Could not set up .venv: %s" % error)
     if command == "test":
         hand_over(["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4"] + arguments[1:])
-    elif command in ("mark", "handouts", "site"):
+    elif command in COMMANDS:
         os.chdir(called_from)  # their paths are the user's, and -P keeps files there unimported
-        hand_over(["-P", "-m", "tictactoe._jupyter." + command] + arguments[1:])
+        hand_over(["-P", "-m", "tictactoe." + COMMANDS[command]] + arguments[1:])
     else:
-        hand_over(["-m", "tictactoe._jupyter.launcher"] + arguments)
+        hand_over(["-m", "tictactoe._hosts.launcher"] + arguments)
 
 
 if __name__ == "__main__":

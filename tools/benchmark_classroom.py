@@ -86,7 +86,7 @@ def mark(size: int) -> tuple[float, float]:
         for n in range(size):
             nbformat.write(notebook, Path(folder, f"student {n}.ipynb"))
         out = Path(folder, "marks.csv")
-        result = measured("-m", "tictactoe._jupyter.mark", folder, f"--out={out}", "--jobs=2")
+        result = measured("-m", "tictactoe._teacher.mark", folder, f"--out={out}", "--jobs=2")
         rows = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
         if sum(row["passed"] == row["out_of"] != "0" for row in rows) != size:
             sys.exit("A model answer did not get full marks.")
@@ -143,7 +143,7 @@ def climb(size: int) -> Iterator[Row]:
         out, (before, cleared) = Path(ours, "marks.csv"), climb_alone(ours)
         options = ["--climb=1", f"--out={out}", f"--feedback={ours}"]
         start = sum(os.times()[2:4])  # of the processes that have ended; Windows does not tell
-        seconds, _ = measured("-m", "tictactoe._jupyter.mark", folder, *options)
+        seconds, _ = measured("-m", "tictactoe._teacher.mark", folder, *options)
         work = sum(os.times()[2:4]) - start
         own = size * (before + climb_alone(ours)[0]) / 2
         rows = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())

@@ -1,9 +1,9 @@
-"""Measure the static site beside a bare Button and a native kernel, and print a Markdown table.
+"""Measure the static site beside the same page with no Python, and beside a native kernel.
 
-    PYODIDE_DISTRIBUTION=FOLDER python tools/benchmark_site.py [start] [lessons]
+    PYODIDE_DISTRIBUTION=FOLDER python tools/benchmark_site.py [start] [memory] [lessons]
 
-Times are by the wall clock, so run it on a quiet machine. The exit status is 1 if a target is
-missed.
+Times are by the wall clock, so run it on a quiet machine. The memory needs Linux. The exit status
+is 1 if a target is missed.
 """
 
 import gzip
@@ -13,21 +13,29 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
-from playwright.sync_api import sync_playwright
+import psutil
+from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.lab import Lab, Notebook
+from tests.browser.lab import PANEL, Lab, Notebook
 from tests.lessons import LESSONS, cells, number_of
 from tests.site.host import Learner, build, serving, write_notebook
-from tools.benchmark import BARE_BUTTON, Row, main, timed
+from tools.benchmark import Row, main, timed
 
 ROUNDS = 3
 FIRST_IMPORT = "import tictactoe.exercises, tictactoe.plots"
+FIRST_CELL = ".jp-NotebookPanel:not(.lm-mod-hidden) .jp-CodeCell .cm-content"
+NO_PYTHON = """window.Worker = class extends EventTarget { postMessage() {} };
+window.fetch = new Proxy(fetch, {
+    apply: (real, _, args) => /\\/python\\//.test(args[0]) ? new Promise(() => {}) : real(...args),
+});"""
 
 
 @contextmanager
@@ -36,20 +44,39 @@ def hosted() -> Iterator[tuple[Any, Path]]:
     with TemporaryDirectory() as name:
         scratch = Path(name)
         shutil.copytree(LESSONS[0].parent, scratch / "lessons")
-        write_notebook(scratch / "lessons" / "bare.ipynb", BARE_BUTTON)
         write_notebook(scratch / "lessons" / "imports.ipynb", FIRST_IMPORT)
+        (scratch / "lessons" / "lessons.txt").write_text("imports")
         build(scratch / "site", "--from", scratch / "lessons")
         with serving(scratch / "site") as server:
             yield server, scratch
 
 
-def seconds_to_button(learner: Learner, notebook: str, button: str) -> float:
-    """From the link, running the first cell as soon as it shows."""
-    start = time.perf_counter()
-    page = learner.visit(f"lab/index.html?path={notebook}")
-    page.locator(".jp-CodeCell .cm-content").first.click()
+def reach_first_cell(learner: Learner) -> Page:
+    page: Page = learner.visit(f"lab/index.html?path={LESSONS[0].name}")
+    page.locator(FIRST_CELL).first.click()
+    return page
+
+
+def reach_first_board(learner: Learner) -> None:
+    page = reach_first_cell(learner)
     page.keyboard.press("Shift+Enter")
-    page.locator(".jp-OutputArea").get_by_role("button", name=button, exact=True).wait_for()
+    page.get_by_role("button", name="row 0, column 0: empty").wait_for()
+
+
+def follow_link(page: Page, lesson: Path) -> float:
+    """Time from the click on the link that ends a lesson until the next one's first cell has run."""
+    page.evaluate(f"{PANEL}.content.scrollToItem({PANEL}.content.widgets.length - 1)")
+    link = page.locator(f'.jp-NotebookPanel:not(.lm-mod-hidden) a[href*="{lesson.name}"]').last
+    link.hover()
+    start = time.perf_counter()
+    link.click()
+    page.wait_for_function(f"{PANEL}.context.path === '{lesson.name}'")
+    page.locator(FIRST_CELL).first.click()
+    page.evaluate(f"window.first = {PANEL}.content.activeCell.model; first.clearExecution()")
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function(
+        f"first.executionCount && {PANEL}.sessionContext.kernelDisplayStatus === 'idle'"
+    )
     return time.perf_counter() - start
 
 
@@ -62,20 +89,48 @@ def megabytes_sent(server: Any) -> float:
 
 
 def start() -> Iterator[Row]:
-    board, bare = (LESSONS[0].name, "row 0, column 0: empty"), ("bare.ipynb", "0")
-    times: dict[tuple[str, str], list[float]] = {bare: [], board: []}
+    bare, board, onward = [], [], []
     with hosted() as (server, scratch), sync_playwright() as playwright:
-        for n, visit in enumerate([bare, board] * ROUNDS):
+        for n in range(ROUNDS):
+            with Learner(playwright, scratch / f"bare {n}", server.address) as learner:
+                learner.browser.add_init_script(NO_PYTHON)
+                bare.append(timed(partial(reach_first_cell, learner)))
             server.requests.clear()
             with Learner(playwright, scratch / f"profile {n}", server.address) as learner:
-                times[visit].append(seconds_to_button(learner, *visit))
-        ours, theirs = statistics.median(times[board]), statistics.median(times[bare])
-        what = f"Link to first board: {ours:.1f} s, to a bare Button {theirs:.1f} s"
-        yield what, ours / theirs, 1.25, "×"
+                board.append(timed(partial(reach_first_board, learner)))
+                onward.append(follow_link(page := learner.browser.pages[-1], LESSONS[1]))
+                Notebook(page, Page.close).run_all()  # so that every library has arrived
+        no_python, first, second = map(statistics.median, (bare, board, onward))
+        what = f"Link to first board: {first:.1f} s; with no Python, {no_python:.1f} s"
+        yield what, first / no_python, 2, "×"
+        yield f"Link to the next lesson, followed at once: {second:.1f} s", second / first, 0.5, "×"
         yield "The first visit", megabytes_sent(server), 30, " MB"
         with learner:
-            seconds = seconds_to_button(learner, *board)
+            seconds = timed(partial(reach_first_board, learner))
         yield f"The second visit ({seconds:.1f} s)", megabytes_sent(server), 0.5, " MB"
+
+
+def megabytes_in_use(page: Page) -> float:
+    """Of all the browser's processes, with shared pages counted once, after a pause."""
+    Notebook(page, Page.close).run_all()
+    page.wait_for_timeout(10_000)
+    browser = [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+    return float(sum(each.memory_full_info().pss for each in browser)) / 1e6
+
+
+def memory() -> Iterator[Row]:
+    with (
+        hosted() as (server, scratch),
+        sync_playwright() as playwright,
+        Learner(playwright, scratch / "profile", server.address) as learner,
+    ):
+        page = reach_first_cell(learner)
+        used, waits = [megabytes_in_use(page)], []
+        for _, lesson in pairwise(LESSONS[:5]):
+            waits.append(follow_link(page, lesson))
+            used.append(megabytes_in_use(page))
+    what = f"Memory after five lessons: {used[-1]:.0f} MB; after one, {used[0]:.0f} MB"
+    yield f"{what} (each link took {max(waits):.1f} s at most)", used[-1] / used[0], 1.5, "×"
 
 
 def run_all(notebook: Notebook, lesson: Path) -> float:
@@ -102,4 +157,4 @@ def lessons() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    sys.exit(main({"start": start, "lessons": lessons}, __doc__))
+    sys.exit(main({"start": start, "memory": memory, "lessons": lessons}, __doc__))

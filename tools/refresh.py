@@ -16,7 +16,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from tictactoe._jupyter.server import ThisPythonOnly, drop_widget_views
+from tictactoe._hosts.server import ThisPythonOnly
+from tictactoe._lesson_files.notebooks import drop_widget_views
+from tictactoe._lesson_files.stamps import stamp
 
 LESSONS = Path(__file__).resolve().parents[1] / "notebooks"
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -68,6 +70,7 @@ def refresh(path: Path) -> bool:
     notebook = read(path)
     execute(notebook, path.parent)
     tidy(notebook)
+    stamp(notebook, path.stem, counts_as_newer=True)
     content = f"{nbformat.writes(notebook)}\n".encode()
     changed = content != path.read_bytes()
     if changed:

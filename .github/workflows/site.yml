@@ -25,7 +25,7 @@ jobs:
       - run: python start.py site site --from "$LESSONS"
         env:
           LESSONS: ${{ inputs.lessons }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -40,4 +40,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -24,7 +24,7 @@ from urllib.parse import quote
 import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from tictactoe._jupyter import server
+from tictactoe._hosts import server
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
@@ -266,7 +266,7 @@ class Lab:
         self._start_server()
 
     def server_command(self) -> list[str]:
-        return [sys.executable, "-m", "tictactoe._jupyter.server", str(self.folder)]
+        return [sys.executable, "-m", "tictactoe._hosts.server", str(self.folder)]
 
     def _set(self, plugin: str, values: dict[str, object]) -> None:
         path = self.folder / server.SETTINGS / "@jupyterlab" / f"{plugin}.jupyterlab-settings"

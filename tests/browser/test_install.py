@@ -54,7 +54,7 @@ def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, mon
     subprocess.run([shutil.which("tictactoe-handouts", path=scripts)], check=True)
     assert len(list(Path("handouts").glob("*.html"))) == len(copied)
     subprocess.run([shutil.which("tictactoe-site", path=scripts), "--help"], check=True)
-    (builder,) = scripts.parent.rglob("tictactoe/_jupyter/site")
+    (builder,) = scripts.parent.rglob("tictactoe/_hosts/site")
     assert {"course.js", "front.html"} <= {path.name for path in builder.iterdir()}
     assert (builder.parent / "page.js").is_file()
 

@@ -8,8 +8,8 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.lessons import LESSONS, cells, number_of
-from tictactoe._jupyter.copies import read_lesson, sources
-from tictactoe._jupyter.handouts import handout
+from tictactoe._hosts.copies import read_lesson, sources
+from tictactoe._teacher.handouts import handout
 
 SCREENS = [(1280, 720), (1920, 1080)]
 BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]

@@ -7,10 +7,10 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from tictactoe._jupyter import handouts
 
 from tests.lessons import LESSONS, cells, exercise_in, lesson, with_model_answer
-from tictactoe._jupyter import handouts
-from tictactoe._jupyter.answer_key import with_model_answers
+from tictactoe._teacher.answer_key import with_model_answers
 from tictactoe.exercises.catalogue import questions
 
 

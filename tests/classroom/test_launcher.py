@@ -13,7 +13,6 @@ import nbformat
 import pytest
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-
 from tictactoe._jupyter import copies, launcher, server
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
@@ -202,7 +201,7 @@ def test_an_unwritable_folder_is_a_clear_error_even_with_nothing_to_copy(monkeyp
 
 @pytest.mark.skipif(os.name == "nt", reason="fills the disk by a POSIX limit on file size")
 def test_a_full_disk_leaves_no_half_lesson(tmp_path):
-    script = "import resource; from tictactoe._jupyter.launcher import main; "
+    script = "import resource; from tictactoe._hosts.launcher import main; "
     script += "resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)); main(['.', '--no-launch'])"
     # -B, or a late import would leave half a .pyc file behind, for other tests to trip on.
     result = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True)
@@ -211,7 +210,7 @@ def test_a_full_disk_leaves_no_half_lesson(tmp_path):
 
 
 def test_jupyters_help_is_reachable():
-    command = [sys.executable, "-m", "tictactoe._jupyter.server", ".", "--help"]
+    command = [sys.executable, "-m", "tictactoe._hosts.server", ".", "--help"]
     assert "--no-browser" in subprocess.check_output(command, text=True)
 
 

@@ -88,7 +88,7 @@ def test_a_second_start_installs_nothing_and_opens_the_lessons(checkout):
     result = checkout.start("--port=9999")
     assert INSTALLING not in result.stdout
     assert report(result) == [
-        "tictactoe._jupyter.launcher",
+        "tictactoe._hosts.launcher",
         "--port=9999",
         str(checkout.venv),
         "1",

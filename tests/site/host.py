@@ -21,7 +21,7 @@ SUB_PATH = "some school/course"
 
 
 def build(folder, *options, pyodide=DISTRIBUTION, check=True):
-    command = [sys.executable, "-m", "tictactoe._jupyter.site", folder, "--pyodide", pyodide]
+    command = [sys.executable, "-m", "tictactoe._hosts.site", folder, "--pyodide", pyodide]
     result = subprocess.run([*command, *options], capture_output=True, text=True)
     assert not check or result.returncode == 0, result.stderr
     return result

@@ -99,7 +99,7 @@ def test_work_is_kept_handed_in_and_carried_away(distribution, playwright, tmp_p
             page.wait_for_function(f"{PANEL}.model?.toString().includes('my_move = ...')")
 
     marks = tmp_path / "marks.csv"
-    command = [sys.executable, "-m", "tictactoe._jupyter.mark", hand_in.parent, "--out", marks]
+    command = [sys.executable, "-m", "tictactoe._teacher.mark", hand_in.parent, "--out", marks]
     subprocess.run(command, check=True)
     (row,) = csv.DictReader(marks.read_text(encoding="utf-8-sig").splitlines())
     assert (row["student"], row["certain_win"]) == ("Ann Lee", "passed")

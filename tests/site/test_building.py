@@ -12,8 +12,8 @@ import pytest
 
 from tests.lessons import LESSONS
 from tests.site.host import build, serving
-from tictactoe._jupyter.site import BuildError, lessons, lite, pyodide
-from tictactoe._jupyter.site.__main__ import main
+from tictactoe._hosts.site import BuildError, lessons, lite, pyodide
+from tictactoe._hosts.site.__main__ import main
 
 
 def contents(folder):
@@ -161,7 +161,7 @@ def test_a_build_from_a_server_survives_an_interrupted_rebuild(site, tmp_path):
     build(folder, pyodide=address)
     before = contents(tmp_path)
     assert Path("site/files", LESSONS[0].name) in before
-    command = [sys.executable, "-um", "tictactoe._jupyter.site", folder, "--pyodide", address]
+    command = [sys.executable, "-um", "tictactoe._hosts.site", folder, "--pyodide", address]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as rebuild:
         next(line for line in rebuild.stdout if line.startswith(b"Building"))
         rebuild.terminate()

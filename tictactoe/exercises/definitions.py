@@ -129,6 +129,7 @@ class Exercise:
     hints: Sequence[str]  # from a nudge to nearly the answer
     answer: str  # the model answer, as a learner would type it in the lesson
     reasoning: str
+    optional: bool = False
     originals: Sequence[Callable[..., Any]] = ()  # the course's own versions of what is asked for
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .._drawing.markup import beside, listing, note, paragraph
 from .._drawing.palette import GREEN, GRID, ORANGE
@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # widgets are imported late, so that checking needs only the 
     from ..widgets.line_stepper import StepperPanel
     from .slips import Slip
 
+VERDICT_TYPE = "application/vnd.tictactoe.verdict+json"  # a stored format
 _HEADLINES = {
     "passed": ("✓ Passed.", GREEN),
     "failed": ("Not right yet.", ORANGE),
@@ -26,9 +27,17 @@ _HEADLINES = {
 }
 
 
-def shows(output: Mapping[str, Any], status: str, name: str = "") -> bool:
-    """Is this output of a notebook such a report? Of a saved one, only the words are left."""
-    return f"{name}: {_HEADLINES[status][0]}" in output.get("data", {}).get("text/plain", "")
+class SavedVerdict(NamedTuple):
+    exercise: str
+    status: str
+
+
+def saved_verdict(output: Mapping[str, Any]) -> SavedVerdict | None:
+    """Read the verdict that a report saved with its output in a notebook, if this is one."""
+    match output.get("data", {}).get(VERDICT_TYPE):
+        case {"exercise": str(exercise), "status": str(status)}:
+            return SavedVerdict(exercise, status)
+    return None
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,8 +111,7 @@ class Report:
         return note(words, colour)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        try:
-            from .report_panel import ReportPanel
-        except ModuleNotFoundError:
-            return {"text/plain": repr(self), "text/html": self.html()}
-        return ReportPanel(self)._repr_mimebundle_(**kwargs)
+        from .report_panel import ReportPanel
+
+        verdict = {"exercise": self.exercise.name, "status": self.status}
+        return ReportPanel(self)._repr_mimebundle_(**kwargs) | {VERDICT_TYPE: verdict}

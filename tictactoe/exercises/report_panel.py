@@ -5,7 +5,6 @@ import ipywidgets as w
 from .._drawing.markup import paragraph
 from ..widgets.panel import Panel, put_in, row
 from ..widgets.replays import ReplayPanel
-from ..widgets.tree_stepper import TreePanel
 from .definitions import SearchExercise
 from .help import has_had_every_hint, model_answer, next_hint
 from .report import Report
@@ -50,6 +49,8 @@ class ReportPanel(Panel):
             put_in(self.stepper, ReplayPanel(self.report.game, span=240))
 
     def draw(self) -> None:
+        from ..widgets.tree_stepper import TreePanel  # late, as matplotlib is slow to import
+
         if self.report.function and self.report.board:
             put_in(self.stepper, TreePanel(self.report.function, self.report.board))
 

@@ -172,6 +172,7 @@ _FALSE_TIE = """
 
 ALPHA_BETA_MOVE = SearchExercise(
     name="alpha_beta_move",
+    optional=True,
     cases=smallest_unfinished_first,
     right=best_moves,
     why=why_value,

@@ -66,6 +66,7 @@ def _is_on_a_line(board: Board, i: int, j: int) -> bool:
 
 WINS_THROUGH = FunctionExercise(
     name="wins_through",
+    optional=True,
     parameters=("board", "i", "j"),
     cases=_marked_squares,
     right=lambda *case: [_is_on_a_line(*case)],

@@ -63,6 +63,7 @@ def _judge_disagreement(answer: Any) -> Complaint | None:
 
 DISAGREE = ValueExercise(
     name="disagree",
+    optional=True,
     judge=_judge_disagreement,
     praise="Facing two threats, no square is safe, so the 2008 code does not even try to block.",
     hints=[
@@ -124,6 +125,7 @@ def _judge_win_as_o(moves: Any) -> Complaint | None:
 
 WIN_AS_O = ValueExercise(
     name="win_as_o",
+    optional=True,
     judge=_judge_win_as_o,
     praise="You found it: the only game that the priorities lose when they move first.",
     hints=[

@@ -89,6 +89,7 @@ def _to_the_edge(board: Board, i: int, j: int, d: int) -> tuple[Square, ...]:
 
 WALK_TO_EDGE = FunctionExercise(
     name="walk_to_edge",
+    optional=True,
     parameters=("board", "i", "j", "d"),
     cases=_every_start_and_direction,
     right=lambda *case: [_to_the_edge(*case)],

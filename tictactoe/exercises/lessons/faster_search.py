@@ -29,6 +29,7 @@ BAD_ORDER = Question(
 
 WINS_FIRST = FunctionExercise(
     name="wins_first",
+    optional=True,
     parameters=("board",),
     cases=smallest_unfinished_first,
     right=lambda board: [tuple(sorted(board.moves, key=lambda m: not board.play(*m).winner))],
@@ -150,6 +151,7 @@ SHARE_ENTRIES = replace(
 
 DIFFERENT_MOVES = FunctionExercise(
     name="different_moves",
+    optional=True,
     parameters=("board",),
     # Up to two marks: `standard` is too slow to try on every child of every position.
     cases=lambda: [case for case in smallest_unfinished_first() if len(case[0].moves) >= 7],

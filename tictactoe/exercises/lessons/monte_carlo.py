@@ -100,6 +100,7 @@ def _judge_misleading(answer: Any) -> Complaint | None:
 
 MISLEADING_BOARD = ValueExercise(
     name="misleading_board",
+    optional=True,
     judge=_judge_misleading,
     praise="No number of random games would mend that choice.",
     hints=[

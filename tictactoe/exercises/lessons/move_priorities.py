@@ -141,6 +141,7 @@ def complain_of_losses(yours: Record, allowed: int = 0) -> Complaint | None:
 
 BETTER_RULE = PlayerExercise(
     name="better_rule",
+    optional=True,
     judge=lambda yours: complain_of_losses(yours, allowed=record(next_move).lost - 1),
     praise="Your player loses fewer games than the four rules do.",
     originals=(unbeatable_move, perfect_move),

@@ -84,6 +84,7 @@ def _why_size(board: Board) -> str:
 
 COUNT_BOARDS = SearchExercise(
     name="count_boards",
+    optional=True,
     cases=smallest_trees_first,
     right=lambda board: [tree_size(board)],
     why=_why_size,

@@ -121,6 +121,7 @@ def _judge_punisher(results: Record) -> Complaint | None:
 
 PUNISHER = PlayerExercise(
     name="punisher",
+    optional=True,
     judge=_judge_punisher,
     allows_losses=False,
     praise="It never loses, and it beats random play more often than the perfect player does.",

@@ -1,0 +1,1 @@
+"""The course as a static site, in which JupyterLite runs Python in the learner's browser."""

@@ -1,0 +1,53 @@
+"""Write the course's scripts into the site, and the two pages that start them."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Any
+
+from ..._pyodide.tools import npm_packages
+from ..server import PAGE
+
+NPM = {"fflate": "0.8.4", "idb": "8.0.4"}
+_LITES_OWN_START = re.compile(r"<script>\s*\(async function.*?</script>", re.DOTALL)
+
+
+def write_scripts(pyodide: Path, kernel_worker: Path, site: Path) -> dict[str, Any]:
+    """Give the part of the manifest that page/loader.js reads."""
+    npm = npm_packages("the page's libraries", NPM)
+    ours = [path for path in PAGE.rglob("*") if path.suffix in (".js", ".css")]
+    sources = {path.relative_to(PAGE).as_posix(): path for path in ours} | {
+        "vendor/fflate.js": npm / "fflate/esm/browser.js",
+        "vendor/fflate.txt": npm / "fflate/LICENSE",
+        "vendor/idb.js": npm / "idb/build/index.js",
+        "vendor/idb.txt": npm / "idb/LICENSE",
+        "vendor/kernel.js": kernel_worker,
+        # Not every server knows the ending .mjs.
+        "vendor/pyodide.js": pyodide / "pyodide.mjs",
+        "vendor/pyodide.asm.js": pyodide / "pyodide.asm.mjs",
+    }
+    files = {name: path.read_bytes() for name, path in sorted(sources.items())}
+    # Under a new name, a browser cannot mix new scripts with those that it has kept.
+    folder = f"scripts-{hashlib.sha256(b''.join(files.values())).hexdigest()[:10]}"
+    for name, content in files.items():
+        (site / folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / folder / name).write_bytes(content)
+    return {
+        "scripts": folder,
+        "preload": [name for name in files if name.startswith(("site/", "work/"))],
+    }
+
+
+def write_pages(site: Path) -> None:
+    loader = (PAGE / "loader.js").read_text(encoding="utf-8")
+
+    def script(start: str, root: str) -> str:
+        return f'<script type="module" data-start="{start}" data-root="{root}">{loader}</script>'
+
+    front = Path(__file__).with_name("front.html").read_text(encoding="utf-8")
+    front = front.replace("</head>", f"{script('front_page', '.')}</head>")
+    (site / "index.html").write_text(front, encoding="utf-8")
+    # Ours starts JupyterLite, once it is sure that work will be stored in the right place.
+    lab = site / "lab" / "index.html"
+    before, after = _LITES_OWN_START.split(lab.read_text(encoding="utf-8"))
+    lab.write_text(before + script("lesson_page", "..") + after, encoding="utf-8")

@@ -1,1 +1,0 @@
-"""Start JupyterLab on the lessons."""

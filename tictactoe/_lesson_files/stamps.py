@@ -1,0 +1,46 @@
+"""The stamp in a lesson's metadata, which says which lesson and version the file is.
+
+It is a stored format: docs/maintaining.md describes it, and the page reads it too.
+"""
+
+import json
+import zlib
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from .notebooks import exercise_in
+
+KEY = "tictactoe"
+
+
+def checksum(source: str) -> str:
+    return f"{zlib.crc32(source.encode(errors='replace')):08x}"
+
+
+def stamp_of(notebook: NotebookNode) -> dict[str, object]:
+    found = notebook.metadata.get(KEY)
+    return found if isinstance(found, dict) else {}
+
+
+def issued_checksums(notebook: NotebookNode) -> list[str]:
+    """List the checksums of the cells that this file had when it was handed out."""
+    return str(stamp_of(notebook).get("cells", "")).split()
+
+
+def unstamped_checksums(lesson: str) -> str:
+    """Give the checksums of a lesson's cells in the releases whose files had no stamp."""
+    table = json.loads(Path(__file__).with_name("unstamped.json").read_text())
+    return str(table.get(lesson, ""))
+
+
+def stamp(notebook: NotebookNode, lesson: str, *, counts_as_newer: bool) -> None:
+    """Stamp a notebook as it stands, and lock its exercises against deletion."""
+    cells = [checksum(cell.source) for cell in notebook.cells]
+    version = stamp_of(notebook).get("version")
+    version = version if isinstance(version, int) else 0
+    if counts_as_newer and cells != issued_checksums(notebook):
+        version += 1
+    notebook.metadata[KEY] = {"lesson": lesson, "version": version, "cells": " ".join(cells)}
+    for cell in filter(exercise_in, notebook.cells):
+        cell.metadata["deletable"] = False

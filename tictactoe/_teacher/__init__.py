@@ -1,0 +1,1 @@
+"""What a teacher gets: marks, feedback pages, gradebooks and handouts."""

@@ -1,0 +1,98 @@
+"""The `tictactoe-handouts` command: each lesson as a web page that prints whole."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from nbconvert import HTMLExporter
+from nbformat import NotebookNode
+
+from .._lesson_files.notebooks import code_cells, notebooks_in
+from .._lesson_files.publishing import lessons_to_publish
+from ..exercises.report import saved_verdict
+from .answer_key import fill_in
+
+# Every handout has had this line, so it tells our pages from a teacher's own.
+OUR_MARK = ".jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser, .anchor-link { display: none"
+STYLE = (
+    f"<style>\n{OUR_MARK}"
+    + """ !important; }
+.jp-Cell pre { white-space: pre-wrap !important; overflow-wrap: anywhere; }
+@page { margin: 12mm; }
+@media print {
+  body { --jp-code-font-size: 11px; print-color-adjust: exact; padding: 0 !important; }
+  .jp-Cell, .jp-Cell div { overflow: visible !important; }
+  .jp-Cell img { max-width: 100% !important; }
+  .jp-InputArea-editor, .jp-OutputArea-child { break-inside: avoid; }
+  h1, h2, h3 { break-after: avoid; }
+}
+</style>"""
+)
+REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
+NOTEBOOK_HREF = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
+ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
+
+
+def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str:
+    """A page that needs no network, links to the other handouts, and has room for answers."""
+    for output in (output for cell in code_cells(notebook) for output in cell.outputs):
+        if (verdict := saved_verdict(output)) and verdict.status == "not attempted":
+            output.data = {"text/html": ROOM_TO_WRITE}
+    about = {"name": lesson.stem, "path": str(lesson.parent)}
+    page, _ = exporter.from_notebook_node(notebook, {"metadata": about})
+    page = NOTEBOOK_HREF.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
+    return page.replace("</head>", f"{STYLE}</head>", 1)
+
+
+def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="tictactoe-handouts", description=__doc__)
+    parser.add_argument("folder", metavar="FOLDER", nargs="?", help="default: handouts")
+    parser.add_argument(
+        "--from", dest="lessons", metavar="LESSONS", help="your own folder of lessons"
+    )
+    parser.add_argument(
+        "--answers", action="store_true", help="make the answer key, by default in answer-key"
+    )
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = parse(arguments)
+    default = "answer-key" if options.answers else "handouts"
+    folder = Path(options.folder or default).expanduser().absolute()
+    own = Path(options.lessons).expanduser() if options.lessons else None
+    lessons = lessons_to_publish(own, with_answers=options.answers)
+    pages = {path: folder / f"{path.stem}.html" for path in notebooks_in(own)}
+    exporter = HTMLExporter(embed_images=True)  # type: ignore[no-untyped-call]
+    try:
+        _refuse_to_overwrite(pages[lesson] for lesson in lessons)
+        folder.mkdir(parents=True, exist_ok=True)
+        for left_out in pages.keys() - lessons.keys():
+            if _is_a_handout(pages[left_out]):  # of an earlier run, which may have shown an answer
+                pages[left_out].unlink()
+        for lesson, notebook in lessons.items():
+            remarks = fill_in(notebook, lesson.parent) if options.answers else []
+            if not any(cell.outputs for cell in code_cells(notebook)):
+                remarks.append("it was saved without outputs, so it has no pictures")
+            pages[lesson].write_text(handout(notebook, lesson, exporter), encoding="utf-8")
+            print(pages[lesson], *remarks, sep="\n  Note: ", flush=True)
+    except OSError as error:
+        sys.exit(f"Cannot write to {folder}: {error.strerror or error}. Choose another folder.")
+
+
+def _is_a_handout(page: Path) -> bool:
+    return page.is_file() and OUR_MARK.encode() in page.read_bytes()
+
+
+def _refuse_to_overwrite(pages: Iterable[Path]) -> None:
+    for page in pages:
+        if page.exists() and not _is_a_handout(page):
+            sys.exit(
+                f"{page} is no handout, so nothing was written. Move it, or name a new folder."
+            )
+
+
+if __name__ == "__main__":
+    main()
