@@ -64,7 +64,7 @@ def reach_first_board(learner: Learner) -> None:
 
 
 def follow_link(page: Page, lesson: Path) -> float:
-    """Time from the click on the link that ends a lesson until the next one's first cell has run."""
+    """Time from a click on the link that ends a lesson until the next one's first cell has run."""
     page.evaluate(f"{PANEL}.content.scrollToItem({PANEL}.content.widgets.length - 1)")
     link = page.locator(f'.jp-NotebookPanel:not(.lm-mod-hidden) a[href*="{lesson.name}"]').last
     link.hover()

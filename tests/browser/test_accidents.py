@@ -84,11 +84,58 @@ def test_a_loop_that_sleeps_or_prints_can_be_interrupted(notebook, text, sign):
     notebook.settle()
 
 
+IMPORTS = "import sys, ipywidgets\nfrom IPython.display import *\nfrom tictactoe import Board"
+FLOODS = {  # what comes first, and what is done for ever
+    "one line": ("", "print(1, end=' ')"),
+    "nothing": ("", "print(end='', flush=True)"),
+    "two streams": ("", "print(1, end=''); print(2, file=sys.stderr)"),
+    "cleared": ("", "clear_output(); print(1)"),
+    "updated": ("shown = display(0, display_id=True)", "shown.update(1)"),
+    "a widget": ("display(bar := ipywidgets.IntText())", "bar.value += 1"),
+    "boards": ("", "display(Board())"),
+    "markup": ("", "display(HTML('<p>1' * 10**6))"),
+}
+
+
+@pytest.mark.parametrize("shape", FLOODS)
+def test_a_flood_of_any_shape_can_be_interrupted_by_its_button(notebook, shape):
+    cell = notebook.cell("reached")
+    first, step = FLOODS[shape]
+    notebook.set_source(cell, f"{IMPORTS}\n{first}\nwhile True:  # reached\n    {step}")
+    start(notebook, "reached")
+    notebook.page.wait_for_function(f"{PANEL}.sessionContext.kernelDisplayStatus === 'busy'")
+    notebook.page.wait_for_timeout(2000)  # for the flood to rise
+    notebook.page.locator('[data-command="notebook:interrupt-kernel"]').click()
+    expect(output_of(cell)).to_contain_text("You stopped this cell.")
+    notebook.settle()
+    notebook.set_source(cell, CELLS[3])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "'x' * 10**7",
+        "raise ValueError('x' * 10**7)",
+        "import ipywidgets; ipywidgets.HTML('<p>1' * 10**6)",
+    ],
+)
+def test_one_huge_output_is_cut_short(notebook, code):
+    cell = notebook.cell("reached")
+    notebook.set_source(cell, f"{code}  # reached")
+    notebook.run(cell)
+    expect(output_of(cell)).to_contain_text("too much output")
+    assert (
+        len(notebook.page.evaluate(f"JSON.stringify({PANEL}.content.activeCell.model.toJSON())"))
+        < 300_000
+    )
+    notebook.set_source(cell, CELLS[3])
+
+
 def test_a_restart_ends_a_loop_that_swallows_the_interrupt(notebook):
     cell = start(notebook, "# deaf")
     expect(output_of(cell)).to_contain_text("under way")
     notebook.command("notebook:interrupt-kernel")
-    if notebook.page.locator("#ttt-notice").count():  # only the static site has it
+    if notebook.page.locator("#ttt-bar").count():  # only the static site has it
         expect(notebook.page.locator("#ttt-notice")).to_contain_text("Restart Kernel ends it")
     restart(notebook)
     expect(cell).to_contain_text("abs(-1)")

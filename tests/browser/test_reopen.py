@@ -2,9 +2,14 @@
 
 import sys
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
 from tests.browser.lab import THEIR_KERNEL
+from tests.browser.test_accidents import restart
+from tests.lessons import exercise_in, lesson, with_model_answer
+from tictactoe.exercises.report import VERDICT_TYPE
 
 BUTTON = "import ipywidgets\nipywidgets.Button(description='Press me')"
 
@@ -51,3 +56,30 @@ def test_the_kernel_is_our_python_although_the_user_has_a_python3_of_their_own(l
     with lab.scratch("import sys\nprint(sys.prefix)") as notebook:
         notebook.run_all()
         expect(notebook.cell("sys").locator(".jp-OutputArea-output")).to_have_text(sys.prefix)
+
+
+def test_a_half_done_lesson_carries_on_by_one_click_or_by_running_any_cell(lab):
+    notebook = nbformat.read(lesson("03"), 4)
+    first, second, third, *_ = filter(exercise_in, notebook.cells)
+    first.source, second.source = with_model_answer(first), with_model_answer(second)
+    first.outputs[0].data[VERDICT_TYPE]["status"] = "passed"
+    stopped = [new_output("error", ename="KeyboardInterrupt", evalue="", traceback=[])]
+    notebook.cells[1:1] = [
+        new_code_cell("1 / 0", execution_count=1),
+        new_code_cell("while 2: abs(2)"),
+        new_code_cell("while 1: abs(1)", execution_count=2, outputs=stopped),
+    ]
+    nbformat.write(notebook, lab.folder / "half.ipynb")
+    with lab.open("half.ipynb") as opened:
+        opened.page.get_by_role("button", name="Carry on").click()
+        expect(opened.page.locator("#ttt-notice")).to_be_hidden()
+        opened.command("notebook:run-cell")
+        expect(opened.cell(second.source)).to_contain_text("Passed")
+
+        restart(opened)
+        opened.set_source(cell := opened.cell(third.source), with_model_answer(third))
+        opened.run(cell)
+        expect(cell).to_contain_text("Passed")
+        assert ["ZeroDivisionError" in each for each in opened.errors() if each] == [True]
+        opened.command("notebook:delete-cell")
+        expect(cell).to_be_visible()

@@ -8,7 +8,8 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.lessons import LESSONS, cells, number_of
-from tictactoe._hosts.copies import read_lesson, sources
+from tictactoe._hosts.copies import sources
+from tictactoe._lesson_files.notebooks import read_notebook
 from tictactoe._teacher.handouts import handout
 
 SCREENS = [(1280, 720), (1920, 1080)]
@@ -122,7 +123,7 @@ def test_a_printed_handout_cuts_off_no_code(lab):
     )
     with lab.browser.new_page(viewport={"width": 700, "height": 1000}) as page:  # A4, less margins
         page.emulate_media(media="print")
-        page.set_content(handout(read_lesson(longest), longest, HTMLExporter()))
+        page.set_content(handout(read_notebook(longest), longest, HTMLExporter()))
         code = page.locator(".jp-InputArea-editor pre")
         assert code.count() == len(sources(longest, "code"))
         assert not code.evaluate_all(

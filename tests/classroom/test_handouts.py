@@ -1,15 +1,16 @@
 """The tictactoe-handouts command: the lessons as issued, a teacher's own, and the answer key."""
 
 import re
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from tictactoe._jupyter import handouts
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.lessons import LESSONS, cells, exercise_in, lesson, with_model_answer
+from tictactoe._teacher import handouts
 from tictactoe._teacher.answer_key import with_model_answers
 from tictactoe.exercises.catalogue import questions
 
@@ -41,31 +42,29 @@ def test_a_teachers_copies_are_printed_with_their_words_and_pictures(capsys):
     Path("mine/photo.png").write_bytes(b"a picture")
     text = "Guten Tag, Zoë. ![Us](photo.png) [Next](08-bigger-boards.ipynb) [Back](01.ipynb)"
     nbformat.write(new_notebook(cells=[new_markdown_cell(text)]), "mine/Woche 2.ipynb")
-    passed = new_output("display_data", {"text/plain": "is_win: ✓ Passed."})
-    nbformat.write(new_notebook(cells=[new_code_cell("1", outputs=[passed])]), "mine/01.ipynb")
+    nbformat.write(new_notebook(cells=[new_code_cell("1")]), "mine/01.ipynb")
+    Path("mine/lessons.txt").write_text("01.ipynb\nWoche 2.ipynb")
     handouts.main(["out", "--from", "mine"])
     assert sorted(page.name for page in Path("out").iterdir()) == ["01.html", "Woche 2.html"]
     page = Path("out/Woche 2.html").read_text(encoding="utf-8")
     assert all(part in page for part in ("Tag, Zoë", "base64,YSBwaWN0dXJl", 'href="01.html"'))
     assert "08-bigger" not in page
-    assert "01.html\n  Note: it shows an exercise that you solved" in capsys.readouterr().out
+    assert "01.html\n  Note: it was saved without outputs" in capsys.readouterr().out
 
 
-def test_an_answer_without_its_output_is_noticed_too(capsys):
-    notebook = nbformat.read(LESSONS[4], 4)
-    for cell in notebook.cells:
-        if exercise_in(cell) == "next_move":
-            cell.source, cell.outputs = with_model_answer(cell), []
-    nbformat.write(notebook, "mine/04.ipynb")
+def test_handouts_replace_only_their_own_pages_and_leave_no_stale_one():
+    for path in LESSONS[:2]:
+        shutil.copy(path, "mine")
     handouts.main(["out", "--from", "mine"])
-    assert capsys.readouterr().out.endswith("no answer to what you edited: next_move\n")
-
-
-def test_a_damaged_lesson_is_named_before_anything_is_written():
-    Path("mine/01.ipynb").write_text("{")
-    with pytest.raises(SystemExit, match=r"01\.ipynb is damaged"):
-        handouts.main(["--from", "mine"])
-    assert not Path("handouts").exists()
+    signed = nbformat.read(LESSONS[0], 4)
+    signed.metadata.tictactoe.student = "Ann Lee"
+    nbformat.write(signed, "mine/00-play.ipynb")
+    handouts.main(["out", "--from", "mine"])
+    (page,) = Path("out").iterdir()
+    page.write_text("My own page")
+    with pytest.raises(SystemExit, match=r"01-the-board\.html is no handout"):
+        handouts.main(["out", "--from", "mine"])
+    assert page.read_text() == "My own page"
 
 
 def test_the_key_puts_in_the_answers_with_which_the_lessons_are_tested():
@@ -87,6 +86,7 @@ def test_the_answer_key_is_solved_and_run_and_names_what_is_not(capsys):
     model = "from tictactoe.exercises import exercise\n@exercise\ndef corners(board): return 4"
     Path("mine/week3.py").write_text(model)
     Path("mine/notes.txt").write_text("kept")
+    Path("mine/lessons.txt").write_text("01")
     saved = Path("mine/01.ipynb").read_bytes()
     handouts.main(["--answers", "--from", "mine"])
     words = words_on("answer-key/01.html")

@@ -13,7 +13,9 @@ import nbformat
 import pytest
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from tictactoe._jupyter import copies, launcher, server
+
+from tictactoe._hosts import copies, launcher, server
+from tictactoe._lesson_files import notebooks
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 
@@ -69,7 +71,7 @@ def originals(tmp_path, monkeypatch):
     """Lessons that a test may change, in place of the course's."""
     folder = tmp_path / "notebooks"
     shutil.copytree(LESSONS, folder, ignore=shutil.ignore_patterns(".*"))
-    monkeypatch.setattr(copies, "LESSON_FOLDERS", [folder])
+    monkeypatch.setattr(notebooks, "LESSON_FOLDERS", [folder])
     return folder
 
 
@@ -215,7 +217,7 @@ def test_jupyters_help_is_reachable():
 
 
 def test_saving_keeps_a_widgets_picture_and_drops_its_link():
-    data = {server.WIDGET_VIEW: {"model_id": "1"}, "text/html": "<img>"}
+    data = {notebooks.WIDGET_VIEW: {"model_id": "1"}, "text/html": "<img>"}
     cells = [{"cell_type": "markdown"}, {"outputs": [{"text": "hello"}, {"data": data}]}]
     notebook = {"metadata": {"widgets": {}, "title": "Kept"}, "cells": cells}
     server.before_save(model={"type": "notebook", "content": notebook}, path="a.ipynb")

@@ -14,11 +14,11 @@ import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
-from tictactoe._jupyter import mark, rerun
 
 from tests.lessons import ROOT
 from tictactoe import Board
 from tictactoe._classroom.marks import Marks, Verdict, summary, write_csv
+from tictactoe._teacher import mark, rerun
 from tictactoe._teacher.mark import main
 from tictactoe.exercises import catalogue, check, exercise, solution
 from tictactoe.exercises.recording import load_exercises

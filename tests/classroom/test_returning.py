@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from tictactoe._jupyter import feedback, rerun
 
 from tests.lessons import cells, lesson, new_namespace, run_cell
 from tictactoe._classroom.flags import flag_of
@@ -20,6 +19,7 @@ from tictactoe._classroom.gradebook import Gradebook
 from tictactoe._classroom.hand_ins import HandIn
 from tictactoe._classroom.marks import CHECKER_FAILED, Climb, Marks, Verdict
 from tictactoe._classroom.reading import Unreadable
+from tictactoe._teacher import feedback, rerun
 from tictactoe._teacher.mark import main
 from tictactoe.exercises import catalogue
 from tictactoe.widgets import climb

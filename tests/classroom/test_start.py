@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 START = Path(__file__).resolve().parents[2] / "start.py"
-COMMANDS = ["launcher", "mark", "handouts"]
+COMMANDS = ["_hosts/launcher", "_teacher/mark", "_teacher/handouts"]
 INSTALLING = "Installing the course"
 STAND_IN = """
 import json, sys, needed
@@ -27,8 +27,8 @@ class Checkout:
     def __init__(self, root):
         self.root = root
         self.venv = root / ".venv"
-        (root / "tictactoe/_jupyter").mkdir(parents=True)
-        for name in ["pytest", *(f"tictactoe/_jupyter/{name}" for name in COMMANDS)]:
+        for name in ["pytest", *(f"tictactoe/{name}" for name in COMMANDS)]:
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / f"{name}.py").write_text(STAND_IN)
         (root / "tictactoe" / "__init__.py").touch()
         shutil.copy(START, root)
@@ -119,7 +119,7 @@ def test_a_half_made_venv_is_finished(checkout):
 
 @pytest.mark.parametrize("command", ["mark", "handouts"])
 def test_a_teachers_command_gets_its_arguments(checkout, command):
-    assert report(checkout.start(command, "a b"))[:2] == [f"tictactoe._jupyter.{command}", "a b"]
+    assert report(checkout.start(command, "a b"))[:2] == [f"tictactoe._teacher.{command}", "a b"]
 
 
 def test_a_moved_folder_starts_offline_even_if_it_wants_an_upgrade(checkout, monkeypatch):

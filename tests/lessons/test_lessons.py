@@ -4,10 +4,12 @@ import ast
 import re
 from itertools import pairwise
 
+import nbformat
 import pytest
 
 from tests.lessons import LESSONS, cells, exercise_in, number_of, run_cell, solved
 from tictactoe import is_win
+from tictactoe._lesson_files.stamps import checksum, issued_checksums
 from tictactoe.exercises import check, ready
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.help import source_of
@@ -42,6 +44,15 @@ def test_every_cell_was_run_in_order_and_saved_with_no_error_or_dead_widget(path
     assert not [o for o in outputs(path) if o.output_type == "error" or o.get("name") == "stderr"]
     assert "application/vnd.jupyter.widget" not in path.read_text(encoding="utf-8")
     assert not [c for c in code if re.search(r"%run|input\(|import \*|sys\.path", c.source)]
+
+
+@each_lesson
+def test_a_lesson_says_what_it_is_and_its_exercises_cannot_be_deleted(path):
+    notebook = nbformat.read(path, 4)
+    assert notebook.metadata.tictactoe.lesson == path.stem
+    assert issued_checksums(notebook) == [checksum(cell.source) for cell in notebook.cells]
+    locked = [cell for cell in notebook.cells if cell.metadata.get("deletable") is False]
+    assert locked == list(filter(exercise_in, notebook.cells))
 
 
 @each_lesson

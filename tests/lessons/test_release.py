@@ -17,11 +17,12 @@ from operator import attrgetter
 
 import pytest
 from IPython.lib.pretty import pretty
-from tictactoe._jupyter import copies, mark
 
 from tests.games import Forbidden, Misere
 from tests.lessons import ROOT, new_namespace, run_cell
 from tictactoe import ONE, TWO, Board, ConnectFour, next_move, perfect_move
+from tictactoe._hosts import copies
+from tictactoe._teacher import mark
 from tictactoe.analysis import play_game, record
 from tictactoe.exercises import catalogue, check, hint, lessons, solution
 from tictactoe.learning import Matchboxes, learn_by_self_play, standard

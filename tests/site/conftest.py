@@ -1,5 +1,7 @@
 import os
 import shutil
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -27,6 +29,7 @@ def lessons(tmp_path_factory):
     write_notebook(folder / "blank.ipynb", "")
     write_notebook(folder / "widgets.ipynb", *test_widgets_live.CELLS)
     write_notebook(folder / "accidents.ipynb", *test_accidents.CELLS)
+    (folder / "lessons.txt").write_text("blank\nwidgets\naccidents")
     return folder
 
 
@@ -53,3 +56,12 @@ def learner(site, playwright, tmp_path_factory):
     web = [address for address in learner.asked_for if address.startswith(("http", "ws"))]
     assert web
     assert [address for address in web if not address.startswith(site.address)] == []
+
+
+@pytest.fixture
+def new_browser(site, playwright, tmp_path):
+    """Start browsers that have never seen the site. Each closes at the end of the test."""
+    with ExitStack() as stack:
+        profiles = (tmp_path / f"profile {n}" for n in count())
+        yield lambda: stack.enter_context(Learner(playwright, next(profiles), site.link))
+    site.faults.clear()

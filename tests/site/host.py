@@ -17,6 +17,7 @@ from playwright.sync_api import Page
 from tests.browser.lab import FLAGS, PATIENCE, Notebook, find_browser
 
 DISTRIBUTION = os.environ.get("PYODIDE_DISTRIBUTION")  # a folder or an address
+LESSON = "00-play.ipynb"
 SUB_PATH = "some school/course"
 
 
@@ -31,6 +32,15 @@ class _Handler(SimpleHTTPRequestHandler):
     def log_request(self, code="-", size="-"):
         self.server.requests.append((int(code), Path(self.translate_path(self.path))))
 
+    def do_GET(self):
+        """`(text, status)` in `faults` spoils each file whose path has that text."""
+        for text, status in self.server.faults:
+            if text in self.path:
+                self.send_response(status)
+                self.end_headers()
+                return self.wfile.write(b"<html>Sign in to the school's network</html>")
+        return super().do_GET()
+
     def log_message(self, *_):
         pass
 
@@ -40,6 +50,7 @@ def serving(folder):
     """As `python -m http.server` does. The server's `requests` has each status and file."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
         server.requests, server.address = [], f"http://127.0.0.1:{server.server_port}/"
+        server.faults = []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
@@ -50,12 +61,12 @@ def serving(folder):
 class Learner:
     """A browser whose storage is in the folder `profile`. No other host can be reached."""
 
-    def __init__(self, playwright, profile, address):
+    def __init__(self, playwright, profile, address, flags=FLAGS):
         self._launch = partial(
             playwright.chromium.launch_persistent_context,
             profile,
             executable_path=find_browser(),
-            args=FLAGS,
+            args=flags,
             viewport={"width": 1280, "height": 720},
         )
         self.address, self.asked_for = address, []
@@ -74,7 +85,14 @@ class Learner:
         page.goto(self.address + path)
         return page
 
-    def open(self, name):
+    def sign_in(self, name):
+        """Open the front page in a new tab, and type a name."""
+        page = self.visit()
+        page.get_by_role("textbox").fill(name)
+        page.keyboard.press("Enter")
+        return page
+
+    def open(self, name=LESSON):
         return Notebook(self.visit(f"lab/index.html?path={quote(name)}"), Page.close)
 
 

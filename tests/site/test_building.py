@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,8 +13,10 @@ import pytest
 
 from tests.lessons import LESSONS
 from tests.site.host import build, serving
-from tictactoe._hosts.site import BuildError, lessons, lite, pyodide
+from tictactoe._hosts.site import distribution as pyodide
+from tictactoe._hosts.site import lite, pages, python
 from tictactoe._hosts.site.__main__ import main
+from tictactoe._pyodide import SetupError, tools
 
 
 def contents(folder):
@@ -32,7 +35,7 @@ def small_pyodide(tmp_path, monkeypatch):
 
     packages = {
         name: {"file_name": f"{name}.whl", "sha256": add(f"{name}.whl"), "depends": []}
-        for name in (*pyodide.THEIRS, "stack-data", "unneeded")
+        for name in (*pyodide.WANTED, "stack-data", "unneeded")
     }
     packages["ipython"]["depends"] = ["Stack_Data"]
     (folder / pyodide.LOCK).write_text(json.dumps({"info": {}, "packages": packages}))
@@ -42,19 +45,23 @@ def small_pyodide(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(small_pyodide, monkeypatch):
-    """The command, with a copy in place of JupyterLite's own build."""
-    monkeypatch.setattr(lite, "build", lambda source, site, packages: source.rename(site))
+    """The command, without JupyterLite and the compiler."""
+    monkeypatch.setattr(lite, "build", lambda source, site: source.rename(site))
+    for module, name in [(lite, "kernel_wheels"), (lite, "kernel_worker"), (pages, "write_pages")]:
+        monkeypatch.setattr(module, name, lambda site: None)
+    for module, name in [(python, "write_python"), (pages, "write_scripts")]:
+        monkeypatch.setattr(module, name, lambda *_: {})
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     return lambda *words: main(["--pyodide", str(small_pyodide), *map(str, words)])
 
 
 def test_a_folder_and_an_address_give_the_same_needed_files(small_pyodide, tmp_path):
-    pyodide.gather(str(small_pyodide), tmp_path / "one")
+    pyodide.fetch_distribution(str(small_pyodide), tmp_path / "one")
     with serving(small_pyodide) as server:
-        pyodide.gather(server.address, tmp_path / "two")
+        pyodide.fetch_distribution(server.address, tmp_path / "two")
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
     lock = json.loads((tmp_path / "one" / pyodide.LOCK).read_text())["packages"]
-    assert set(lock) == {*pyodide.THEIRS, *pyodide.OURS, "stack-data"}
+    assert set(lock) == {*pyodide.WANTED, "stack-data"}
     assert not (tmp_path / "one" / "unneeded.whl").exists()
 
 
@@ -63,7 +70,7 @@ def test_a_folder_and_an_address_give_the_same_needed_files(small_pyodide, tmp_p
     [
         ("stack-data.whl", "cut short", "stack-data.whl has the wrong checksum"),
         ("pyodide.asm.wasm", "", "pyodide.asm.wasm has the wrong checksum"),
-        ("jedi.whl", None, "Could not get jedi.whl"),
+        ("ipython.whl", None, "Could not get ipython.whl"),
         (pyodide.LOCK, "<html>Sign in</html>", "cannot be used"),
         (pyodide.LOCK, '{"packages": {}}', "cannot be used.*beautifulsoup4"),
     ],
@@ -91,7 +98,7 @@ def test_a_rebuild_replaces_a_site_and_refuses_anything_else(run, tmp_path, monk
     with pytest.raises(SystemExit, match=r"no part of a built site: files/mine\.ipynb"):
         run(site)
     with pytest.raises(SystemExit, match="is a file"):
-        run(site / "index.html")
+        run(site / "course.json")
     monkeypatch.chdir(site)
     with pytest.raises(SystemExit, match="You are in"):
         run(".")
@@ -105,59 +112,59 @@ def test_a_teachers_folder_gives_its_lessons_and_nothing_private(run, tmp_path):
     first.cells[0].source = "# Café <b>$1</b>\n\n![our class](pictures/our%20class.png)"
     (own / "Week 1.ipynb").write_text(nbformat.writes(first), encoding="utf-16")
     (own / LESSONS[1].name).write_bytes(LESSONS[1].read_bytes())
+    (own / "lessons.txt").write_text("week 1\r\n\r\n", encoding="utf-8-sig")
     (own / "pictures").mkdir()
     for name in ("hand-ins/Ann.ipynb", "marks.csv", "week3.py", "pictures/our class.png"):
         (own / name).write_text("")
     run(site, "--from", own)
     published = {path.as_posix() for path in contents(site / "files")}
     assert published == {"Week 1.ipynb", LESSONS[1].name, "pictures/our class.png"}
-    page = (site / "index.html").read_text(encoding="utf-8")
-    assert 'path=Week%201.ipynb">Café &lt;b&gt;$1&lt;/b&gt;<' in page
+    listed = json.loads((site / "course.json").read_text())["lessons"][-1]
+    assert (listed["title"], listed["stamp"]["lesson"]) == ("Café <b>$1</b>", "Week 1")
     text = (site / "files" / "Week 1.ipynb").read_text(encoding="utf-8")
     assert f"[01 The board]({LESSONS[1].name})" in text
     assert "| 02 Direction vectors |" in text
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"cells": 3}', '{"nbformat": 4}', "{"])
-def test_a_damaged_lesson_is_named(tmp_path, content):
-    (tmp_path / "01.ipynb").write_text(content)
-    with pytest.raises(SystemExit, match=r"01\.ipynb is damaged"):
-        lessons.publish(tmp_path, tmp_path / "out")
+def test_a_killed_build_is_ignored_by_git_and_cleared_by_the_next(run, tmp_path, monkeypatch):
+    def be_killed(*_):
+        shutil.copytree(killed := next(tmp_path.glob(".site-unfinished-*")), f"{killed}-killed")
+        raise KeyboardInterrupt
 
-
-def test_a_folder_with_no_lessons_is_refused(tmp_path):
-    for folder, message in ((tmp_path, "no notebooks in"), (tmp_path / "gone", "no folder")):
-        with pytest.raises(SystemExit, match=message):
-            lessons.publish(folder, tmp_path / "out")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
+        patch.setattr(lite, "build", be_killed)
+        run(tmp_path / "site")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    assert list(tmp_path.glob(".site-*/source/files/*.ipynb"))
+    assert b".site-" not in subprocess.check_output(["git", "status", "-s"], cwd=tmp_path)
+    run(tmp_path / "site")
+    assert not list(tmp_path.glob(".site-*"))
 
 
 def test_tools_that_cannot_be_installed_leave_nothing_half_done(tmp_path, monkeypatch):
-    monkeypatch.setattr(lite, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr(lite, "TOOLS", ("--no-index", "./no-such-wheel.whl"))
-    with pytest.raises(BuildError, match="could not be installed"):
-        lite.install_tools()
+    monkeypatch.setattr(tools, "user_cache_path", lambda *_, **__: tmp_path)
+    with pytest.raises(SetupError, match="could not be installed"):
+        tools.pip_packages("A tool", "--no-index", "./no-such-wheel.whl")
     assert list(tmp_path.iterdir()) == []
 
 
 def test_two_first_builds_at_once_share_the_tools(tmp_path, monkeypatch):
-    def install(*arguments, advice):
-        Path(arguments[3], "jupyterlite_core").mkdir(parents=True)
+    def install(folder):
+        (folder / "program").touch()
 
-    def be_overtaken(*arguments, advice):
-        monkeypatch.setattr(lite, "run", install)
-        lite.install_tools()
-        install(*arguments, advice=advice)
+    def be_overtaken(folder):
+        tools.cached("tool", 1, install)
+        install(folder)
 
-    monkeypatch.setattr(lite, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr(lite, "run", be_overtaken)
-    tools = lite.install_tools()
-    assert (tools / "jupyterlite_core").is_dir()
-    assert list(tmp_path.iterdir()) == [tools]
+    monkeypatch.setattr(tools, "user_cache_path", lambda *_, **__: tmp_path)
+    folder = tools.cached("tool", 1, be_overtaken)
+    assert (folder / "program").is_file()
+    assert list(tmp_path.iterdir()) == [folder]
 
 
 @pytest.mark.site
-def test_a_build_from_a_server_survives_an_interrupted_rebuild(site, tmp_path):
-    folder, address = tmp_path / "site", f"{site.link}static/pyodide".replace(" ", "%20")
+def test_a_build_survives_an_interrupted_rebuild(distribution, tmp_path):
+    folder, address = tmp_path / "site", distribution
     build(folder, pyodide=address)
     before = contents(tmp_path)
     assert Path("site/files", LESSONS[0].name) in before

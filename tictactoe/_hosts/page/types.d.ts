@@ -76,6 +76,7 @@ interface Version {
   hasNewPass: boolean;
   removed: number; // characters of it that the next version lacks
   added: number;
+  successor?: string; // the `last_modified` of that next version
   bytes: number;
 }
 

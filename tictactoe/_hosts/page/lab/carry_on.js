@@ -52,14 +52,20 @@ class Resumption {
     if (this.panel.isDisposed) return;
     const notebook = jsonOf(this.panel);
     const isStamped = Boolean(notebook.metadata.tictactoe?.lesson);
-    this.stale = new Set(this.cells.map((cell) => cell.model.id));
-    this.isOffered = passedIn(notebook).length > 0 || (isStamped && ownCells(notebook).length > 0);
+    // A cell with no count was never run, or never ended, unless all the outputs were cleared.
+    const ended = this.cells.filter((cell) => cell.model.executionCount !== null);
+    const wasCleared =
+      !ended.length && notebook.cells.some((cell) => exerciseIn(joined(cell.source)));
+    this.stale = new Set((wasCleared ? this.cells : ended).map((cell) => cell.model.id));
+    const hasWork = passedIn(notebook).length > 0 || (isStamped && ownCells(notebook).length > 0);
+    this.isOffered = hasWork && this.stale.size > 0;
     this.changed();
   }
 
   /** @type {(id: unknown) => void} */
   noteRun(id) {
-    if (this.stale.delete(String(id)) && this.isOffered) {
+    this.stale.delete(String(id));
+    if (id && this.isOffered) {
       this.isOffered = false;
       this.changed();
     }

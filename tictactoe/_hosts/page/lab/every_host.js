@@ -1,6 +1,7 @@
 // What the course adds to JupyterLab, on its server and on the static site alike.
 
 import { helpToCarryOn } from "./carry_on.js";
+import { setDefaults } from "./defaults.js";
 import { improveSlides } from "./slides.js";
 
 /** @type {(app: Lab) => void} On a tablet, custom.css hides the file list. Closing it frees its room. */
@@ -16,6 +17,7 @@ function makeRoom(app) {
 
 /** @type {(app: Lab) => void} */
 export function adaptLab(app) {
+  setDefaults(app);
   improveSlides(app);
   makeRoom(app);
   helpToCarryOn(app);

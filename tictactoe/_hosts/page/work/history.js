@@ -70,10 +70,12 @@ export async function keep(tables, student, old, next, cause) {
   const passed = notebook ? passedIn(notebook) : [];
   const hasNewPass = passed.some((name) => !previous?.passed.includes(name));
   const { removed, added } = difference(before, after);
-  const onlyShrank = previous?.cause === "edit" && previous.removed > 0 && previous.added === 0;
+  const follows = previous?.cause === "edit" && previous.successor === old.last_modified;
+  const onlyShrank = follows && previous.removed > 0 && previous.added === 0;
+  const successor = next?.last_modified;
   if (cause === "edit" && onlyShrank && removed > 0 && !hasNewPass) {
     // Somebody is holding Backspace down, and the version from before that has everything.
-    return versions.put({ ...previous, removed: previous.removed + removed, added });
+    return versions.put({ ...previous, removed: previous.removed + removed, added, successor });
   }
   const isSlim = cause === "edit" && notebook && nextNotebook;
   const model = isSlim
@@ -81,7 +83,17 @@ export async function keep(tables, student, old, next, cause) {
     : old;
   const packed = gzipSync(strToU8(JSON.stringify(model))).slice(); // a view would store its whole buffer
   const time = Date.parse(old.last_modified);
-  const facts = { student, path: old.path, time, cause, passed, hasNewPass, removed, added };
+  const facts = {
+    student,
+    path: old.path,
+    time,
+    cause,
+    passed,
+    hasNewPass,
+    removed,
+    added,
+    successor,
+  };
   const id = await versions.add(
     /** @type {Version} */ ({ ...facts, bytes: packed.length + OVERHEAD }),
   );

@@ -60,7 +60,7 @@ export async function latestStudent(database) {
 export const ownFiles = async (work) =>
   (await work.list()).filter((entry) => entry.edited && entry.model.type !== "directory");
 
-/** @type {(work: Work, name: string) => Promise<Student>} If that name is here already, the work joins theirs. */
+/** @type {(work: Work, name: string) => Promise<Student>} Work with no name joins a namesake's. */
 export async function rename(work, name) {
   const { database, student } = work;
   const namesake = (await everybody(database)).find(
@@ -71,6 +71,7 @@ export async function rename(work, name) {
     await database?.put("students", student).catch(() => {});
     return student;
   }
+  if (student.name) throw new Error(`${namesake.name} has work here already. Choose another name.`);
   const theirs = new Work(database, namesake);
   for (const { path, edited } of await work.list()) {
     await theirs.write(path, { model: await work.read(path), cause: "upload", edited });
