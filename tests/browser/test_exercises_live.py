@@ -55,6 +55,6 @@ def test_the_kernel_survives_exit_input_display_and_an_interrupt(lab):
         notebook.page.keyboard.press("Control+Enter")
         expect(notebook.cell("sleep")).to_contain_text("Checking…")
         notebook.command("notebook:interrupt-kernel")
-        expect(notebook.cell("sleep")).to_contain_text("KeyboardInterrupt")
+        expect(notebook.cell("sleep")).to_contain_text("It was interrupted, so there is no result.")
         notebook.run(notebook.cell("afterwards"))
         expect(notebook.cell("afterwards")).to_contain_text("Passed")

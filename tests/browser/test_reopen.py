@@ -80,6 +80,6 @@ def test_a_half_done_lesson_carries_on_by_one_click_or_by_running_any_cell(lab):
         opened.set_source(cell := opened.cell(third.source), with_model_answer(third))
         opened.run(cell)
         expect(cell).to_contain_text("Passed")
-        assert ["ZeroDivisionError" in each for each in opened.errors() if each] == [True]
+        assert [each for each in opened.errors() if "NameError" in each] == []
         opened.command("notebook:delete-cell")
         expect(cell).to_be_visible()

@@ -56,8 +56,8 @@ def leave_a_report_with_no_data(notebook):
     cell_with(notebook, 'check("is_win"').outputs = shown()
 
 
-def leave_a_stepper(notebook):
-    cell_with(notebook, "if ready(").outputs = shown()
+def leave_a_later_output(notebook):
+    cell_with(notebook, 'passed_so_far("').outputs = shown()
 
 
 def adding(source):
@@ -72,7 +72,7 @@ def adding(source):
         solve_and_take_the_check_out,
         leave_a_report,
         leave_a_report_with_no_data,
-        leave_a_stepper,
+        leave_a_later_output,
         adding(f"def my_is_win(board, token):\n    return '{SECRET}'"),
         adding(f"def draft(board, token):\n    return '{SECRET}'\nprint(check('is_win', draft))"),
         adding("solution('is_win')"),

@@ -43,7 +43,7 @@ def rows_only(board, token):
 print(sys.platform, next_move(Board()), solve(Board()))
 print(check("is_win", is_win).status)
 wrong = check("is_win", rows_only)
-print(wrong.status, wrong.board is not None, "<img" in wrong._repr_mimebundle_()["text/html"])
+print(wrong.status, wrong.board is not None, "<img" in wrong.html())
 print(check("is_win", endless))
 
 import accidents

@@ -41,7 +41,8 @@ def before_save(model: dict[str, Any], **_: object) -> None:
 
 def adapt_page(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
     """Add our script, for which JupyterLab has no setting, and keep its news off the lesson."""
-    script = f'<script type="module" src="{handler.base_url}custom/lab/on_server.js"></script>'
+    address = f"{handler.base_url}static/jupyterlab/on_server.js"
+    script = f'<script type="module" src="{address}"></script>'
     render, head = handler.render_template, f"{script}</head>"
     handler.render_template = lambda *args, **names: render(*args, **names).replace("</head>", head)
     disabled = [*page.get("disabledExtensions", []), NEWS_PLUGIN]
@@ -58,6 +59,7 @@ def course_config(folder: str = "") -> Config:
     config.FileContentsManager.pre_save_hook = "tictactoe._hosts.server.before_save"
     config.ServerApp.kernel_spec_manager_class = ThisPythonOnly
     config.LabApp.custom_css = True
+    config.ServerApp.extra_static_paths = [str(PAGE)]
     config.ServerApp.tornado_settings.update(
         {"page_config_hook": adapt_page, "static_custom_path": [str(PAGE)]}
     )

@@ -51,7 +51,7 @@ def pack_libraries(libraries: Mapping[str, Files], pyodide: Path) -> dict[str, b
         name: {path: content for path, content in files.items() if _is_needed(path)}
         for name, files in libraries.items()
     }
-    ours, theirs = {}, {}
+    ours, theirs = Files(), Files()
     for path, content in (each for files in trimmed.values() for each in files.items()):
         (ours if _is_ours(path) else theirs)[path] = content
     # Apart, so that a change to ours does not compile theirs again.

@@ -59,7 +59,7 @@ def fill_in(notebook: NotebookNode, home: Path) -> list[str]:
     for number, cell in enumerate(code, 1):
         unsolved += [f"code cell {number} raised {o.ename}" for o in cell.outputs if "ename" in o]
         for name in CHECK.findall(cell.source)[-1:]:  # a cell shows only its last
-            if (name, "passed") not in map(saved_verdict, cell.outputs):
+            if all(saved_verdict(output) != (name, "passed") for output in cell.outputs):
                 unsolved.append(f"the exercise {name} is not solved")
             elif name in exercises():
                 _explain(cell, exercises()[name].reasoning)

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from .._lesson_files.notebooks import code_cells, notebooks_in
+from .._lesson_files.notebooks import code_cells, drop_widget_views, notebooks_in
 from .._lesson_files.publishing import lessons_to_publish
 from ..exercises.report import saved_verdict
 from .answer_key import fill_in
@@ -37,6 +37,7 @@ ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
 
 def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str:
     """A page that needs no network, links to the other handouts, and has room for answers."""
+    drop_widget_views(notebook)  # the answer key has just been run
     for output in (output for cell in code_cells(notebook) for output in cell.outputs):
         if (verdict := saved_verdict(output)) and verdict.status == "not attempted":
             output.data = {"text/html": ROOM_TO_WRITE}

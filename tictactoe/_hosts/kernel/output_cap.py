@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from IPython.core.getipython import get_ipython
 
 MOST_LINES, MOST_CHARACTERS, MOST_OUTPUTS = 1000, 100_000, 200
 MOST_MARKUP = 500_000  # characters of HTML and the like. A picture's data counts a fortieth.
+BURST, PAUSE = 2000, 0.002  # messages that go at once; seconds after each further one
 NOTICE = (
     "\nThat is too much output for one cell, so the rest is not shown. "
     "If the cell is still running, Kernel ▸ Interrupt Kernel stops it.\n"
@@ -49,7 +51,7 @@ def lightened(state: Any) -> Any:
 class OutputCap:
     def __init__(self, shell: Any) -> None:
         self.start_again()
-        self.is_writing = False
+        self.is_writing, self.due = False, 0.0
         screen, hook = shell.display_pub, shell.displayhook
         screen.publish = self.capped_publish(screen.publish)
         screen.clear_output = self.making_room(screen.clear_output)
@@ -65,6 +67,13 @@ class OutputCap:
     def start_again(self, *_: object) -> None:
         self.lines = self.characters = self.switches = self.displays = self.markup = 0
         self.last_stream, self.is_full = "", False
+
+    def pace(self, messages: int) -> None:
+        """Slow down an endless animation, which replaces its output and so never meets the cap."""
+        now = time.monotonic()
+        self.due = max(self.due, now - BURST * PAUSE) + messages * PAUSE
+        if self.due > now:
+            time.sleep(self.due - now)
 
     def cap_streams(self, *_: object) -> None:
         """For each cell, as IPython 9 gives each a `write` of its own, which keeps all the text."""
@@ -114,6 +123,7 @@ class OutputCap:
     def capped_publish(self, publish: Callable[..., object]) -> Callable[..., None]:
         def capped(data: dict[str, Any], *args: Any, **options: Any) -> None:
             if options.get("update"):  # it replaces a picture, and adds none
+                self.pace(10)
                 publish(self.fitted(data), *args, **options)
             elif not self.is_full:
                 data = self.fitted(data)
@@ -129,6 +139,7 @@ class OutputCap:
 
     def making_room(self, clear_output: Callable[..., object]) -> Callable[..., None]:
         def clear(*args: Any, **options: Any) -> None:
+            self.pace(10 + 10 * self.displays + self.lines // 10)
             self.start_again()
             clear_output(*args, **options)
 
@@ -140,6 +151,7 @@ class OutputCap:
             def publish(
                 link: Any, name: str, data: Any = None, send: Any = kind.publish_msg, **more: Any
             ) -> None:
+                self.pace(1)
                 send(link, name, data=lightened(data), **more)
 
             kind.publish_msg = publish  # type: ignore[assignment,method-assign]

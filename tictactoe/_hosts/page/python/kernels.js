@@ -1,6 +1,6 @@
 // The page's side of each kernel: interrupt it, and say why it is not answering.
 
-import { currentNotebook, whenInFront, wrap } from "../lab/hooks.js";
+import { currentNotebook, whenInFront, wrap } from "../jupyterlab/hooks.js";
 import { notify } from "../notices.js";
 import { hasFailed } from "./downloads.js";
 

@@ -1,7 +1,7 @@
 // The site's controls in a lesson: the student's name, Hand in, and the way back.
 
 import { button, download, element, openDialog } from "../dom.js";
-import { currentNotebook, isDocument, jsonOf, whenInFront } from "../lab/hooks.js";
+import { currentNotebook, isDocument, jsonOf, whenInFront } from "../jupyterlab/hooks.js";
 import { signed, withoutWidgetViews } from "../notebook.js";
 import { notify, wordsOf } from "../notices.js";
 import { bytesOf, notebookModel } from "../work/models.js";

@@ -1,6 +1,6 @@
 // The documents that are open in this tab: save them, and keep them in step with what is stored.
 
-import { isNotebookPanel, openDocuments, whenOpened, wrap } from "../lab/hooks.js";
+import { isNotebookPanel, openDocuments, whenOpened, wrap } from "../jupyterlab/hooks.js";
 import { notify, wordsOf } from "../notices.js";
 import { newModel, notebookModel } from "../work/models.js";
 

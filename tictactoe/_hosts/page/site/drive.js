@@ -1,6 +1,6 @@
 // Put a student's work behind JupyterLite's drive, in place of its own storage.
 
-import { wrap } from "../lab/hooks.js";
+import { wrap } from "../jupyterlab/hooks.js";
 import { notify } from "../notices.js";
 
 /** @type {(app: Lab, documents: import("./documents.js").Documents) => void} */

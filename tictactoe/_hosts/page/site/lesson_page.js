@@ -1,7 +1,7 @@
 // The start of a lesson's page on the static site. It does the jobs that a server would.
 
-import { carryOn } from "../lab/carry_on.js";
-import { adaptLab } from "../lab/every_host.js";
+import { carryOn } from "../jupyterlab/carry_on.js";
+import { adaptLab } from "../jupyterlab/every_host.js";
 import {
   isDocument,
   isNotebookPanel,
@@ -9,7 +9,7 @@ import {
   whenLabExists,
   whenOpened,
   wrap,
-} from "../lab/hooks.js";
+} from "../jupyterlab/hooks.js";
 import { notify } from "../notices.js";
 import { superviseKernels } from "../python/kernels.js";
 import { Pool } from "../python/pool.js";

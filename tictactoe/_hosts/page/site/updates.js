@@ -1,6 +1,6 @@
 // Tell a learner that a lesson has a newer version, or that a notebook is a copy of a lesson.
 
-import { currentNotebook, jsonOf, whenInFront } from "../lab/hooks.js";
+import { currentNotebook, jsonOf, whenInFront } from "../jupyterlab/hooks.js";
 import {
   cleanCopy,
   identify,

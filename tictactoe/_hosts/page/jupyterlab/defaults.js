@@ -7,7 +7,7 @@ function adjust({ id, schema }) {
   if (id !== "@jupyterlab/notebook-extension:tracker") return;
   const { codeCellConfig, maxNumberOutputs } = schema.properties;
   codeCellConfig.default = { ...codeCellConfig.default, lineNumbers: true }; // reports cite lines
-  maxNumberOutputs.default = 0; // no limit: it would hide the notice of the kernel's own cap
+  maxNumberOutputs.default = 1000; // the usual 50 would hide the notice of the kernel's own cap
 }
 
 /** @type {(app: Lab) => void} */
