@@ -5,7 +5,7 @@ import matplotlib
 import pytest
 
 from tictactoe import exercises
-from tictactoe.exercises import trials
+from tictactoe.exercises.judging import trials
 from tictactoe.solver import clock
 
 matplotlib.rcdefaults()  # tests measure figures, whatever the user's matplotlibrc says

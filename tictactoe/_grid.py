@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import lru_cache, wraps
 from typing import Any, Generic, Self, TypeVar, cast
 
-from ._extras import picture
 from .tokens import MARKS, ONE, TWO, Grid, check_token
 
 T = TypeVar("T")
@@ -191,8 +190,10 @@ class FrozenGrid:
             arguments.append(f"k={self.k}")
         return f"{type(self).__name__}({', '.join(arguments)})"
 
-    def _repr_html_(self) -> str | None:
-        return picture(self)
+    def _repr_html_(self) -> str:
+        from ._drawing.svg import board_image  # late, as the drawing is built on the board
+
+        return board_image(cast(Any, self))
 
 
 class IllegalMoveError(ValueError):

@@ -6,8 +6,9 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Self
 
 from ._arguments import check_count
-from ._extras import counted
-from ._training import check_same_game, standard
+from ._progress import counted
+from ._standard_boards import standard
+from ._training_checks import check_same_game
 from .board import Board
 from .montecarlo import Node, back_up, select
 from .players import Decision

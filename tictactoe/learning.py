@@ -8,15 +8,10 @@ import random
 from typing import Self
 
 from ._arguments import check_board, check_count
-from ._extras import as_opponent, counted
-from ._training import (
-    check_learnable,
-    check_rate,
-    check_same_game,
-    colours,
-    shapes_after,
-    standard,
-)
+from ._opponents import as_opponent
+from ._progress import counted
+from ._standard_boards import colours, shapes_after, standard
+from ._training_checks import check_learnable, check_rate, check_same_game
 from .board import Board
 from .players import Decision, Game, Player, play_out, random_move
 from .search import score

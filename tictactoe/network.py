@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import check_board, check_count
-from ._extras import counted
-from ._training import Hunches, check_same_game, check_targets
+from ._progress import counted
+from ._training_checks import Hunches, check_same_game, check_targets
 from .board import Board
 from .tokens import EMPTY, ONE, TWO, Square
 

@@ -23,14 +23,14 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # measure this checkout
 
 from tests.browser.lab import Lab, Notebook
-from tests.checker import cells
+from tests.exercises import cells
 from tests.lessons import CORE, LESSONS, exercise_in, number_of, run, with_model_answer
 from tictactoe import Board, RulePlayer, unbeatable_move
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.checker import run_check
 from tictactoe.exercises.definitions import FunctionExercise, SearchExercise
-from tictactoe.exercises.edits import Editor, Source
+from tictactoe.exercises.explaining.edits import Editor, Source
 from tictactoe.widgets import tournament
 
 Row = tuple[str, float, float, str]  # what, the measurement, its target, their unit

@@ -38,6 +38,10 @@ def read(path: Path) -> NotebookNode:
     return notebook
 
 
+def write(notebook: NotebookNode, path: Path) -> None:
+    path.write_bytes(f"{nbformat.writes(notebook)}\n".encode())
+
+
 def execute(notebook: NotebookNode, folder: Path) -> None:
     client = NotebookClient(
         notebook,
@@ -68,14 +72,17 @@ def tidy(notebook: NotebookNode) -> None:
 def refresh(path: Path) -> bool:
     """Run one notebook, save it, and say whether the file changed."""
     notebook = read(path)
-    execute(notebook, path.parent)
-    tidy(notebook)
+    before = path.read_bytes()
     stamp(notebook, path.stem, counts_as_newer=True)
-    content = f"{nbformat.writes(notebook)}\n".encode()
-    changed = content != path.read_bytes()
-    if changed:
-        path.write_bytes(content)
-    return changed
+    try:
+        write(notebook, path)  # first, as the checker reads its starters from the stamped file
+        execute(notebook, path.parent)
+    except BaseException:
+        path.write_bytes(before)
+        raise
+    tidy(notebook)
+    write(notebook, path)
+    return path.read_bytes() != before
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import THEIR_KERNEL
 from tests.browser.test_accidents import restart
 from tests.lessons import exercise_in, lesson, with_model_answer
-from tictactoe.exercises.report import VERDICT_TYPE
+from tictactoe.exercises.reports.report import VERDICT_TYPE
 
 BUTTON = "import ipywidgets\nipywidgets.Button(description='Press me')"
 

@@ -12,7 +12,8 @@ import pytest
 from tests.guard.accidents import ACCIDENTS, SPIN, defined, stop
 from tests.lessons import ROOT
 from tictactoe import ONE, Board, ConnectFour, unbeatable_move
-from tictactoe._guard import budget, hush
+from tictactoe._guard import budget
+from tictactoe._guard import capture as hush
 from tictactoe._guard.counters import compile_counted
 from tictactoe._guard.guard import Guard, run_guarded
 from tictactoe.lookahead import lookahead_player

@@ -13,7 +13,6 @@ import nbformat
 from IPython.display import display
 
 from tictactoe.exercises.catalogue import exercises
-from tictactoe.exercises.help import source_of
 
 ROOT = Path(__file__).resolve().parents[2]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -55,7 +54,7 @@ def with_model_answer(cell):
     name = exercise_in(cell)
     if name is None:
         return cell.source
-    return f"{source_of(exercises()[name])}\n{cell.source.splitlines()[-1]}"
+    return f"{exercises()[name].solution}\n{cell.source.splitlines()[-1]}"
 
 
 def new_namespace():

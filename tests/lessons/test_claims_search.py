@@ -6,7 +6,7 @@ from math import inf
 
 import pytest
 
-from tests.checker.cells import check_cells, model, run
+from tests.exercises.cells import check_cells, model, run
 from tests.lessons import cells, lesson, run_cell, says, solved
 from tictactoe import ONE, TWO, Board, is_win, solve, unbeatable_move
 from tictactoe.analysis import Game, play_game, positions, record, unfinished_positions

@@ -12,7 +12,6 @@ from tictactoe import is_win
 from tictactoe._lesson_files.stamps import checksum, issued_checksums
 from tictactoe.exercises import check, ready
 from tictactoe.exercises.catalogue import exercises, questions
-from tictactoe.exercises.help import source_of
 from tictactoe.widgets import show_file
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=number_of)
@@ -72,7 +71,7 @@ def test_starters_count_as_not_attempted_and_give_nothing_away(path):
             (output,) = cell.outputs
             assert "Not attempted yet" in output.data["text/plain"]
             exercise = exercises()[name]
-            secrets = [exercise.reasoning, *exercise.hints, source_of(exercise)]
+            secrets = [exercise.reasoning, *exercise.hints, exercise.solution]
             assert not any(text in str(output) + cell.source for text in secrets)
 
 

@@ -43,15 +43,21 @@ def beside(*blocks: str) -> str:
     return "<div>" + gap.join(f'<div style="{style}">{block}</div>' for block in blocks) + "</div>"
 
 
-def listing(texts: Sequence[str], marked: Container[int] = (), size: float = 12) -> str:
-    """Lines of source code. `marked` counts from 0."""
+def listing(
+    texts: Sequence[str], marked: Container[int] = (), size: float = 12, numbers: Sequence[int] = ()
+) -> str:
+    """Lines of source code, perhaps with their numbers. `marked` counts from 0."""
     lines = []
     for number, text in enumerate(texts):
         edge, tint = (INK, YELLOW_TINT) if number in marked else (PAPER, PAPER)
         look = f"border-left:4px solid {edge};background-color:{tint}"
-        hang = 0.6 * (len(text) - len(text.lstrip()) + 8)  # so that a wrapped line stays set in
+        label = f"{numbers[number]:>{len(str(numbers[-1]))}} " if numbers else ""
+        hang = 0.6 * (
+            len(label) + len(text) - len(text.lstrip()) + 8
+        )  # so that a wrapped line stays set in
         look += f";padding-left:{hang + 0.3:.1f}em;text-indent:-{hang:.1f}em"
-        lines.append(f'<div style="white-space:pre-wrap;{look}">{escape(text) or " "}</div>')
+        grey = label and f'<span style="color:#59636e">{label}</span>'
+        lines.append(f'<div style="white-space:pre-wrap;{look}">{grey}{escape(text) or " "}</div>')
     style = f"font-family:monospace;font-size:{size}px;line-height:1.45;padding:5px 2px;color:{INK}"
     frame = f"background-color:{PAPER};border:1px solid {GRID}"
     return f'<div class="ttt-code" style="{style};{frame}">{"".join(lines)}</div>'
@@ -63,7 +69,10 @@ def excerpt(texts: Mapping[int, str], current: Container[int], most: int = 18) -
         return paragraph("The source of this function is not available.")
     marked = [n for n, number in enumerate(texts) if number in current]
     top = max(0, min(min(marked, default=len(texts)) - most // 2, len(texts) - most))
-    return listing(list(texts.values())[top : top + most], [n - top for n in marked])
+    shown = list(texts.items())[top : top + most]
+    return listing(
+        [text for _, text in shown], [n - top for n in marked], numbers=[n for n, _ in shown]
+    )
 
 
 def call_stack(texts: Sequence[str], most: int = 10) -> str:

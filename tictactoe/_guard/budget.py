@@ -10,8 +10,8 @@ from time import monotonic
 from types import FrameType
 from typing import Any, NoReturn
 
-from .hush import Printout
-from .owners import is_learners
+from .._functions.origins import is_learners
+from .capture import Printout
 from .problems import Kind, Place, Problem, problem_at
 
 # Enough to fill a 19×19 board, and well short of Python's own limit. In a browser there is less
@@ -74,6 +74,10 @@ class Budget:
             self.stop(frame, "time")
         if self.steps > self.limit and (not self.loop or (depth, frame.f_lineno) < self.loop[0]):
             self.loop = (depth, frame.f_lineno), (frame, frame.f_lineno)
+
+    def charge(self, steps: int, frame: FrameType) -> None:
+        self.steps += steps
+        self.look(frame, 0)
 
     def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
         if self.problem is None:

@@ -8,7 +8,7 @@ outside a guard is neither charged nor stopped.
 import ast
 import linecache
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import partial
 from itertools import repeat
@@ -16,13 +16,16 @@ from operator import length_hint, mul, sub
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NoReturn
 
+from .._functions.origins import is_learners
+from .._functions.sources import compile_quietly, recompiled, with_objects
 from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
-from .owners import is_learners
 from .problems import Kind
-from .sources import compile_quietly, recompiled, with_objects
 
 _PRICES = range(7)  # of a ticket, in steps; there is a roll for each
 _LONGEST_ROLL = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
+_CONSUMERS = {"sum", "list", "tuple", "set", "sorted", "max", "min"}
+_SIZED = {list, tuple, set, dict, range, type({}.values()), type({}.keys()), type({}.items())}
+_FREE_ITEMS, _ITEMS_A_STEP = 100, 4
 ENDLESS_ROLLS = (repeat(True),) * len(_PRICES)
 
 rolls: ContextVar[Sequence[Any]] = ContextVar("rolls", default=ENDLESS_ROLLS)
@@ -34,7 +37,28 @@ def _new_roll(price: int) -> bool:
     return True
 
 
-_CONSTANTS = {"\0next": next, "\0rolls": rolls.get, "\0new roll": _new_roll}
+def _metered(items: Any) -> Any:
+    """Charge for the work that `sum`, `list` and their like are about to do inside one call."""
+    budget, kind = running.get(), type(items)
+    if budget is None:
+        return items
+    if kind in _SIZED:
+        count = (items.stop - items.start) // items.step if kind is range else len(items)
+        if count > _FREE_ITEMS:
+            budget.charge(count // _ITEMS_A_STEP, sys._getframe(1))
+    elif kind.__module__ == "itertools" or kind in (map, filter, zip):
+        return _charged_one_by_one(items, budget, sys._getframe(1))
+    return items
+
+
+def _charged_one_by_one(items: Iterator[Any], budget: Budget, frame: FrameType) -> Iterator[Any]:
+    for count, item in enumerate(items, start=1):
+        if count % _FREE_ITEMS == 0:
+            budget.charge(_FREE_ITEMS, frame)
+        yield item
+
+
+_CONSTANTS = {"\0next": next, "\0rolls": rolls.get, "\0new roll": _new_roll, "\0metered": _metered}
 
 
 class Counter(Budget):
@@ -124,7 +148,16 @@ def _counted(old: Any, is_ours: bool) -> Any:
         node.body.insert(0, _statement(_counter(price, node)))
     elif isinstance(node, ast.comprehension) and not is_ours:
         node.ifs.insert(0, _counter(1, node.target))
+    elif isinstance(node, ast.Call) and _consumes_its_argument(node) and not is_ours:
+        node.args = [ast.Call(ast.Constant("\0metered"), node.args, [])]
     return node
+
+
+def _consumes_its_argument(call: ast.Call) -> bool:
+    match call:
+        case ast.Call(ast.Name(name), [argument]) if name in _CONSUMERS:
+            return not isinstance(argument, ast.Starred | ast.GeneratorExp | ast.ListComp)
+    return False
 
 
 def _sure_lines(block: list[ast.stmt]) -> set[int]:

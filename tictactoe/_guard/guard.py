@@ -13,14 +13,15 @@ from functools import wraps
 from types import CodeType, FunctionType, GeneratorType
 from typing import Any
 
+from .._functions.bytecode import taking_turns
+from .._functions.origins import is_counted, is_watcher
+from .._functions.reach import PLAIN, reachable
+from .._progress import Sentence
 from ..players import name_of
 from . import counters
 from .budget import PATIENCE, Budget, Patience
-from .functions import taking_turns
-from .hush import Printout, hushed
-from .owners import is_counted, is_watcher
-from .problems import Outcome, Sentence, problem_from
-from .reach import PLAIN, reachable
+from .capture import Printout, hushed
+from .problems import Outcome, problem_from
 from .tracer import Observer, Tracer
 
 Twins = dict[FunctionType, CodeType]  # each function's code with counters in it

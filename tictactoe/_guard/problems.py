@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Literal
 
-from .hush import AskedForInput
-from .owners import is_learners
+from .._functions.origins import is_learners
+from .capture import AskedForInput
 
 Kind = Literal["error", "steps", "time", "depth", "exit", "input"]
 Place = tuple[FrameType, int]  # and a line number in it
@@ -23,13 +23,6 @@ _MESSAGES = {
     "input": "It waited for typing. It has to work from its arguments alone.",
 }
 _KINDS: dict[type, Kind] = {SystemExit: "exit", AskedForInput: "input", RecursionError: "depth"}
-
-
-class Sentence(BaseException):
-    """An error that a notebook shows as its message alone, since our code is not to blame."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]
 
 
 @dataclass(frozen=True)

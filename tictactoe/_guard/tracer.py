@@ -9,9 +9,9 @@ from time import monotonic
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
+from .._functions.bytecode import codes_in
+from .._functions.origins import FREE_FILES, owner_of
 from .budget import LAST_LAP, LOOK_EVERY, MAX_DEPTH, Budget
-from .functions import codes_in
-from .owners import FREE_FILES, owner_of
 from .problems import Kind
 
 # Called as observe(frame, event, argument). The events are "call", "line" and "return" in the

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from .._classroom.reading import Unreadable, read_cells
-from .._lesson_files.notebooks import find_lessons
+from .._hand_ins.reading import Unreadable, read_cells
+from .._lesson_files.course import find_lessons
 
 VERSIONS = Path(".course", "versions")  # in a copy: which version each lesson started from
 GIVEN = Path(".course", "given")  # which lessons it has held, so that a removed one stays out

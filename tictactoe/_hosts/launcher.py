@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from .._lesson_files.notebooks import find_lessons
+from .._lesson_files.course import find_lessons
 from . import copies
 from .server import serve
 

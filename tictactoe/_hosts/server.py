@@ -13,7 +13,8 @@ from typing import Any
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from traitlets.config import Config
 
-from .._lesson_files.notebooks import FIRST_LESSON, drop_widget_views
+from .._lesson_files.course import FIRST_LESSON
+from .._lesson_files.notebooks import drop_widget_views
 from .kernel import startup_code
 
 PAGE = Path(__file__).with_name("page")

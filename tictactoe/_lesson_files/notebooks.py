@@ -1,6 +1,5 @@
 """Find the course's notebooks, and read a notebook and its cells."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,26 +7,15 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from .._classroom.reading import read_text
+from .course import find_lessons
+from .text import read_text
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the lessons inside the package. In a checkout they are beside it.
-LESSON_FOLDERS = (PACKAGE / "notebooks", PACKAGE.parent / "notebooks")
-FIRST_LESSON = "00-play.ipynb"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*["'](\w+)""", re.MULTILINE)
 
 
 class DamagedNotebook(ValueError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is damaged, or is not a Jupyter notebook. Mend it, or move it.")
-
-
-def find_lessons() -> list[Path]:
-    for folder in LESSON_FOLDERS:
-        if (folder / FIRST_LESSON).is_file():
-            return sorted(folder.glob("[0-9][0-9]*-*.ipynb"))
-    sys.exit("This installation has no lessons in it. Install the course again.")
 
 
 def notebooks_in(folder: Path | None) -> list[Path]:
@@ -50,12 +38,6 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
-
-
-def exercise_in(cell: NotebookNode) -> str | None:
-    """Name the exercise that a cell checks, if it checks one."""
-    found = CHECK.search(cell.source) if cell.cell_type == "code" else None
-    return found[1] if found else None
 
 
 def drop_widget_views(notebook: dict[str, Any]) -> None:

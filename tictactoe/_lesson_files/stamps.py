@@ -4,26 +4,33 @@ It is a stored format: docs/maintaining.md describes it, and the page reads it t
 """
 
 import json
+import re
 import zlib
 from pathlib import Path
+from typing import Any
 
-from nbformat import NotebookNode
-
-from .notebooks import exercise_in
+Notebook = dict[str, Any]
 
 KEY = "tictactoe"
+CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*["'](\w+)""", re.MULTILINE)
 
 
 def checksum(source: str) -> str:
     return f"{zlib.crc32(source.encode(errors='replace')):08x}"
 
 
-def stamp_of(notebook: NotebookNode) -> dict[str, object]:
-    found = notebook.metadata.get(KEY)
+def exercise_in(cell: dict[str, Any]) -> str | None:
+    """Name the exercise that a cell checks, if it checks one."""
+    found = CHECK.search(cell["source"]) if cell["cell_type"] == "code" else None
+    return found[1] if found else None
+
+
+def stamp_of(notebook: Notebook) -> dict[str, object]:
+    found = notebook["metadata"].get(KEY)
     return found if isinstance(found, dict) else {}
 
 
-def issued_checksums(notebook: NotebookNode) -> list[str]:
+def issued_checksums(notebook: Notebook) -> list[str]:
     """List the checksums of the cells that this file had when it was handed out."""
     return str(stamp_of(notebook).get("cells", "")).split()
 
@@ -34,13 +41,13 @@ def unstamped_checksums(lesson: str) -> str:
     return str(table.get(lesson, ""))
 
 
-def stamp(notebook: NotebookNode, lesson: str, *, counts_as_newer: bool) -> None:
+def stamp(notebook: Notebook, lesson: str, *, counts_as_newer: bool) -> None:
     """Stamp a notebook as it stands, and lock its exercises against deletion."""
-    cells = [checksum(cell.source) for cell in notebook.cells]
+    cells = [checksum(cell["source"]) for cell in notebook["cells"]]
     version = stamp_of(notebook).get("version")
     version = version if isinstance(version, int) else 0
     if counts_as_newer and cells != issued_checksums(notebook):
         version += 1
-    notebook.metadata[KEY] = {"lesson": lesson, "version": version, "cells": " ".join(cells)}
-    for cell in filter(exercise_in, notebook.cells):
-        cell.metadata["deletable"] = False
+    notebook["metadata"][KEY] = {"lesson": lesson, "version": version, "cells": " ".join(cells)}
+    for cell in filter(exercise_in, notebook["cells"]):
+        cell["metadata"]["deletable"] = False

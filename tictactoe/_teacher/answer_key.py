@@ -17,8 +17,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 from .._drawing.markup import note, paragraph
 from .._drawing.palette import GREEN
 from ..exercises.catalogue import exercises, questions
-from ..exercises.help import source_of
-from ..exercises.report import saved_verdict
+from ..exercises.reports.report import saved_verdict
 
 SECONDS_PER_CELL = 600
 CHECK = re.compile(r"""^check\(\s*["'](\w+)""", re.MULTILINE)
@@ -28,7 +27,7 @@ _QUESTION = re.compile(r"""^question\(\s*["'](\w+)""", re.MULTILINE)
 def with_model_answers(source: str) -> str:
     """Put each model answer above its `check`, in place of what defined the same names."""
     for name in filter(exercises().__contains__, CHECK.findall(source)):
-        answer, lines = source_of(exercises()[name]), source.splitlines()
+        answer, lines = exercises()[name].solution, source.splitlines()
         wanted = _names_set_by(ast.parse(answer))
         for statement in reversed(ast.parse(source).body):
             above = getattr(statement, "decorator_list", None) or [statement]

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import mistune
 
-from .._classroom.hand_ins import HandIn
-from .._classroom.marks import Marks, Verdict
-from .._classroom.reading import read_cells
 from .._drawing.markup import escape, listing, paragraph, table, warning
+from .._hand_ins.collecting import HandIn
+from .._hand_ins.reading import read_cells
 from .._lesson_files.notebooks import notebooks_in, read_notebook
+from .marks import Marks, Verdict
 
 _BORROWED = "borrowed, so it does not count"
 # The policy lets nothing that a student wrote run, or call on the network.

@@ -10,9 +10,9 @@ from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
 from .._lesson_files.notebooks import code_cells, drop_widget_views, notebooks_in
-from .._lesson_files.publishing import lessons_to_publish
-from ..exercises.report import saved_verdict
+from ..exercises.reports.report import saved_verdict
 from .answer_key import fill_in
+from .publishing import lessons_to_publish
 
 # Every handout has had this line, so it tells our pages from a teacher's own.
 OUR_MARK = ".jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser, .anchor-link { display: none"

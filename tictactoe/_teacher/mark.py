@@ -16,16 +16,16 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 
-from .._classroom.gradebook import Gradebook
-from .._classroom.hand_ins import HandIn, collect, copy_into, rivals_apart
-from .._classroom.marks import CLIMB_COLUMNS, FIXED_COLUMNS, Marks, exercises_in, summary, write_csv
-from .._classroom.reading import Unreadable, defines, read_cells, read_text
 from .._guard.problems import describe_error
+from .._hand_ins.collecting import HandIn, collect, copy_into, rivals_apart
+from .._hand_ins.reading import Unreadable, defines, read_cells, read_text
 from .._words import plural
 from ..exercises import check
 from ..exercises.catalogue import added, exercises, look_up
-from ..exercises.recording import load_exercises
 from . import feedback
+from .grading_sheets import Gradebook
+from .marks import CLIMB_COLUMNS, FIXED_COLUMNS, Marks, exercises_in, summary, write_csv
+from .recording import load_exercises
 from .rerun import Rerun, Settings
 
 FILES_A_JOB = 40  # open at once, with room to spare

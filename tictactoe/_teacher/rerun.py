@@ -19,12 +19,12 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
-from .._classroom.marks import CHECKER_FAILED, Climb, Verdict
-from .._classroom.reading import SHORTAGES, defines
 from .._drawing.markup import warning
-from ..analysis.records import Status, unwatched
+from .._hand_ins.reading import SHORTAGES, defines
+from .._progress import Status, unwatched
 from ..exercises.catalogue import added, exercises
-from ..exercises.recording import CLIMB
+from .marks import CHECKER_FAILED, Climb, Verdict
+from .recording import CLIMB
 
 # A cell's seconds are the processor's, so a busy computer changes no verdict.
 CHECK_SECONDS = 300  # for a check or one game of a climb, which have their own budgets of steps
@@ -36,7 +36,7 @@ TICK = 0.25  # seconds
 _CHECK = re.compile(
     r"""^[^#\n]*\bcheck(?:_by_name)?\(\s*["'](\w+)["'](?:, *(\w+))?""", re.MULTILINE
 )
-_RECORDING = "__import__('importlib').import_module('tictactoe.exercises.recording')"
+_RECORDING = "__import__('importlib').import_module('tictactoe._teacher.recording')"
 _PLAIN_WORDS = {
     "_IncompleteInputError": "raised SyntaxError",  # as Python 3.13 calls an open bracket
     "StdinNotImplementedError": "waited for typing",

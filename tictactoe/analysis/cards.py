@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from .._drawing.markup import paragraph
+from .._progress import Status
 from ..board import Board
 from ..players import Game
 from .contestant import SMALL_GAME, Entrant, NoMove
 from .games import against_chance
-from .records import Record, Status, best_record, record_table, sampled_record
+from .records import Record, best_record, record_table, sampled_record
 
 MEMORY_SAMPLES, LARGE_SAMPLES = 100, 10  # games on each side; no answer can be reused in these
 

@@ -8,11 +8,12 @@ from math import factorial, inf
 from typing import Any, NoReturn
 
 from .._arguments import as_player
-from .._guard.chance import course_dice, following, own_dice, state_of, watch_shared_dice
+from .._functions.dice import course_dice, following, own_dice, state_of, watch_shared_dice
+from .._functions.memory import Memory
+from .._functions.origins import is_learners, is_our_function, is_our_player
 from .._guard.guard import Guard
-from .._guard.memory import Memory
-from .._guard.owners import is_learners, is_our_function, is_our_player
-from .._guard.problems import Outcome, Sentence, problem_from
+from .._guard.problems import Outcome, problem_from
+from .._progress import Sentence
 from ..board import Board, IllegalMoveError
 from ..players import Decision, Explainer, Player, legal_move, name_of, random_move
 from ..rules import RulePlayer

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from .._arguments import check_count
+from .._progress import Status
 from .._words import plural
 from ..board import Board
 from ..connect_four import ConnectFour
@@ -15,7 +16,7 @@ from ..priorities import next_move
 from ..tokens import ONE, TWO, Square
 from ..trees import Route, board_at
 from .contestant import Entrant
-from .records import Results, Status, tally
+from .records import Results, tally
 
 OPENINGS = 3  # in a match; each is played twice, so that both players have its better side
 OPENING_MOVES = 2

@@ -10,6 +10,7 @@ from typing import Literal
 
 from .._arguments import check_board
 from .._drawing.markup import paragraph, table
+from .._progress import Status, unwatched
 from ..board import Board
 from ..players import Game, Player
 from ..rules import Rule, RulePlayer
@@ -22,13 +23,6 @@ MAX_GAMES = 100_000  # 3×3 needs at most 945; 4×4 needs millions
 SAMPLES = 500  # games on each side
 _Z = 1.96  # standard deviations, for 95%
 _LONG_GAME = ((1, 1), (0, 0), (0, 1), (2, 1), (1, 0), (1, 2), (0, 2), (2, 0))
-
-
-Status = Callable[[str], object]  # is told in a line how far the work has got
-
-
-def unwatched(status: str) -> None:
-    """The Status of work that nobody watches."""
 
 
 @dataclass(frozen=True)

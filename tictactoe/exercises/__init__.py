@@ -1,17 +1,16 @@
 """Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
 
-from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
-from ..analysis.records import Status, unwatched
+from ..widgets.progress import progress_line
 from .catalogue import exercises, look_up, questions
 from .checker import run_check
-from .help import Help, checklist, model_answer, next_hint, waiting_for
 from .own import exercise
-from .report import Report
+from .reports.hints import Help, checklist, model_answer, next_hint, waiting_for
+from .reports.report import Report
 
 if TYPE_CHECKING:
-    from .quiz import QuestionPanel
+    from .reports.quiz import QuestionPanel
 
 __all__ = ["check", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
 
@@ -19,7 +18,7 @@ _latest: dict[str, Report] = {}
 _finds_lines = True  # marking has no use for them, unless it writes feedback
 
 
-def check(name: str, function: Any) -> Report:
+def check(name: str, answer: Any) -> Report:
     """Try an answer: a function or, for some exercises, a value. End a cell with it to see it.
 
     >>> from tictactoe import is_win
@@ -27,23 +26,15 @@ def check(name: str, function: Any) -> Report:
     True
     """
     asked = look_up(name, exercises())
-    with _progress_line() as status:
-        _latest[name] = run_check(asked, function, status, _finds_lines)
+    with progress_line(after=1.5) as status:
+        _latest[name] = run_check(asked, answer, status, _finds_lines)
     return _latest[name]
-
-
-def _progress_line() -> AbstractContextManager[Status]:
-    try:
-        from ..widgets.progress import progress_line
-    except ModuleNotFoundError:  # checking needs only the standard library
-        return nullcontext(unwatched)
-    return progress_line(after=1.5)
 
 
 def hint(name: str) -> Help:
     """A hint. Each call adds the next one, from a nudge to nearly the answer."""
     asked = look_up(name, exercises())
-    return next_hint(asked, _latest[name].slip if name in _latest else None)
+    return next_hint(asked, _latest[name].fault if name in _latest else None)
 
 
 def solution(name: str) -> Help:
@@ -72,6 +63,6 @@ def _has_passed(name: str) -> bool:
 
 def question(name: str) -> "QuestionPanel":
     """A multiple-choice question."""
-    from .quiz import QuestionPanel
+    from .reports.quiz import QuestionPanel
 
     return QuestionPanel(look_up(name, questions()))

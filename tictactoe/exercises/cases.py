@@ -97,13 +97,11 @@ def unless_in_play(board: Board) -> Complaint | None:
     return Complaint("That game is over, so nobody is to move.", board) if board.is_over else None
 
 
-def unless_count(answer: object, right: int, too_few: str, too_many: str) -> Complaint | None:
-    """Why a learner's count is not the right one."""
+def unless_count(answer: object, right: int, advice: str) -> Complaint | None:
+    """Say why a count is wrong, in the same words whether it is too high or too low."""
     if not isinstance(answer, Real) or answer % 1:
         return Complaint("Give a whole number.")
-    if answer < right:
-        return Complaint(f"More than that. {too_few}")
-    return None if answer == right else Complaint(f"Fewer than that. {too_many}")
+    return None if answer == right else Complaint(f"It is not {int(float(answer))}. {advice}")
 
 
 def _with_tokens(boards: Iterable[Board]) -> list[Case]:

@@ -6,9 +6,10 @@ import pkgutil
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import takewhile
-from types import ModuleType
 from typing import TypeVar
 
+from .._lesson_files.course import issued_cells
+from .._lesson_files.stamps import CHECK
 from . import lessons
 from .definitions import Exercise, Question
 
@@ -20,8 +21,7 @@ _added: dict[str, tuple[Exercise, str]] = {}  # each with the place that defines
 @cache
 def _definitions() -> list[object]:
     names = [f"{lessons.__name__}.{found.name}" for found in pkgutil.iter_modules(lessons.__path__)]
-    modules = map(importlib.import_module, names)
-    return [value for module in modules for value in (module, *vars(module).values())]
+    return [value for name in names for value in vars(importlib.import_module(name)).values()]
 
 
 def exercises() -> dict[str, Exercise]:
@@ -33,15 +33,19 @@ def questions() -> dict[str, Question]:
     return _by_name(each for each in _definitions() if isinstance(each, Question))
 
 
-def before(exercise: Exercise) -> list[object]:
-    """What its lesson defines before it or, for a teacher's exercise, what the teacher did."""
-    everything = [*_definitions(), lessons, *(each for each, _ in _added.values())]
-    earlier = list(takewhile(lambda each: each is not exercise, everything))
-    return list(takewhile(lambda each: not _starts_a_lesson(each), reversed(earlier)))[::-1]
+def of_lesson(number: str) -> list[Exercise]:
+    """List a lesson's exercises, in the order of its notebook. A teacher's own have no number."""
+    order = [name for cell in issued_cells(number) for name in CHECK.findall(cell)]
+    found = [each for each in exercises().values() if each.lesson == number]
+    return (
+        sorted(found, key=lambda each: order.index(each.name))
+        if len(order) == len(found)
+        else found
+    )
 
 
-def _starts_a_lesson(thing: object) -> bool:
-    return isinstance(thing, ModuleType) and thing.__name__.startswith(lessons.__name__)
+def before(exercise: Exercise) -> list[Exercise]:
+    return list(takewhile(lambda each: each.name != exercise.name, of_lesson(exercise.lesson)))
 
 
 def add(exercise: Exercise, place: str) -> None:

@@ -1,157 +1,137 @@
-"""Try an answer, and find the simplest case on which it fails."""
+"""Check an answer: copy it, judge the copy, and explain what was found."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
 from random import Random
-from types import FunctionType
 from typing import Any
 
 from .._arguments import accepts, further_parameters, with_window
-from .._guard.chance import borrowing_chance, course_dice, following, own_dice, reseed
+from .._functions.dice import borrowing_chance, course_dice, following, own_dice, reseed
+from .._functions.snapshots import Snapshot
+from .._guard.capture import hushed
 from .._guard.guard import waiting_once
-from .._guard.hush import hushed
 from .._guard.problems import describe_error
+from .._progress import Status, unwatched
 from .._words import plural
-from ..analysis.records import Status, unwatched
-from . import shapes
-from .attempts import is_untouched, takes_a_window, why_not_callable
-from .borrowing import find_loan
-from .definitions import (
-    Behaviour,
-    Exercise,
-    FunctionExercise,
-    Mistake,
-    SearchExercise,
-    Trial,
-    ValueExercise,
-)
-from .earlier import note_answer, unfinished_helper
-from .failures import failure_report
-from .mistakes.general import GENERAL
-from .report import Report
-from .snapshots import Snapshot
-from .trials import Bench, Trials, some_of
-from .values import check_value
+from .definitions import Exercise, FunctionExercise, Mistake, SearchExercise, Trial, ValueExercise
+from .explaining.causes import likely_cause, run_on
+from .explaining.deadline import Deadline
+from .explaining.earlier import note_answer, unfinished_helper
+from .explaining.failures import describe_failure, outline_of
+from .explaining.mistakes.other_shapes import OTHER_ARGUMENTS
+from .judging.attempts import is_blank, is_starter, starter_of, takes_a_window, why_not_callable
+from .judging.borrowing import find_loan
+from .judging.functions import Finding, judge, probe
+from .judging.leftovers import Cleaned, without_leftovers
+from .judging.methods import NO_RECURSION, remark_on_pruning
+from .judging.single_answers import judge_single_answer, probe_player
+from .judging.trials import Bench, some_of
+from .reports.report import Report
 
-ENOUGH_EVIDENCE = 2_000  # cases, for naming a mistake in a function that was not tried on all
 _EARLIER = Mistake("an earlier exercise", "", None)
+_REMEMBERS = Mistake("remembers earlier calls", "", None)
 
 
 def run_check(
     exercise: Exercise, answer: Any, status: Status = unwatched, finds_line: bool = True
 ) -> Report:
     note_answer(exercise, answer)
-    if is_untouched(exercise, answer):
-        if isinstance(exercise, FunctionExercise) and exercise.starter:
-            expose = partial(_judge, exercise, answer, unwatched, finds_line=False)
-            return Report(exercise, "not attempted", expose=expose)
+    if is_blank(answer):
         return Report(exercise, "not attempted")
-    return _judge(exercise, answer, status, finds_line)
+    if is_starter(exercise, answer):
+        has_gaps = re.search(r"\.\.\.|NotImplemented", starter_of(exercise))
+        expose = (
+            None if has_gaps else partial(_check, exercise, answer, unwatched, finds_line=False)
+        )
+        return Report(exercise, "not attempted", expose=expose)
+    return _check(exercise, answer, status, finds_line)
 
 
-def _judge(exercise: Exercise, answer: Any, status: Status, finds_line: bool) -> Report:
+def _check(exercise: Exercise, answer: Any, status: Status, finds_line: bool) -> Report:
     with borrowing_chance(), hushed(None), waiting_once():
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
-            if isinstance(exercise, ValueExercise):
-                return _after_helpers(check_value(exercise, answer, status), answer)[0]
-            assert isinstance(exercise, FunctionExercise)
+            # The learner's own dice are handed back, and each copy gets them seeded.
             dice = [each for each in own_dice(answer) if isinstance(each, Random)]
             with following(exercise.name, dice + course_dice(answer)):
-                return _check_function(exercise, answer, status, finds_line)
+                if isinstance(exercise, FunctionExercise):
+                    return _check_function(exercise, answer, status, finds_line)
+                assert isinstance(exercise, ValueExercise)
+                return _check_single_answer(exercise, answer, status)
         except Exception as error:  # the learner's own errors stop at the guard
             text = "The checker failed, which says nothing about whether your answer is right."
             return Report(exercise, "error", (text, f"For the teacher: {describe_error(error)}"))
 
 
+def _check_single_answer(exercise: ValueExercise, answer: Any, status: Status) -> Report:
+    cleaned = None
+    if callable(answer):
+        cleaned = without_leftovers(Snapshot(answer), partial(probe_player, exercise), [])
+    copy = cleaned.snapshot.copy().thing if cleaned else answer
+    complaint, loan = judge_single_answer(exercise, copy, status)
+    report = (
+        Report.of(exercise, complaint)
+        if complaint
+        else Report(exercise, "passed", (exercise.praise,))
+    )
+    if report.status == "failed" and (helper := unfinished_helper(exercise, answer)):
+        report = replace(report, lines=(helper.advice, *report.lines), mistake=_EARLIER)
+    return report.noting(loan).adding(*_provisos(cleaned) if cleaned else ())
+
+
 def _check_function(
-    exercise: FunctionExercise, function: Any, status: Status, finds_line: bool
+    exercise: FunctionExercise, answer: Any, status: Status, finds_line: bool
 ) -> Report:
-    bench, before = Bench(exercise), None
-    if complaint := why_not_callable(exercise, function):
-        needs_more = callable(function) and not accepts(function, 1)
-        if not (bench.must_prune and needs_more and takes_a_window(function)):
-            is_search = needs_more and isinstance(exercise, SearchExercise)
-            shape = shapes.OTHER_ARGUMENTS if is_search else None
-            return Report(exercise, "failed", (complaint,), mistake=shape)
-        first, *others = further_parameters(function)
-        function = with_window(function) if others else partial(function, **{first: -inf})
-    with suppress(Exception):  # it may use something that cannot be copied, such as an open file
-        names = [getattr(function, "__name__", ""), *re.findall(r"\w+", exercise.answer)]
-        before = Snapshot(function, names) if finds_line else None
-    trials = Trials(bench, function, status)
-    report, suspect = _after_helpers(_try(trials), function)
-    if before and report.status == "failed" and report.board:
-        from .slips import find_slip  # late, as most checks do without it
+    function = answer
+    if complaint := why_not_callable(exercise, answer):
+        is_search = isinstance(exercise, SearchExercise)
+        needs_more = is_search and callable(answer) and not accepts(answer, 1)
+        prunes = isinstance(exercise, SearchExercise) and exercise.model_visits > 0
+        if not (needs_more and prunes and takes_a_window(answer)):
+            mistake = OTHER_ARGUMENTS if needs_more else None
+            return Report(exercise, "failed", (complaint,), mistake=mistake)
+        first, *others = further_parameters(answer)
+        function = with_window(answer) if others else partial(answer, **{first: -inf})
+    bench = Bench(exercise)
+    names = [getattr(answer, "__name__", ""), *re.findall(r"\w+", exercise.solution)]
+    as_it_is = Snapshot(function, names)
+    cleaned = without_leftovers(as_it_is, probe(bench), names)
+    snapshot, finding = cleaned.snapshot, judge(bench, cleaned.snapshot, status)
+    if (
+        finding.failure
+        and all(map(_is_placeholder, finding.trials.done))
+        and _is_all_gaps(bench, snapshot)
+    ):
+        return Report(exercise, "not attempted")
+
+    deadline = Deadline()
+    report = (
+        _report_of_failure(finding, snapshot, deadline)
+        if finding.failure
+        else _report_of_cases(finding, snapshot)
+    )
+    report = report.adding(*_provisos(cleaned))
+    if report.passed and cleaned.reset and judge(bench, as_it_is).failure:
+        report = report.adding(
+            f"As it is now, {_listed(cleaned.reset)} holds answers from an earlier version, which "
+            "make "
+            "your own calls go wrong. Run the cell that sets it up again."
+        )
+    if report.status != "failed":
+        return report
+    if helper := unfinished_helper(exercise, answer):
+        report = replace(report, lines=(helper.advice, *report.lines), mistake=_EARLIER)
+    if finds_line and report.board and not (finding.remembers or snapshot.uncopied):
+        from .explaining.faulty_line import find_faulty_line  # late, as most checks do without it
 
         status("Looking for the line that is at fault…")
-        wrong = [trial for trial in trials.done if not trial.passed]
         with suppress(Exception):  # the report is true without a line
-            if (wrong or bench.must_prune) and (slip := find_slip(bench, before, wrong, suspect)):
-                return replace(report, slip=slip, mistake=slip.mistake or report.mistake)
+            if fault := find_faulty_line(finding, snapshot, helper and helper.code, deadline):
+                return replace(report, fault=fault, mistake=fault.mistake or report.mistake)
     return report
-
-
-def _try(trials: Trials) -> Report:
-    bench, function, exercise = trials.bench, trials.function, trials.bench.exercise
-    # First, while its cache is cold.
-    prunes = shapes.prunes(function, bench.prunes_for_both) if bench.must_prune else True
-    if prunes is False:
-        trials.try_each(bench.small)
-    else:
-        trials.try_all()
-    done = trials.done
-    if trials.wrong:
-        if all(map(_is_placeholder, done)):
-            return Report(exercise, "not attempted")
-        behaviour = Behaviour(function, done, [t for t in done if not t.passed], exercise.tidy)
-        mistake = _diagnose(
-            exercise, behaviour, len(done) >= min(len(bench.cases), ENOUGH_EVIDENCE)
-        )
-        return failure_report(exercise, function, behaviour.wrong[0], mistake)
-    if prunes is False:
-        text, probe = f"It is right on the {len(done):,} positions tried.", shapes.PROBE
-        is_half_done = bench.prunes_for_both and shapes.prunes(function)
-        lack = shapes.ONE_SIDED if is_half_done else shapes.NEVER_PRUNES
-        return Report(exercise, "failed", (text,), probe, lack, function, (probe,))
-    if exercise.overall and (complaint := exercise.overall(done)):
-        return Report.of(exercise, complaint)
-    remarks = []
-    if isinstance(exercise, SearchExercise) and exercise.must_prune:
-        unseen = "It was not seen to call itself on later boards, so its pruning was not seen."
-        remarks.append(
-            shapes.remark_on_pruning(function, exercise.model_visits) if prunes else unseen
-        )
-    return _pass(bench, function, done, remarks)
-
-
-def _after_helpers(report: Report, answer: Any) -> tuple[Report, FunctionType | None]:
-    """Until its helpers are right, an answer's behaviour says nothing about its own code."""
-    if report.status == "failed" and (found := unfinished_helper(report.exercise, answer)):
-        text, helper = found
-        return replace(report, lines=(text, *report.lines), mistake=_EARLIER), helper
-    return report, None
-
-
-def _diagnose(
-    exercise: FunctionExercise, behaviour: Behaviour, has_evidence: bool
-) -> Mistake | None:
-    if (
-        has_evidence
-        and exercise.asks_for_values
-        and (shape := shapes.other_shape(behaviour.trials))
-    ):
-        return shape
-    for mistake in (*GENERAL, *exercise.mistakes):
-        with suppress(Exception):  # an answer too odd for this test has some other cause
-            can_tell = has_evidence or not mistake.needs_every_case
-            if can_tell and mistake.matches and (found := mistake.matches(behaviour)):
-                return replace(mistake, advice=mistake.advice.replace("{}", str(found)))
-    return None
 
 
 def _is_placeholder(trial: Trial) -> bool:
@@ -159,25 +139,90 @@ def _is_placeholder(trial: Trial) -> bool:
     return isinstance(problem.error, NotImplementedError) if problem else trial.got is ...
 
 
-def _pass(
-    bench: Bench, function: Callable[..., Any], trials: list[Trial], remarks: list[str]
-) -> Report:
-    exercise, cases = bench.exercise, len(bench.cases)
-    positions = len({trial.board for trial in trials})
-    extent = f"Right on all {plural(positions, 'position')} tried."
-    if len(trials) > positions:
-        extent = f"Right in all {cases:,} cases tried, on {plural(positions, 'position')}."
-    if len(trials) < cases:
-        noun = "case" if len(trials) > positions else "position"
-        extent = (
-            f"Right on {len(trials):,} of the {plural(cases, noun)}. "
-            "It takes too many steps to be tried on the rest."
+def _is_all_gaps(bench: Bench, snapshot: Snapshot) -> bool:
+    function = snapshot.copy().thing
+    return all(
+        _is_placeholder(bench.trial(function, case, 10_000)) for case in some_of(bench.small, 50)
+    )
+
+
+def _report_of_failure(finding: Finding, snapshot: Snapshot, deadline: Deadline) -> Report:
+    exercise, trial = finding.trials.bench.exercise, finding.failure
+    assert trial
+    if not finding.remembers or exercise.mistakes:
+        run_on(finding, deadline)
+    mistake = likely_cause(finding, snapshot)
+    lines = describe_failure(exercise, trial, explains=not finding.remembers)
+    if finding.remembers:
+        lines.append(
+            f"A first call on this board is right. But your function remembers earlier calls, in "
+            f"{_listed(finding.remembers)}, and that spoils later ones."
         )
-    if len(trials) < cases / 2:
-        return Report(exercise, "failed", (extent, "That is too few to tell. Can it do less work?"))
-    if printing := sum(trial.outcome.printed_length > 0 for trial in trials):
-        remarks.append(f"It printed something in {plural(printing, 'call')}, which is not shown.")
-    if exercise.remark:
-        remarks.append(exercise.remark(trials))
-    report = Report(exercise, "passed", (extent, *filter(None, remarks)))
-    return report.noting(find_loan(exercise, function, some_of(bench.small, 12)))
+        mistake = mistake if mistake and mistake.is_about_memory else _REMEMBERS
+    if tree := outline_of(trial):  # the stepper only follows a function of a board
+        return Report(exercise, "failed", tuple(lines), trial.board, mistake, tree=tree)
+    return Report(exercise, "failed", tuple(lines), trial.board, mistake, snapshot, trial.case)
+
+
+def _report_of_cases(finding: Finding, snapshot: Snapshot) -> Report:
+    """Report on a function that is right on every case that was tried."""
+    bench, done, complaint = finding.trials.bench, finding.trials.done, finding.complaint
+    exercise, extent = bench.exercise, _extent(bench, done)
+    loan = find_loan(exercise, snapshot.copy().thing, some_of(bench.small, 12))
+    if complaint and not (complaint is NO_RECURSION and loan):
+        report = Report.of(exercise, complaint)
+        if complaint.board or not complaint.is_proved:  # it is about the method
+            case = (complaint.board,)
+            return replace(
+                report,
+                lines=(extent, *report.lines),
+                answer=snapshot if complaint.board else None,
+                case=case,
+            )
+        return report
+    if not finding.trials.is_whole:
+        text = "It takes too many steps to be tried on the rest. Can it do less work?"
+        return Report(exercise, "unproved", (extent, text))
+    remarks = [exercise.remark(done) if exercise.remark else ""]
+    if isinstance(exercise, SearchExercise) and exercise.model_visits:
+        remarks.append(remark_on_pruning(snapshot.copy().thing, exercise.model_visits))
+    if any(trial.outcome.printed_length for trial in done):
+        remarks.append("It printed something, which is not shown.")
+    return Report(exercise, "passed", (extent,)).adding(*remarks).noting(loan)
+
+
+def _extent(bench: Bench, done: list[Trial]) -> str:
+    cases, positions = len(bench.cases), len({trial.board for trial in done})
+    if len(done) < cases:
+        noun = "case" if len(done) > positions else "position"
+        return f"Right on {len(done):,} of the {plural(cases, noun)}, among them the largest."
+    if cases > positions:
+        return f"Right in all {cases:,} cases tried, on {plural(positions, 'position')}."
+    return f"Right on all {plural(positions, 'position')} tried."
+
+
+def _provisos(cleaned: Cleaned) -> list[str]:
+    """Say what was done to the learner's data, and what the check cannot promise."""
+    said = []
+    if cleaned.reset:
+        said.append(
+            f"The check started its own copy of {_listed(cleaned.reset)} afresh, without what "
+            "earlier calls had left there."
+        )
+    if cleaned.seeded:
+        said.append(
+            f"The check took {_listed(cleaned.seeded)} as it is, with whatever an earlier version "
+            "of your "
+            "code left there. To be sure, run the cell that fills it again, and then this one."
+        )
+    if cleaned.snapshot.uncopied:
+        said.append(
+            f"The check could not copy {_listed(cleaned.snapshot.uncopied)}, so it used the real "
+            "one. It may "
+            "have changed that, and a second check may differ."
+        )
+    return said
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(f"`{name}`" for name in dict.fromkeys(names))

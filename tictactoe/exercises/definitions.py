@@ -1,5 +1,8 @@
 """What an exercise is made of. docs/exercises.md shows how to write one."""
 
+import inspect
+import re
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +14,7 @@ from ..analysis import Game
 from ..board import Board
 
 Case = tuple[Any, ...]  # the arguments of one call; the first is a Board, or holds one
+FROM_THE_LESSON: Any = None  # stands for a name that a model answer takes from its notebook
 
 
 def plain(answer: Any, depth: int = 3) -> Any:
@@ -106,6 +110,9 @@ class Mistake:
     matches: Callable[[Behaviour], object] | None  # None if it is found in another way
     needs_every_case: bool = True  # False if the failure that is shown is evidence enough
     lead: str = "Likely cause:"
+    is_about_memory: bool = (
+        False  # whether it can explain a failure that a first call does not have
+    )
 
     @classmethod
     def like(cls, name: str, advice: str, *models: Callable[..., Any]) -> "Mistake":
@@ -121,16 +128,28 @@ class Complaint:
     board: Board | None = None
     game: Game | None = None  # one to replay
     mistake: Mistake | None = None
+    is_proved: bool = True  # if not, the answer may be right
 
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
+    """Its starter is in its lesson's notebook."""
+
     name: str
+    lesson: str  # its number, such as "05b"
     hints: Sequence[str]  # from a nudge to nearly the answer
-    answer: str  # the model answer, as a learner would type it in the lesson
+    answer: Callable[[], None] | None  # never called: its body is the model answer's cell
     reasoning: str
     optional: bool = False
     originals: Sequence[Callable[..., Any]] = ()  # the course's own versions of what is asked for
+
+    @property
+    def solution(self) -> str:
+        """The model answer, as a learner would type it in the lesson."""
+        if self.answer is None:
+            return "# Your teacher has the answer."
+        body = textwrap.dedent(inspect.getsource(self.answer).partition("\n")[2]).strip()
+        return re.sub(r"\n\n(?=\S)", "\n\n\n", body)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,8 +162,6 @@ class FunctionExercise(Exercise):
     why: Callable[..., str]  # for a case, why those are the answers
     tidy: Callable[[Any], Any] = plain
     mistakes: Sequence[Mistake] = ()
-    starter: str = ""  # only if the lesson hands out code to change
-    former_starter: str = ""  # that of a release, which a saved lesson may still hold
     remark: Callable[[list[Trial]], str] | None = None  # something to add to a pass
     asks_for_values: bool = False  # for X, as minimax gives them: +1, 0 or −1
     step_cost: float = 0.5  # more if a step does much work, so that the search for a line ends soon
@@ -152,6 +169,8 @@ class FunctionExercise(Exercise):
     # What is judged in place of the result, from the result and the arguments after and before.
     effect: Callable[[Any, Case, Case], Any] | None = None
     overall: Callable[[list[Trial]], Complaint | None] | None = None  # once each case has passed
+    # For a lesson that is about how the answer is found: it watches a right function at work.
+    method: Callable[[Callable[..., Any]], Complaint | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,9 +178,7 @@ class SearchExercise(FunctionExercise):
     """A search. Its budget grows with the tree."""
 
     parameters: Sequence[str] = ("board",)
-    must_prune: bool = False
-    prunes_for_both: bool = False  # whether pruning on one player's turns alone falls short
-    model_visits: int = 0  # from the empty board; a search that must prune is told if it needs more
+    model_visits: int = 0  # from the empty board, if it prunes; an answer is told if it needs more
     draws_tree: bool = True  # whether a failure offers a picture of the search
 
 
@@ -171,14 +188,12 @@ class ValueExercise(Exercise):
 
     judge: Callable[[Any], Complaint | None]
     praise: str  # shown on a pass
-    sample: Callable[[], list[Case]] = list  # if the thing is a function, calls that show a loan
 
 
 @dataclass(frozen=True, kw_only=True)
 class PlayerExercise(ValueExercise):
     """The learner gives a player. It plays every game, and `judge` is handed its Record."""
 
-    bar: Callable[[Any], Complaint | None] = lambda player: None  # why it may not play at all
     allows_losses: bool = True  # if not, one loss in a sample of games is enough to fail it
 
 

@@ -11,7 +11,7 @@ from ..board import Board
 from ..tokens import ONE, TWO
 from . import catalogue
 from .definitions import About, Case, FunctionExercise, in_any_order, plain
-from .snapshots import copied
+from .judging.arguments import copied
 
 
 def exercise(
@@ -47,7 +47,8 @@ def exercise(
             tidy=tidy,
             changes=parameters,
             hints=[hints] if isinstance(hints, str) else hints or ["Ask your teacher."],
-            answer="# Your teacher has the answer.",
+            lesson="",
+            answer=None,
             reasoning=task,
             originals=[model],
         ),

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Bbox
 
-from .._classroom.standings import Standings
 from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE, TOKEN_COLOURS, VALUE_TINTS
+from .._hand_ins.standings import Standings
 from .._words import plural
 from ..analysis import record
 from ..players import Player

@@ -8,7 +8,7 @@ from types import FrameType
 from .._arguments import check_board
 from .._drawing.palette import FAINT, GREEN_TINT, INK, PAPER, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
-from .._guard.functions import board_argument, code_of
+from .._functions.bytecode import board_argument, code_of
 from .._guard.guard import run_guarded
 from .._words import plural
 from ..analysis import Game, unfinished_positions

@@ -10,9 +10,12 @@ from matplotlib.axes import Axes
 from .._arguments import check_count
 from .._drawing.palette import BLUE, FAINT, GREEN, GRID, INK, MUTED, ORANGE, VALUE_TINTS
 from .._drawing.svg import Overlay, describe, value_overlay
-from .._extras import counted
-from .._training import chance_of_losing, check_rate, count_losses, standard
+from .._progress import counted
+from .._standard_boards import standard
+from .._training_checks import check_rate
 from ..analysis import Game
+from ..analysis.audits import chance_of_losing, count_losses
+from ..analysis.contestant import Contestant
 from ..board import Board
 from ..learning import Matchboxes, SelfTaught, reward
 from ..players import Player
@@ -91,10 +94,11 @@ def training_chart(opponents: Mapping[str, Player], games: int = 1000, seeds: in
         for label in opponents
         for seed in range(seeds)
     ]
+    guarded = {label: Contestant(opponent).move for label, opponent in opponents.items()}
     for played in counted(games + 1, "Round"):
         for label, machine, usual, worst in runs:
             if played:
-                machine.learn(machine.play(opponents[label]))
+                machine.learn(machine.play(guarded[label]))
             if played in stops:
                 usual.append(100 * chance_of_losing(machine.beads))
                 worst.append(100 * chance_of_losing(machine.beads, worst=True))

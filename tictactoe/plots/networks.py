@@ -9,8 +9,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 from .._arguments import check_count
 from .._drawing.palette import PAPER
 from .._drawing.svg import Overlay, value_overlay
-from .._extras import counted
-from .._training import standard
+from .._progress import counted
+from .._standard_boards import standard
 from .._words import signed
 from ..alphazero import AlphaZero, GuidedNode, best_child
 from ..analysis import unfinished_positions

@@ -11,8 +11,8 @@ from copy import deepcopy
 from types import CodeType, FunctionType
 from typing import Any
 
-from .._guard.functions import taking_turns
-from .._guard.sources import compile_quietly, recompiled, with_objects
+from .._functions.bytecode import taking_turns
+from .._functions.sources import compile_quietly, recompiled, with_objects
 
 _RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
 

@@ -10,9 +10,9 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
-from .._guard.functions import arguments_of, board_argument
+from .._functions.bytecode import arguments_of, board_argument
+from .._functions.sources import listing_of
 from .._guard.problems import Outcome, Problem
-from .._guard.sources import listing_of
 from ..board import Board
 from ..trees import Route, legal_moves, value_of
 from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number, sign_for

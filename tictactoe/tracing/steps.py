@@ -10,11 +10,11 @@ from numbers import Integral
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any, Literal
 
-from .._guard.functions import CACHED, board_argument, code_of
+from .._functions.bytecode import CACHED, board_argument, code_of
+from .._functions.origins import is_learners, owner_of
+from .._functions.sources import listing_of
 from .._guard.guard import run_guarded
-from .._guard.owners import is_learners, owner_of
 from .._guard.problems import Outcome, describe_error, short_repr
-from .._guard.sources import listing_of
 from ..board import Board
 from ..players import name_of
 from ..rules import RulePlayer

@@ -12,10 +12,17 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
-from .._guard.functions import CACHED, arguments_of, board_argument, code_of, codes_in, taking_turns
+from .._functions.bytecode import (
+    CACHED,
+    arguments_of,
+    board_argument,
+    code_of,
+    codes_in,
+    taking_turns,
+)
+from .._functions.reach import caches_of, forget, is_followed, reachable
 from .._guard.guard import Guard
 from .._guard.problems import Outcome, Problem, problem_at
-from .._guard.reach import caches_of, forget, is_followed, reachable
 from ..board import Board
 
 MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board

@@ -18,7 +18,7 @@ _HOMES = {
     "replay": "replays",
     "report_card": "contests",
     "search_stepper": "tree_stepper",
-    "show_file": "files",
+    "show_file": "source_viewer",
     "size_explorer": "sizes",
     "stepper": "line_stepper",
     "teach": "matchboxes",

@@ -7,11 +7,11 @@ from typing import Any
 import ipywidgets as w
 
 from .._arguments import check_board
-from .._classroom.entries import gather
-from .._classroom.round_robin import round_robin
-from .._classroom.standings import Standings
 from .._drawing.markup import paragraph, warning
-from .._guard.chance import borrowing_chance
+from .._functions.dice import borrowing_chance
+from .._hand_ins.entries import gather
+from .._hand_ins.round_robin import round_robin
+from .._hand_ins.standings import Standings
 from ..analysis.cards import Card, make_card
 from ..analysis.contestant import Entrant, Forfeit
 from ..board import Board

@@ -3,7 +3,7 @@
 import ipywidgets as w
 
 from .._drawing.markup import paragraph, warning
-from .._guard.chance import borrowing_chance
+from .._functions.dice import borrowing_chance
 from ..analysis.contestant import Entrant, NoMove
 from ..analysis.matches import RUNGS, check_games, play_match, rungs_cleared
 from ..analysis.records import Results

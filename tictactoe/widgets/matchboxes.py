@@ -5,9 +5,9 @@ import ipywidgets as w
 from .._drawing.markup import paragraph
 from .._drawing.palette import YELLOW_TINT
 from .._drawing.svg import Overlay, describe
-from .._training import chance_of_losing
 from .._words import plural
 from ..analysis import Game
+from ..analysis.audits import chance_of_losing
 from ..board import IllegalMoveError
 from ..learning import Matchboxes
 from ..plots.learning import bead_story

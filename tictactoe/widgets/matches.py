@@ -1,6 +1,6 @@
 """A Connect Four match between any two players, with a line that shows how far it has got."""
 
-from .._guard.chance import borrowing_chance
+from .._functions.dice import borrowing_chance
 from ..analysis.contestant import Entrant
 from ..analysis.matches import check_games, play_match
 from ..analysis.records import Results

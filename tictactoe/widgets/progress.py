@@ -10,9 +10,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .._drawing.markup import paragraph
-from .._guard.problems import Sentence
+from .._progress import Sentence, Status
 from .._words import plural
-from ..analysis.records import Status
 
 
 def thinking(nodes: int, seconds: float) -> str:

@@ -8,7 +8,7 @@ import ipywidgets as w
 from .._drawing.markup import call_stack, excerpt, note, paragraph
 from .._drawing.palette import GRID, ORANGE
 from .._drawing.tree_layout import check_drawable
-from .._guard.sources import listing_of
+from .._functions.sources import listing_of
 from .._words import plural
 from ..board import Board
 from ..players import name_of

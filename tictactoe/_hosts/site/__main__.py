@@ -12,7 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..._pyodide import SetupError
-from . import distribution, lessons, lite, pages, python
+from . import contents as lessons
+from . import distribution, lite, pages, python
 
 CONTENTS = ".course-site"  # lists a site's files, so that a rebuild deletes nothing else
 LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}

@@ -5,8 +5,11 @@ from random import Random
 
 from ...alphazero import GuidedNode, guided_promise, hunch_targets
 from ...analysis import unfinished_positions
-from ...tokens import MARKS, ONE
-from ..definitions import About, FunctionExercise, Question
+from ...tokens import MARKS, ONE, TWO
+from ..definitions import FROM_THE_LESSON, About, FunctionExercise, Question
+from ..explaining.mistakes.promises import wrong_sides
+
+bonus = FROM_THE_LESSON
 
 _SLACK = 0.00051  # it may round
 
@@ -15,14 +18,19 @@ _SLACK = 0.00051  # it may round
 def _roots() -> list[GuidedNode]:
     """With made-up records, which are easier to follow than a network's. The smallest first."""
     dice, roots = Random(16), []
-    for board in unfinished_positions()[::-40]:
+    for n, board in enumerate(unfinished_positions()[::-40]):
         root, shares = GuidedNode(board), [dice.randint(1, 9) for _ in board.moves]
-        counts = dice.sample([0, 1, 2, 3, 4, 5, 7, 8, 10, 20], len(shares))  # no two are equal
+        # As in a real search, children tie, and the numbers are untidy in every other tree.
+        counts, digits = (
+            dice.choices([0, 0, 1, 1, 2, 3, 4, 5, 8, 20], k=len(shares)),
+            6 if n % 2 else 2,
+        )
+        counts[0] += not any(counts)
         for move, share, visits in zip(board.moves, shares, counts, strict=True):
-            child = GuidedNode(board.play(*move), move, round(share / sum(shares), 2))
-            child.visits, child.total = visits, dice.randint(-4 * visits, 4 * visits) / 4
+            child = GuidedNode(board.play(*move), move, round(share / sum(shares), digits))
+            child.visits, child.total = visits, round(dice.uniform(-visits, visits), digits)
             root.children.append(child)
-        root.visits, root.total = 1 + sum(counts), sum(child.total for child in root.children)
+        root.visits, root.total = 1 + sum(counts), round(sum(child.total for child in root.children), digits)
         roots += [root] if len(counts) > 1 else []
     return roots
 
@@ -33,27 +41,31 @@ def _why_promise(parent: GuidedNode, child: GuidedNode) -> str:
     return f"For {mover} the average counts as {average:.3g}, and the bonus is {bonus:.3g}."
 
 
+def _guided_promise_answer():
+    def my_promise(parent, child):
+        average = 0
+        if child.visits > 0:
+            average = child.total / child.visits
+        if parent.board.turn == TWO:
+            average = -average
+        return average + bonus(child.hunch, parent.visits, child.visits)
+
+
 GUIDED_PROMISE = FunctionExercise(
     name="guided_promise",
+    lesson="16",
     parameters=("parent", "child"),
     cases=lambda: [(root, child) for root in _roots() for child in root.children],
     right=lambda parent, child: [About(guided_promise(parent, child), _SLACK)],
     why=_why_promise,
+    mistakes=wrong_sides(guided_promise, _SLACK),
     originals=[guided_promise],
     hints=[
         "Start with `average = 0`. Only if `child.visits > 0`, divide the total by the visits.",
         "If `parent.board.turn` is TWO, negate the average.",
         "Then add `bonus(child.hunch, parent.visits, child.visits)`, whoever is choosing.",
     ],
-    answer="""
-        def my_promise(parent, child):
-            average = 0
-            if child.visits > 0:
-                average = child.total / child.visits
-            if parent.board.turn == TWO:
-                average = -average
-            return average + bonus(child.hunch, parent.visits, child.visits)
-    """,
+    answer=_guided_promise_answer,
     reasoning="At first only the hunches differ. As the visits grow, the averages take over.",
 )
 
@@ -70,8 +82,21 @@ WHO_TEACHES = Question(
     right=2,
 )
 
+
+def _hunch_targets_answer():
+    def my_hunch_targets(root):
+        visits = 0
+        for child in root.children:
+            visits += child.visits
+        targets = {}
+        for child in root.children:
+            targets[child.move] = child.visits / visits
+        return targets
+
+
 HUNCH_TARGETS = FunctionExercise(
     name="hunch_targets",
+    lesson="16",
     parameters=("root",),
     cases=lambda: [(root,) for root in _roots()],
     right=lambda root: [{move: About(n, _SLACK) for move, n in hunch_targets(root).items()}],
@@ -81,15 +106,6 @@ HUNCH_TARGETS = FunctionExercise(
         "Use two loops over `root.children`. The first adds up their visits.",
         "Start with `targets = {}`. The second loop sets `targets[child.move]` for each child.",
     ],
-    answer="""
-        def my_hunch_targets(root):
-            visits = 0
-            for child in root.children:
-                visits += child.visits
-            targets = {}
-            for child in root.children:
-                targets[child.move] = child.visits / visits
-            return targets
-    """,
+    answer=_hunch_targets_answer,
     reasoning="A move with no visits gets the target 0, which teaches the network as much.",
 )

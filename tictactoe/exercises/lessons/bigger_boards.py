@@ -2,50 +2,48 @@
 
 from ...board import Board, lines_of
 from ...forks import winning_squares
+from ...lines import DI, DJ
 from ...tokens import EMPTY, MARKS, Square, other
-from ...wincheck import is_win
+from ...wincheck import is_win, next_winning_move
 from ..cases import larger_boards, larger_boards_and_token, smallest_unfinished_first
 from ..definitions import Case, FunctionExercise, Question, in_any_order, yes_or_no
-from ..mistakes.win_checks import ON_ANY_SIZE
+from ..explaining.mistakes.win_checks import ON_ANY_SIZE
 from .the_win_check import has_line, why_line
 
-_RAY = """
-        def ray_from(board, i, j, d, length):
-            tokens = []
-            for step in range(length):
-                tokens.append(board.get(i + DI[d] * step, j + DJ[d] * step))
-            return tokens
 
-"""
-_IS_WIN = """
-        def is_win_any_size(board, token):
-            for i in range(board.rows):
-                for j in range(board.{}):
-                    for d in range(4):
-                        ray = {}
-                        if ray.count(token) >= {}:
-                            return True
-            return False
-    """
-_RELEASED_RAY = "[board.get(i + DI[d] * n, j + DJ[d] * n) for n in range(9)]"
+def _is_win_any_size_answer():
+    def ray_from(board, i, j, d, length):
+        tokens = []
+        for step in range(length):
+            tokens.append(board.get(i + DI[d] * step, j + DJ[d] * step))
+        return tokens
+
+    def is_win_any_size(board, token):
+        for i in range(board.rows):
+            for j in range(board.cols):
+                for d in range(4):
+                    ray = ray_from(board, i, j, d, board.k)
+                    if ray.count(token) >= board.k:
+                        return True
+        return False
+
 
 IS_WIN_ANY_SIZE = FunctionExercise(
     name="is_win_any_size",
+    lesson="08",
     cases=larger_boards_and_token,
     right=has_line,
     why=why_line,
     tidy=yes_or_no,
     mistakes=ON_ANY_SIZE,
     originals=[is_win],
-    starter=_IS_WIN.format("rows", "ray_from(board, i, j, d, 9)", 3),
-    former_starter=_IS_WIN.format("rows", _RELEASED_RAY, 3),
     hints=[
         "Three things in it are only true of 3×3. Change any one, and the checker shows the next.",
         "Look at the number that it needs, at how far each ray reaches, and at the loop over `j`.",
         "Use `board.cols` for `j`. Make each ray `board.k` long, and ask for `board.k` marks in "
         "it.",
     ],
-    answer=_RAY + _IS_WIN.format("cols", "ray_from(board, i, j, d, board.k)", "board.k"),
+    answer=_is_win_any_size_answer,
     reasoning="On 3×3, three marks on a ray are always adjacent, and rows and columns are equal "
     "in number. Testing on one size hid all three faults.",
 )
@@ -64,8 +62,24 @@ def _is_on_a_line(board: Board, i: int, j: int) -> bool:
     return any((i, j) in line for line in lines_of(board, board.get(i, j)))
 
 
+def _wins_through_answer():
+    def wins_through(board, i, j):
+        token = board.get(i, j)
+        for d in range(4):
+            count = 1
+            for sign in (1, -1):
+                step = sign
+                while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                    count += 1
+                    step += sign
+            if count >= board.k:
+                return True
+        return False
+
+
 WINS_THROUGH = FunctionExercise(
     name="wins_through",
+    lesson="08",
     optional=True,
     parameters=("board", "i", "j"),
     cases=_marked_squares,
@@ -77,20 +91,7 @@ WINS_THROUGH = FunctionExercise(
         "For each `d`, walk forwards and then backwards. Backwards is `-DI[d]` and `-DJ[d]`.",
         "Start the count at 1 for the square itself, add both walks, and test `count >= board.k`.",
     ],
-    answer="""
-        def wins_through(board, i, j):
-            token = board.get(i, j)
-            for d in range(4):
-                count = 1
-                for sign in (1, -1):
-                    step = sign
-                    while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
-                        count += 1
-                        step += sign
-                if count >= board.k:
-                    return True
-            return False
-    """,
+    answer=_wins_through_answer,
     reasoning="It has to be `>=`: a move can join two short runs into one that is longer than k. "
     "In `is_win`, `==` would do, since a long run holds a square with exactly k left.",
 )
@@ -113,8 +114,18 @@ def _why_worth_searching(board: Board) -> str:
     return "Nobody is about to win, so every move is needed."
 
 
+def _worth_searching_answer():
+    def worth_searching(board):
+        for token in [board.turn, other(board.turn)]:
+            move = next_winning_move(board, token)
+            if move is not None:
+                return [move]
+        return list(board.moves)
+
+
 WORTH_SEARCHING = FunctionExercise(
     name="worth_searching",
+    lesson="08",
     parameters=("board",),
     cases=smallest_unfinished_first,
     right=_worth_searching,
@@ -126,14 +137,7 @@ WORTH_SEARCHING = FunctionExercise(
         "Ask `next_winning_move` about `board.turn`, and then about `other(board.turn)`. If both "
         "give `None`, return `list(board.moves)`.",
     ],
-    answer="""
-        def worth_searching(board):
-            for token in [board.turn, other(board.turn)]:
-                move = next_winning_move(board, token)
-                if move is not None:
-                    return [move]
-            return list(board.moves)
-    """,
+    answer=_worth_searching_answer,
     reasoning="No value changes. Nothing beats a win, and every move but a block loses at once. "
     "Against two threats every move loses, so one block stands for them all.",
 )

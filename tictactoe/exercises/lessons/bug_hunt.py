@@ -7,6 +7,7 @@ from ... import Board, IllegalMoveError, next_move, original_next_move
 from ...forks import winning_squares
 from ...players import legal_move
 from ...tokens import EMPTY, MARKS, TWO, Square, other
+from ...wincheck import next_winning_move
 from ..cases import no_win_at_once, unless_in_play
 from ..definitions import Complaint, FunctionExercise, Question, ValueExercise, in_any_order
 from . import move_priorities
@@ -23,8 +24,19 @@ def _why_safe(board: Board, token: int) -> str:
     return f"{opponent} threatens to win at {' and at '.join(map(str, threats))}."
 
 
+def _safe_squares_answer():
+    def safe_squares(board, token):
+        safe = []
+        for i, j in board.empty_squares:
+            trial = board.place(i, j, token)
+            if next_winning_move(trial, other(token)) is None:
+                safe.append((i, j))
+        return safe
+
+
 SAFE_SQUARES = FunctionExercise(
     name="safe_squares",
+    lesson="05",
     cases=no_win_at_once,
     right=lambda board, token: [in_any_order(_safe_squares(board, token))],
     why=_why_safe,
@@ -35,15 +47,7 @@ SAFE_SQUARES = FunctionExercise(
         "brackets make the pair.",
         "Return the list after the loop, even if it is empty.",
     ],
-    answer="""
-        def safe_squares(board, token):
-            safe = []
-            for i, j in board.empty_squares:
-                trial = board.place(i, j, token)
-                if next_winning_move(trial, other(token)) is None:
-                    safe.append((i, j))
-            return safe
-    """,
+    answer=_safe_squares_answer,
     reasoning="The test is the 2008 code's own. Keeping every square that passes shows what it "
     "really asks.",
 )
@@ -61,8 +65,13 @@ def _judge_disagreement(answer: Any) -> Complaint | None:
     return None
 
 
+def _disagree_answer():
+    my_board = Board("XOX/OX./...")
+
+
 DISAGREE = ValueExercise(
     name="disagree",
+    lesson="05",
     optional=True,
     judge=_judge_disagreement,
     praise="Facing two threats, no square is safe, so the 2008 code does not even try to block.",
@@ -71,34 +80,35 @@ DISAGREE = ValueExercise(
         "What does Safe square do when the opponent has two ways to win?",
         "Give X two threats with O to move. Leave an empty square that comes before both of them.",
     ],
-    answer='my_board = Board("XOX/OX./...")',
+    answer=_disagree_answer,
     reasoning="X threatens (2, 0) and (2, 2). Block takes the first of those. Safe square passes, "
     "since no square stops both, and First empty takes (1, 2).",
 )
 
 
+def _mend_2008_answer():
+    def mended_move(board, token):
+        move = next_winning_move(board, token)
+        if move is not None:
+            return move
+        move = next_winning_move(board, other(token))
+        if move is not None:
+            return move
+        if board.get(1, 1) == EMPTY:
+            return 1, 1
+        return board.empty_squares[0]
+
+
 MEND_2008 = replace(
     move_priorities.NEXT_MOVE,  # the same task, from another start
     name="mend_2008",
-    starter="""
-        def mended_move(board, token):
-            move = next_winning_move(board, token)
-            if move is not None:
-                return move
-            for i, j in board.empty_squares:
-                trial = board.place(i, j, token)
-                if next_winning_move(trial, other(token)) is None:
-                    return i, j
-            if board.get(1, 1) == EMPTY:
-                return 1, 1
-            return board.empty_squares[0]
-    """,
+    lesson="05",
     hints=[
         "Only part 2 is at fault. It has to pass when there is nothing to block.",
         "It asks which squares are safe. The list asks where the opponent would win.",
         "Delete the loop. Part 2 can look just like part 1, with `other(token)` for `token`.",
     ],
-    answer=move_priorities.FOUR_RULES.format(name="mended_move", search="next_winning_move"),
+    answer=_mend_2008_answer,
     reasoning="With no threat, the opponent has no winning move, so part 2 passes and the centre "
     "gets its turn. The mended code is shorter than the faulty code.",
 )
@@ -123,8 +133,13 @@ def _judge_win_as_o(moves: Any) -> Complaint | None:
     return Complaint(f"After those moves, {ending}.", board)
 
 
+def _win_as_o_answer():
+    my_moves = [(0, 0), (2, 1), (2, 0), (2, 2)]
+
+
 WIN_AS_O = ValueExercise(
     name="win_as_o",
+    lesson="05",
     optional=True,
     judge=_judge_win_as_o,
     praise="You found it: the only game that the priorities lose when they move first.",
@@ -133,7 +148,7 @@ WIN_AS_O = ValueExercise(
         "Begin with (0, 0). After that, block each threat and watch what your blocks build.",
         "Play (0, 0), then block at (2, 1), then block at (2, 0). Now you have two threats.",
     ],
-    answer="my_moves = [(0, 0), (2, 1), (2, 0), (2, 2)]",
+    answer=_win_as_o_answer,
     reasoning="X's own threats drive O to (2, 1) and (2, 0), and the second block is a fork.",
 )
 

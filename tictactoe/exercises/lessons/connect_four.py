@@ -12,8 +12,10 @@ from ...lookahead import look_ahead, open_lines
 from ...search import score
 from ...tokens import ONE, TWO, Line
 from ...trees import children, value_of
-from ..definitions import Case, FunctionExercise, Mistake, Question
-from ..trials import some_of
+from ..definitions import FROM_THE_LESSON, Case, FunctionExercise, Mistake, Question
+from ..judging.trials import some_of
+
+line_worth = my_open_lines = FROM_THE_LESSON
 
 Judge = Callable[[Board], float]
 
@@ -73,38 +75,35 @@ BIGGER_GAME = Question(
     right=2,
 )
 
-_ALPHA_BETA = """
-        def {name}(board, depth, alpha=-inf, beta=inf):
-            if board.is_over:
-                return {scale}score(board){horizon}
-            values = []
-            for i, j in board.moves:
-                value = {name}(board.play(i, j), {less}, alpha, beta)
-                values.append(value)
-                if board.turn == ONE:
-                    alpha = max(alpha, value)
-                else:
-                    beta = min(beta, value)
-                if alpha >= beta:
-                    break
-            return max(values) if board.turn == ONE else min(values)
-    """
 
-
-def _with_horizon(name: str, guess: str, scale: str = "") -> str:
-    horizon = f"\n            if depth == 0:\n                return {guess}"
-    return _ALPHA_BETA.format(name=name, scale=scale, horizon=horizon, less="depth - 1")
+def _depth_limit_answer():
+    def limited(board, depth, alpha=-inf, beta=inf):
+        if board.is_over:
+            return score(board)
+        if depth == 0:
+            return 0
+        values = []
+        for i, j in board.moves:
+            value = limited(board.play(i, j), depth - 1, alpha, beta)
+            values.append(value)
+            if board.turn == ONE:
+                alpha = max(alpha, value)
+            else:
+                beta = min(beta, value)
+            if alpha >= beta:
+                break
+        return max(values) if board.turn == ONE else min(values)
 
 
 DEPTH_LIMIT = FunctionExercise(
     name="depth_limit",
+    lesson="10",
     parameters=("board", "depth"),
     cases=_searches,
     right=lambda board, depth: [_cut_off(board, depth)],
     why=_why_limited,
     originals=[look_ahead],
     asks_for_values=True,
-    starter=_ALPHA_BETA.format(name="limited", scale="", horizon="", less="depth"),
     mistakes=[
         Mistake.like(
             "depth never falls",
@@ -118,7 +117,7 @@ DEPTH_LIMIT = FunctionExercise(
         "After the test for the end of the game, add `if depth == 0:` and return 0.",
         "The call in the loop is `limited(board.play(i, j), depth - 1, alpha, beta)`.",
     ],
-    answer=_with_horizon("limited", "0"),
+    answer=_depth_limit_answer,
     reasoning="Each call has its own `depth`, one less than its caller's, so every branch stops "
     "after the same number of moves.",
 )
@@ -145,8 +144,20 @@ def _lines_of_every_kind() -> list[Case]:
     return sorted(dict.fromkeys(cases), key=lambda case: -len(case[0].empty_squares))
 
 
+def _line_worth_answer():
+    def line_worth(board, line):
+        tokens = [board.get(i, j) for i, j in line]
+        xs, os = tokens.count(ONE), tokens.count(TWO)
+        if os == 0:
+            return xs * xs
+        if xs == 0:
+            return -os * os
+        return 0
+
+
 LINE_WORTH = FunctionExercise(
     name="line_worth",
+    lesson="10",
     parameters=("board", "line"),
     cases=_lines_of_every_kind,
     right=lambda board, line: [_worth(board, line)],
@@ -163,16 +174,7 @@ LINE_WORTH = FunctionExercise(
         "If O has no mark in the line, it is worth X's count times itself.",
         "If X has none, it is worth minus O's count times itself. Otherwise it is worth 0.",
     ],
-    answer="""
-        def line_worth(board, line):
-            tokens = [board.get(i, j) for i, j in line]
-            xs, os = tokens.count(ONE), tokens.count(TWO)
-            if os == 0:
-                return xs * xs
-            if xs == 0:
-                return -os * os
-            return 0
-    """,
+    answer=_line_worth_answer,
     reasoning="An empty line needs no test of its own: 0 times 0 is 0.",
 )
 
@@ -183,8 +185,17 @@ def _why_total(board: Board) -> str:
     return f"X's open lines add up to {for_x}, and O's take away {for_o}."
 
 
+def _open_lines_answer():
+    def my_open_lines(board):
+        total = 0
+        for line in board.lines:
+            total += line_worth(board, line)
+        return total
+
+
 OPEN_LINES = FunctionExercise(
     name="open_lines",
+    lesson="10",
     parameters=("board",),
     cases=lambda: [(board,) for board in _played(ConnectFour(), 12)[::4]],
     right=lambda board: [sum(_worth(board, line) for line in board.lines)],
@@ -194,13 +205,7 @@ OPEN_LINES = FunctionExercise(
         "Start a total at 0, and loop with `for line in board.lines:`.",
         "Add `line_worth(board, line)` to the total, and return that after the loop.",
     ],
-    answer="""
-        def my_open_lines(board):
-            total = 0
-            for line in board.lines:
-                total += line_worth(board, line)
-            return total
-    """,
+    answer=_open_lines_answer,
     reasoning="A mark counts once for each open line through it, so the middle is worth most.",
 )
 
@@ -221,8 +226,28 @@ def _why_guessed(board: Board, depth: int) -> str:
     return "That is the guess that best play leads to."
 
 
+def _win_outweighs_answer():
+    def guessing(board, depth, alpha=-inf, beta=inf):
+        if board.is_over:
+            return 1_000_000 * score(board)
+        if depth == 0:
+            return my_open_lines(board)
+        values = []
+        for i, j in board.moves:
+            value = guessing(board.play(i, j), depth - 1, alpha, beta)
+            values.append(value)
+            if board.turn == ONE:
+                alpha = max(alpha, value)
+            else:
+                beta = min(beta, value)
+            if alpha >= beta:
+                break
+        return max(values) if board.turn == ONE else min(values)
+
+
 WIN_OUTWEIGHS = FunctionExercise(
     name="win_outweighs",
+    lesson="10",
     parameters=("board", "depth"),
     cases=_narrow_searches,
     right=lambda board, depth: [_guessing(board, depth)],
@@ -230,15 +255,6 @@ WIN_OUTWEIGHS = FunctionExercise(
     tidy=_any_large_win,
     step_cost=1.5,
     originals=[look_ahead],
-    former_starter="""
-        def guessing(board, depth):
-            if board.is_over:
-                return score(board)
-            if depth == 0:
-                return open_lines(board)
-            values = [guessing(board.play(i, j), depth - 1) for i, j in board.moves]
-            return max(values) if board.turn == ONE else min(values)
-    """,
     mistakes=[
         Mistake.like(
             "a guess can outweigh a win",
@@ -256,7 +272,7 @@ WIN_OUTWEIGHS = FunctionExercise(
         "At depth 0, return your evaluation. What might that be? And what does a won game return?",
         "Multiply the score by a number that no guess can reach. A draw then stays 0.",
     ],
-    answer=_with_horizon("guessing", "my_open_lines(board)", scale="1_000_000 * "),
+    answer=_win_outweighs_answer,
     reasoning="Facts and guesses go into the same `max`, so they need one scale, on which the "
     "best guess is still below a win.",
 )

@@ -26,15 +26,20 @@ def _judge_landing(answer: Any) -> Complaint | None:
     return None
 
 
+def _landing_square_answer():
+    my_square = (-1, 2)
+
+
 LANDING_SQUARE = ValueExercise(
     name="landing_square",
+    lesson="02",
     judge=_judge_landing,
     praise="That square is off the board. The arithmetic does not mind, and nor does `board.get`.",
     hints=[
         "Here `i` is 1, `j` is 0, `d` is 0 and `step` is 2.",
         "`DI[0]` is -1 and `DJ[0]` is 1. The answer does not have to be on the board.",
     ],
-    answer="my_square = (-1, 2)",
+    answer=_landing_square_answer,
     reasoning="The row is 1 + (-1) * 2 = -1, and the column is 0 + 1 * 2 = 2.",
 )
 
@@ -54,8 +59,16 @@ def _ahead(i: int, j: int, d: int, step: int) -> Square:
     return i + DI[d] * step, j + DJ[d] * step
 
 
+def _token_ahead_answer():
+    def token_ahead(board, i, j, d, step):
+        row = i + DI[d] * step
+        column = j + DJ[d] * step
+        return board.get(row, column)
+
+
 TOKEN_AHEAD = FunctionExercise(
     name="token_ahead",
+    lesson="02",
     parameters=("board", "i", "j", "d", "step"),
     cases=_walks_on_marked_boards,
     right=lambda board, *walk: [board.get(*_ahead(*walk))],
@@ -67,12 +80,7 @@ TOKEN_AHEAD = FunctionExercise(
         "The row is `i + DI[d] * step`. The column is like it, with `j` and DJ.",
         "Call those two `row` and `column`, and return `board.get(row, column)`.",
     ],
-    answer="""
-        def token_ahead(board, i, j, d, step):
-            row = i + DI[d] * step
-            column = j + DJ[d] * step
-            return board.get(row, column)
-    """,
+    answer=_token_ahead_answer,
     reasoning="One formula serves all four directions, and `board.get` deals with the edge.",
 )
 
@@ -87,8 +95,19 @@ def _to_the_edge(board: Board, i: int, j: int, d: int) -> tuple[Square, ...]:
     return tuple(takewhile(board.squares.__contains__, walk))
 
 
+def _walk_to_edge_answer():
+    def walk_to_edge(board, i, j, d):
+        squares = []
+        while (i, j) in board.squares:
+            squares.append((i, j))
+            i = i + DI[d]
+            j = j + DJ[d]
+        return squares
+
+
 WALK_TO_EDGE = FunctionExercise(
     name="walk_to_edge",
+    lesson="02",
     optional=True,
     parameters=("board", "i", "j", "d"),
     cases=_every_start_and_direction,
@@ -101,15 +120,7 @@ WALK_TO_EDGE = FunctionExercise(
         "Start with an empty list, and loop `while (i, j) in board.squares:`.",
         "In the loop, add `(i, j)` to a list. Then add `DI[d]` to `i` and `DJ[d]` to `j`.",
     ],
-    answer="""
-        def walk_to_edge(board, i, j, d):
-            squares = []
-            while (i, j) in board.squares:
-                squares.append((i, j))
-                i = i + DI[d]
-                j = j + DJ[d]
-            return squares
-    """,
+    answer=_walk_to_edge_answer,
     reasoning="Adding the vector once on each pass comes to the same as multiplying it by `step`.",
 )
 
@@ -132,15 +143,20 @@ def _judge_hidden_win(answer: Any) -> Complaint | None:
     return None
 
 
+def _hidden_win_answer():
+    my_board = Board("OOX/.X./X..")
+
+
 HIDDEN_WIN = ValueExercise(
     name="hidden_win",
+    lesson="02",
     judge=_judge_hidden_win,
     praise="X has won a real game, and only a north-east walk can see it.",
     hints=[
         "Switch north-east off in the widget above. Which line goes missing?",
         "Put X on (2, 0), (1, 1) and (0, 2). Then give O the two moves that it would have had.",
     ],
-    answer='my_board = Board("OOX/.X./X..")',
+    answer=_hidden_win_answer,
     reasoning="The rising diagonal is the only line that runs north-east.",
 )
 

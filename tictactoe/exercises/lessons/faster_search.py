@@ -6,11 +6,14 @@ from functools import partial
 from typing import Any
 
 from ..._guard.problems import short_repr
-from ..._training import colours, standard
+from ..._standard_boards import colours, standard
 from ...board import Board
+from ...search import score
 from ...trees import children, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first, unless_count
-from ..definitions import Case, FunctionExercise, Question, ValueExercise
+from ..definitions import FROM_THE_LESSON, Case, FunctionExercise, Question, ValueExercise
+
+pick = FROM_THE_LESSON
 
 BAD_ORDER = Question(
     name="bad_order",
@@ -27,8 +30,22 @@ BAD_ORDER = Question(
     right=1,
 )
 
+
+def _wins_first_answer():
+    def wins_first(board):
+        wins = []
+        others = []
+        for i, j in board.moves:
+            if board.play(i, j).winner == board.turn:
+                wins.append((i, j))
+            else:
+                others.append((i, j))
+        return wins + others
+
+
 WINS_FIRST = FunctionExercise(
     name="wins_first",
+    lesson="07b",
     optional=True,
     parameters=("board",),
     cases=smallest_unfinished_first,
@@ -39,36 +56,30 @@ WINS_FIRST = FunctionExercise(
         "A move wins at once if `board.play(i, j).winner == board.turn`.",
         "Append `(i, j)` to either `wins` or `others`. After the loop, return `wins + others`.",
     ],
-    answer="""
-        def wins_first(board):
-            wins = []
-            others = []
-            for i, j in board.moves:
-                if board.play(i, j).winner == board.turn:
-                    wins.append((i, j))
-                else:
-                    others.append((i, j))
-            return wins + others
-    """,
+    answer=_wins_first_answer,
     reasoning="No move is dropped, so a search in this order gives the same values. The guess has "
     "a price of its own, though: it tries every move once before the search starts.",
 )
 
 
+def _count_routes_answer():
+    my_routes = 12
+
+
 COUNT_ROUTES = ValueExercise(
     name="count_routes",
+    lesson="07b",
     judge=lambda answer: unless_count(
         answer,
         12,
-        too_few="Each order of X's moves goes with each order of O's.",
-        too_many="The turns are fixed: X, O, X, O, X.",
+        "The turns are fixed, as X, O, X, O, X. Each order of X's moves goes with each of O's.",
     ),
     praise="So minimax solves this board, and all that is below it, twelve times.",
     hints=[
         "X's first move could be any of the three X's. How many choices are left for the second?",
         "Count the orders of X's three moves, and of O's two. Then multiply.",
     ],
-    answer="my_routes = 12",
+    answer=_count_routes_answer,
     reasoning="X's moves have 3 × 2 × 1 = 6 orders, and O's have 2.",
 )
 
@@ -97,60 +108,83 @@ def _memory_in_words(key: Callable[[Board], Board], result: Any, after: Case, be
     return _REMEMBERED
 
 
-_MINIMAX = """
-        def {name}(board, known):
-            if board.is_over:
-                return score(board){look_up}
-            values = []
-            for i, j in board.moves:
-                values.append({name}(board.play(i, j), known))
-            value = pick(board, values){write_down}
-            return value
-    """
-_LOOK_UP = """
-            if {0} in known:
-                return known[{0}]"""
-
-
-def _with_memory(name: str, key: str) -> str:
-    write_down = f"\n            known[{key}] = value"
-    return _MINIMAX.format(name=name, look_up=_LOOK_UP.format(key), write_down=write_down)
+def _remember_answer():
+    def remembering(board, known):
+        if board.is_over:
+            return score(board)
+        if board in known:
+            return known[board]
+        values = []
+        for i, j in board.moves:
+            values.append(remembering(board.play(i, j), known))
+        value = pick(board, values)
+        known[board] = value
+        return value
 
 
 REMEMBER = FunctionExercise(
     name="remember",
+    lesson="07b",
     parameters=("board", "known"),
     changes=["known"],
     cases=partial(_memories, lambda board: board),
     effect=partial(_memory_in_words, lambda board: board),
     right=lambda board, known: [_REMEMBERED],
-    why=lambda board, known: "Look a board up before the loop, and write it down after.",
-    starter=_MINIMAX.format(name="remembering", look_up="", write_down=""),
+    why=lambda board, known: "A board that is in `known` already is looked up, and not searched.",
     hints=[
         "Writing down is one line, just before the last. The key is `board`.",
         "Before the loop, ask `if board in known:`, and return `known[board]` if it is.",
     ],
-    answer=_with_memory("remembering", "board"),
+    answer=_remember_answer,
     reasoning="Every call is handed the same dictionary, so what one writes down, all can read.",
 )
+
+
+def _share_entries_answer():
+    def symmetric(board, known):
+        if board.is_over:
+            return score(board)
+        if standard(board) in known:
+            return known[standard(board)]
+        values = []
+        for i, j in board.moves:
+            values.append(symmetric(board.play(i, j), known))
+        value = pick(board, values)
+        known[standard(board)] = value
+        return value
+
 
 SHARE_ENTRIES = replace(
     REMEMBER,
     name="share_entries",
+    lesson="07b",
     cases=partial(_memories, standard),
     effect=partial(_memory_in_words, standard),
     why=lambda board, known: "Every key is a `standard` board, in the calls below this one too.",
-    starter="",
     hints=[
         "The call in the loop has to be to `symmetric`, or only the top board gets the new key.",
         "The key is in three places: the test with `in`, the look-up, and the writing down.",
     ],
-    answer=_with_memory("symmetric", "standard(board)"),
+    answer=_share_entries_answer,
     reasoning="Mirror images have one value, so whichever is met first can answer for them all.",
 )
 
+
+def _different_moves_answer():
+    def different_moves(board):
+        moves = []
+        seen = []
+        for i, j in board.moves:
+            shape = standard(board.play(i, j))
+            if shape not in seen:
+                seen.append(shape)
+                moves.append((i, j))
+        return moves
+
+
 DIFFERENT_MOVES = FunctionExercise(
     name="different_moves",
+    lesson="07b",
     optional=True,
     parameters=("board",),
     # Up to two marks: `standard` is too slow to try on every child of every position.
@@ -164,16 +198,6 @@ DIFFERENT_MOVES = FunctionExercise(
         "For each move, find `standard(board.play(i, j))`. If that is `not in` the seen list, add "
         "it there, and keep the move.",
     ],
-    answer="""
-        def different_moves(board):
-            moves = []
-            seen = []
-            for i, j in board.moves:
-                shape = standard(board.play(i, j))
-                if shape not in seen:
-                    seen.append(shape)
-                    moves.append((i, j))
-            return moves
-    """,
+    answer=_different_moves_answer,
     reasoning="On the empty board this leaves three moves: a corner, an edge and the centre.",
 )

@@ -29,18 +29,33 @@ def _judge_chance(answer: Any) -> Complaint | None:
     return Complaint("Count the centre's beads after the win, and then all the beads in the box.")
 
 
+def _bead_chance_answer():
+    my_chance = 7 / 15
+
+
 BEAD_CHANCE = ValueExercise(
     name="bead_chance",
+    lesson="12",
     judge=_judge_chance,
     praise="One win has taken the centre from a third to nearly a half.",
     hints=["The centre had 4 beads, and gains 3.", "The other two squares still have 4 each."],
-    answer="my_chance = 7 / 15",
+    answer=_bead_chance_answer,
     reasoning="The centre now has 7 beads, out of 4 + 4 + 7.",
 )
 
 
+def _reward_answer():
+    def reward(end):
+        if end.winner == ONE:
+            return 3
+        if end.winner == TWO:
+            return -1
+        return 1
+
+
 REWARD = FunctionExercise(
     name="reward",
+    lesson="12",
     parameters=("end",),
     cases=lambda: [(board,) for board in positions() if board.is_over],
     right=lambda end: [reward(end)],
@@ -52,14 +67,7 @@ REWARD = FunctionExercise(
         "`end.winner` is `ONE`, `TWO` or `None`. MENACE is `ONE`.",
         "It has the shape of lesson 06's `score`, with other numbers.",
     ],
-    answer="""
-        def reward(end):
-            if end.winner == ONE:
-                return 3
-            if end.winner == TWO:
-                return -1
-            return 1
-    """,
+    answer=_reward_answer,
     reasoning="A draw earns a bead because, against a good player, it is the best to be had.",
 )
 
@@ -85,8 +93,16 @@ def _boxes_in_words(result: object, after: Case, before: Case) -> str:
 
 _REWARDED = "in each box, the square that was drawn gains the reward"
 
+
+def _learn_from_a_game_answer():
+    def learn(end, drawn):
+        for box, move in drawn:
+            box[move] += reward(end)
+
+
 LEARN = FunctionExercise(
     name="learn_from_a_game",
+    lesson="12",
     parameters=("end", "drawn"),
     changes=["drawn"],
     cases=_games,
@@ -98,11 +114,7 @@ LEARN = FunctionExercise(
         "`box[move]` is the count to change. Your `reward` has to pass first.",
         "Inside the loop, add `reward(end)` to it with `+=`. There is nothing to return.",
     ],
-    answer="""
-        def learn(end, drawn):
-            for box, move in drawn:
-                box[move] += reward(end)
-    """,
+    answer=_learn_from_a_game_answer,
     reasoning="Every move gets the same reward, good or bad. Only over many games do the good "
     "ones come out ahead.",
 )
@@ -124,8 +136,13 @@ def _judge_hole(answer: Any) -> Complaint | None:
     return None
 
 
+def _find_a_hole_answer():
+    my_board = Board("XX./O../O..")
+
+
 FIND_A_HOLE = ValueExercise(
     name="find_a_hole",
+    lesson="12",
     judge=_judge_hole,
     praise="X can force a win there, and a perfect O never lets that happen. So that box stays "
     "shut, however long the training goes on.",
@@ -133,7 +150,7 @@ FIND_A_HOLE = ValueExercise(
         "Can a perfect O ever leave X with a move that wins at once?",
         "Give X two in a line with the third square free, and give O two marks somewhere else.",
     ],
-    answer='my_board = Board("XX./O../O..")',
+    answer=_find_a_hole_answer,
     reasoning="O has failed to block. A perfect teacher never does, so its pupil never gets to "
     "practise taking a win.",
 )

@@ -1,15 +1,17 @@
 """Lesson 06."""
 
+from random import Random
 from typing import Any
 
 from ... import Board, perfect_move, solve
 from ..._drawing.palette import VALUE_TEXTS
 from ...forks import winning_squares
-from ...search import alpha_beta, minimax
+from ...search import alpha_beta, minimax, score
 from ...tokens import MARKS, ONE, Square
 from ...trees import children, value_of
 from ..cases import smallest_trees_first, smallest_unfinished_first
 from ..definitions import (
+    FROM_THE_LESSON,
     Case,
     Complaint,
     FunctionExercise,
@@ -19,8 +21,10 @@ from ..definitions import (
     ValueExercise,
     plain,
 )
-from ..mistakes.moves import ANY_MOVE
-from ..mistakes.searches import ANY_SEARCH
+from ..explaining.mistakes.moves import ANY_MOVE
+from ..explaining.mistakes.searches import ANY_SEARCH
+
+pick = my_minimax = FROM_THE_LESSON
 
 _BOARD = Board("XO./XO./OX.")
 SEARCHES = (minimax, alpha_beta, value_of, solve)  # each gives a board's value
@@ -40,15 +44,20 @@ def _judge_values(answer: Any) -> Complaint | None:
     return None
 
 
+def _back_up_answer():
+    my_values = [0, -1, -1]
+
+
 BACK_UP = ValueExercise(
     name="back_up",
+    lesson="06",
     judge=_judge_values,
     praise="X takes the highest of those, so the position is a draw.",
     hints=[
         "After each X move, O has two replies and picks the one with the lower value.",
         "O threatens the rising diagonal. What happens if X does not play (0, 2)?",
     ],
-    answer="my_values = [0, -1, -1]",
+    answer=_back_up_answer,
     reasoning="After (0, 2) nobody can complete a line. After either other move, O wins at (0, 2).",
 )
 
@@ -62,34 +71,59 @@ def why_value(board: Board) -> str:
 
 
 def _boards_with_values() -> list[Case]:
+    """The true values, and then other numbers, as later lessons use `pick` for guesses."""
+    boards, dice = [board for (board,) in smallest_unfinished_first()], Random(6)
+    guesses = [(b, [round(dice.uniform(-3, 3), 2) for _ in b.moves]) for b in boards[::100]]
     return [
-        (board, [value_of(child) for child in children(board)])
-        for (board,) in smallest_unfinished_first()
+        *((board, [value_of(child) for child in children(board)]) for board in boards),
+        *guesses,
     ]
+
+
+def _why_picked(board: Board, values: list[float]) -> str:
+    return (
+        f"{MARKS[board.turn]} is to move, and takes the "
+        f"{'highest' if board.turn == ONE else 'lowest'}."
+    )
+
+
+def _pick_answer():
+    def pick(board, values):
+        if board.turn == ONE:
+            return max(values)
+        return min(values)
 
 
 PICK = FunctionExercise(
     name="pick",
+    lesson="06",
     parameters=("board", "values"),
     cases=_boards_with_values,
-    right=lambda board, values: [value_of(board)],
-    why=lambda board, values: why_value(board),
+    right=lambda board, values: [max(values) if board.turn == ONE else min(values)],
+    why=_why_picked,
     changes=["values"],
     hints=[
         "Values are always for X. Which player wants a high one, and which a low one?",
         "X is to move when `board.turn == ONE`. Return `max(values)` then. What about O?",
     ],
-    answer="""
-        def pick(board, values):
-            if board.turn == ONE:
-                return max(values)
-            return min(values)
-    """,
+    answer=_pick_answer,
     reasoning="Both players read the same numbers, and want opposite things.",
 )
 
+
+def _minimax_answer():
+    def my_minimax(board):
+        if board.is_over:
+            return score(board)
+        values = []
+        for i, j in board.moves:
+            values.append(my_minimax(board.play(i, j)))
+        return pick(board, values)
+
+
 MINIMAX = SearchExercise(
     name="minimax",
+    lesson="06",
     cases=smallest_trees_first,
     right=lambda board: [value_of(board)],
     why=why_value,
@@ -103,15 +137,7 @@ MINIMAX = SearchExercise(
         "In the loop, `values.append(my_minimax(board.play(i, j)))`. After the loop, return "
         "what `pick` chooses from that list.",
     ],
-    answer="""
-        def my_minimax(board):
-            if board.is_over:
-                return score(board)
-            values = []
-            for i, j in board.moves:
-                values.append(my_minimax(board.play(i, j)))
-            return pick(board, values)
-    """,
+    answer=_minimax_answer,
     reasoning="Counting added up the children's answers, and minimax picks one of them.",
 )
 
@@ -144,8 +170,18 @@ def _remark_on_slow_wins(trials: list[Trial]) -> str:
     return ""
 
 
+def _best_move_answer():
+    def best_move(board):
+        values = []
+        for i, j in board.moves:
+            values.append(my_minimax(board.play(i, j)))
+        place = values.index(pick(board, values))
+        return board.moves[place]
+
+
 BEST_MOVE = SearchExercise(
     name="best_move",
+    lesson="06",
     cases=smallest_unfinished_first,
     right=best_moves,
     why=why_value,
@@ -158,14 +194,7 @@ BEST_MOVE = SearchExercise(
         "`pick(board, values)` is the best of them. `values.index(...)` finds its place.",
         "The values are in the same order as `board.moves`. Return the move at that place.",
     ],
-    answer="""
-        def best_move(board):
-            values = []
-            for i, j in board.moves:
-                values.append(my_minimax(board.play(i, j)))
-            place = values.index(pick(board, values))
-            return board.moves[place]
-    """,
+    answer=_best_move_answer,
     reasoning="Minimax keeps the best value, and a player keeps the move that led to it.",
 )
 

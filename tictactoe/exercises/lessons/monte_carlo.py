@@ -7,14 +7,27 @@ from random import Random
 from typing import Any
 
 from ..._guard.problems import short_repr
+from ...analysis import unfinished_positions
 from ...board import Board
 from ...montecarlo import Node, back_up, expand, grow, promise, select
-from ...search import mirror_images
-from ...tokens import MARKS, ONE
+from ...search import mirror_images, score
+from ...tokens import MARKS, ONE, TWO
 from ...trees import average_of, value_of
 from ..cases import unless_in_play
-from ..definitions import About, Case, Complaint, FunctionExercise, Mistake, Question, ValueExercise
-from ..snapshots import contents, copied
+from ..definitions import (
+    FROM_THE_LESSON,
+    About,
+    Case,
+    Complaint,
+    FunctionExercise,
+    Mistake,
+    Question,
+    ValueExercise,
+)
+from ..explaining.mistakes.promises import wrong_sides
+from ..judging.arguments import contents, copied
+
+bonus = by_average = dice = most_promising = value = FROM_THE_LESSON
 
 _SHOWN = Board("OX./.X./...")  # the lesson's own misleading board
 _GAMES, _SLACK = 900, 0.2  # six standard errors: a right answer fails under once in 10**8 checks
@@ -36,8 +49,23 @@ def _why_average(board: Board, games: int) -> str:
     return "X wins every game from here." if board == _X_MUST_WIN else "A score is 1, 0 or −1."
 
 
+def _average_score_answer():
+    def random_game(board):
+        while not board.is_over:
+            i, j = dice.choice(board.moves)
+            board = board.play(i, j)
+        return score(board)
+
+    def average_score(board, games):
+        total = 0
+        for _ in range(games):
+            total += random_game(board)
+        return total / games
+
+
 AVERAGE_SCORE = FunctionExercise(
     name="average_score",
+    lesson="11",
     parameters=("board", "games"),
     cases=lambda: [
         *((_X_MUST_WIN, games) for games in (2, 1, 3, 7)),
@@ -52,20 +80,7 @@ AVERAGE_SCORE = FunctionExercise(
         "In the loop, pick a move: `i, j = dice.choice(board.moves)`.",
         "Then play it, and keep the new board: `board = board.play(i, j)`.",
     ],
-    answer="""
-        def random_game(board):
-            while not board.is_over:
-                i, j = dice.choice(board.moves)
-                board = board.play(i, j)
-            return score(board)
-
-
-        def average_score(board, games):
-            total = 0
-            for _ in range(games):
-                total += random_game(board)
-            return total / games
-    """,
+    answer=_average_score_answer,
     reasoning="A board never changes, so every game starts from the same position.",
 )
 
@@ -98,8 +113,17 @@ def _judge_misleading(answer: Any) -> Complaint | None:
     return Complaint(f"Here `by_average` plays {move}, and so might minimax.", answer)
 
 
+def _misleading_board_answer():
+    for position in unfinished_positions():
+        i, j = by_average(position)
+        if value(position.play(i, j)) != value(position):
+            my_board = position
+            break
+
+
 MISLEADING_BOARD = ValueExercise(
     name="misleading_board",
+    lesson="11",
     optional=True,
     judge=_judge_misleading,
     praise="No number of random games would mend that choice.",
@@ -108,13 +132,7 @@ MISLEADING_BOARD = ValueExercise(
         "Play `by_average(position)`, and compare the `value` of the new board with the old one's.",
         "When the two values differ, set `my_board = position`, and `break`.",
     ],
-    answer="""
-        for position in unfinished_positions():
-            i, j = by_average(position)
-            if value(position.play(i, j)) != value(position):
-                my_board = position
-                break
-    """,
+    answer=_misleading_board_answer,
     reasoning="A best move keeps the value as it was. Any move that changes it is a mistake.",
 )
 
@@ -151,25 +169,29 @@ def _why_promise(parent: Node, child: Node) -> str:
     return f"For {mover} the average is {average:.3g}, and the bonus is {bonus:.3g}."
 
 
+def _promise_answer():
+    def my_promise(parent, child):
+        average = child.total / child.visits
+        if parent.board.turn == TWO:
+            average = -average
+        return average + bonus(parent.visits, child.visits)
+
+
 PROMISE = FunctionExercise(
     name="promise",
+    lesson="11",
     parameters=("parent", "child"),
     cases=lambda: [(node, child) for node in _nodes() for child in node.children[:2]],
     right=lambda parent, child: [About(promise(parent, child), 0.00051)],  # it may round
     why=_why_promise,
+    mistakes=wrong_sides(promise, 0.00051),
     originals=[promise],
     hints=[
         "The average for X is `child.total / child.visits`.",
         "It is the player at the parent who chooses. If `parent.board.turn` is TWO, negate it.",
         "Then add `bonus(parent.visits, child.visits)`, whoever is choosing.",
     ],
-    answer="""
-        def my_promise(parent, child):
-            average = child.total / child.visits
-            if parent.board.turn == TWO:
-                average = -average
-            return average + bonus(parent.visits, child.visits)
-    """,
+    answer=_promise_answer,
     reasoning="With the average flipped for O, both players want the highest promise.",
 )
 
@@ -186,8 +208,19 @@ def _has_no_tie(root: Node) -> bool:
     return all(len(each) == 1 or each[-1] - each[-2] > 1e-9 for each in promises)
 
 
+def _select_answer():
+    def my_select(root):
+        node = root
+        path = [root]
+        while node.children and not node.untried:
+            node = most_promising(node)
+            path.append(node)
+        return path
+
+
 SELECT = FunctionExercise(
     name="select",
+    lesson="11",
     parameters=("root",),
     cases=lambda: [(root,) for root in _trees() if _has_no_tie(root)],
     effect=lambda path, after, before: _path_in_words(path),
@@ -199,15 +232,7 @@ SELECT = FunctionExercise(
         "Inside the `while`, move down with `node = most_promising(node)`.",
         "Then add the new `node` to `path`. Return `path` after the loop.",
     ],
-    answer="""
-        def my_select(root):
-            node = root
-            path = [root]
-            while node.children and not node.untried:
-                node = most_promising(node)
-                path.append(node)
-            return path
-    """,
+    answer=_select_answer,
     reasoning="Every move gets one game before any gets a second. So `promise` never meets a "
     "child with no visits, for which it would divide by zero.",
 )
@@ -234,8 +259,19 @@ def _growth_in_words(child: Any, after: Case, before: Case) -> str:
     return f"it left the node with {_tally(node)}, untried {untried}, and {count} in `children`"
 
 
+def _expand_answer():
+    def my_expand(node, dice):
+        move = dice.choice(node.untried)
+        node.untried.remove(move)
+        i, j = move
+        child = Node(node.board.play(i, j), move)
+        node.children.append(child)
+        return child
+
+
 EXPAND = FunctionExercise(
     name="expand",
+    lesson="11",
     parameters=("node", "dice"),
     changes=["node", "dice"],
     cases=lambda: [(node, Random(n)) for n, node in enumerate(_nodes()) if node.untried],
@@ -248,15 +284,7 @@ EXPAND = FunctionExercise(
         "With `i, j = move`, the child is `Node(node.board.play(i, j), move)`.",
         "Append the child to `node.children`, and return it.",
     ],
-    answer="""
-        def my_expand(node, dice):
-            move = dice.choice(node.untried)
-            node.untried.remove(move)
-            i, j = move
-            child = Node(node.board.play(i, j), move)
-            node.children.append(child)
-            return child
-    """,
+    answer=_expand_answer,
     reasoning="Each move is either untried or has a child, and never both.",
 )
 
@@ -286,8 +314,16 @@ def _counted(path: list[Node], result: int, sign: int = 0, spared: int = 0) -> s
     return _counts_in_words(None, (after,), (path,))
 
 
+def _count_the_game_answer():
+    def my_back_up(path, result):
+        for node in path:
+            node.visits += 1
+            node.total += result
+
+
 COUNT_THE_GAME = FunctionExercise(
     name="count_the_game",
+    lesson="11",
     parameters=("path", "result"),
     changes=["path"],
     cases=_paths,
@@ -311,12 +347,7 @@ COUNT_THE_GAME = FunctionExercise(
         "Loop over the nodes in `path`. There is nothing to return.",
         "`node.visits += 1` changes the node itself. Do the like for its total.",
     ],
-    answer="""
-        def my_back_up(path, result):
-            for node in path:
-                node.visits += 1
-                node.total += result
-    """,
+    answer=_count_the_game_answer,
     reasoning="No sign is flipped here. Totals stay X's, and `promise` turns them round for O.",
 )
 

@@ -8,9 +8,11 @@ from ..._words import plural
 from ...analysis import record
 from ...analysis.records import Record
 from ...forks import unbeatable_move, winning_squares
-from ...tokens import MARKS, TWO, Square, other
+from ...rules import RulePlayer
+from ...tokens import EMPTY, MARKS, TWO, Square, other
 from ..cases import unfinished_and_token, unfinished_and_turn
 from ..definitions import (
+    FROM_THE_LESSON,
     Complaint,
     FunctionExercise,
     Mistake,
@@ -18,7 +20,9 @@ from ..definitions import (
     Question,
     ValueExercise,
 )
-from ..mistakes.moves import ANY_MOVE, PRIORITIES
+from ..explaining.mistakes.moves import ANY_MOVE, PRIORITIES
+
+my_winning_move = win = block = centre = first_empty = FROM_THE_LESSON
 
 
 def why_winning(board: Board, token: int) -> str:
@@ -41,8 +45,19 @@ _PILES_UP = Mistake.like(
     _piles_up,
 )
 
+
+def _next_winning_move_answer():
+    def my_winning_move(board, token):
+        for i, j in board.empty_squares:
+            trial = board.place(i, j, token)
+            if is_win(trial, token):
+                return i, j
+        return None
+
+
 NEXT_WINNING_MOVE = FunctionExercise(
     name="next_winning_move",
+    lesson="04",
     cases=unfinished_and_token,
     right=lambda board, token: winning_squares(board, token) or [None],
     why=why_winning,
@@ -54,14 +69,7 @@ NEXT_WINNING_MOVE = FunctionExercise(
         "Leave `board` itself as it is, ready for the next try.",
         "If the trial is a win, `return i, j`. `return None` goes after the loop.",
     ],
-    answer="""
-        def my_winning_move(board, token):
-            for i, j in board.empty_squares:
-                trial = board.place(i, j, token)
-                if is_win(trial, token):
-                    return i, j
-            return None
-    """,
+    answer=_next_winning_move_answer,
     reasoning="It knows nothing about rows or diagonals. All of that is left to the win check.",
 )
 
@@ -80,15 +88,20 @@ def _judge_prediction(answer: Any) -> Complaint | None:
     return Complaint("Go down the rules in order. Can O win? If not, could X?", _BOARD)
 
 
+def _predict_move_answer():
+    my_move = (1, 0)
+
+
 PREDICT_MOVE = ValueExercise(
     name="predict_move",
+    lesson="04",
     judge=_judge_prediction,
     praise="O blocks the first threat that it finds. X will win with the other.",
     hints=[
         "O has no line to complete, so Win passes. Now try Block.",
         "X could win on two squares. Block tries the squares in reading order.",
     ],
-    answer="my_move = (1, 0)",
+    answer=_predict_move_answer,
     reasoning="Win passes. Block fires on (1, 0), which comes before (2, 1) in reading order.",
 )
 
@@ -96,24 +109,25 @@ PREDICT_MOVE = ValueExercise(
 def by_priority(board: Board, token: int) -> list[Square]:
     centre = [(1, 1)] if (1, 1) in board.moves else []
     wins, blocks = winning_squares(board, token), winning_squares(board, other(token))
-    return wins or blocks or centre or list(board.moves)
+    return wins or blocks or centre or [board.moves[0]]
 
 
-FOUR_RULES = """
-    def {name}(board, token):
-        move = {search}(board, token)
+def _next_move_answer():
+    def my_next_move(board, token):
+        move = my_winning_move(board, token)
         if move is not None:
             return move
-        move = {search}(board, other(token))
+        move = my_winning_move(board, other(token))
         if move is not None:
             return move
         if board.get(1, 1) == EMPTY:
             return 1, 1
         return board.empty_squares[0]
-"""
+
 
 NEXT_MOVE = FunctionExercise(
     name="next_move",
+    lesson="04",
     cases=unfinished_and_turn,
     right=by_priority,
     why=lambda board, token: next_move.decide(board, token).reason,
@@ -122,10 +136,10 @@ NEXT_MOVE = FunctionExercise(
     hints=[
         "Write one `if` for each rule, in order. Each returns a square if it has one.",
         "To block, ask where the opponent would win: `my_winning_move(board, other(token))`.",
-        "Keep each answer in `move`, and `if move is not None: return move`. End with any square "
-        "from `board.empty_squares`.",
+        "Keep each answer in `move`, and `if move is not None: return move`. End with "
+        "`board.empty_squares[0]`.",
     ],
-    answer=FOUR_RULES.format(name="my_next_move", search="my_winning_move"),
+    answer=_next_move_answer,
     reasoning="`return` ends the function, so the order of the `if`s is the order of priority.",
 )
 
@@ -139,8 +153,19 @@ def complain_of_losses(yours: Record, allowed: int = 0) -> Complaint | None:
     return Complaint(text, loss.boards[-1], loss)
 
 
+def _better_rule_answer():
+    def my_rule(board, token):
+        for i, j in [(0, 0), (0, 2), (2, 0), (2, 2)]:
+            if board.get(i, j) == EMPTY:
+                return i, j
+        return None
+
+    my_player = RulePlayer([win, block, centre, my_rule, first_empty])
+
+
 BETTER_RULE = PlayerExercise(
     name="better_rule",
+    lesson="04",
     optional=True,
     judge=lambda yours: complain_of_losses(yours, allowed=record(next_move).lost - 1),
     praise="Your player loses fewer games than the four rules do.",
@@ -150,16 +175,7 @@ BETTER_RULE = PlayerExercise(
         "Write a rule that returns the first empty corner, and None if there is none.",
         "Loop over `[(0, 0), (0, 2), (2, 0), (2, 2)]`, and put the rule just before `first_empty`.",
     ],
-    answer="""
-        def my_rule(board, token):
-            for i, j in [(0, 0), (0, 2), (2, 0), (2, 2)]:
-                if board.get(i, j) == EMPTY:
-                    return i, j
-            return None
-
-
-        my_player = RulePlayer([win, block, centre, my_rule, first_empty])
-    """,
+    answer=_better_rule_answer,
     reasoning="A corner lies on three lines and an edge on two, so it is the better guess.",
 )
 

@@ -25,8 +25,13 @@ def _judge_certain_win(answer: Any) -> Complaint | None:
     return Complaint("That leaves you no line to complete next turn. Is the row first?", after)
 
 
+def _certain_win_answer():
+    my_move = (2, 0)
+
+
 CERTAIN_WIN = ValueExercise(
     name="certain_win",
+    lesson="00",
     judge=_judge_certain_win,
     praise="That gives you two ways to win, and Block can only stop one. Keep that trick in mind "
     "for lesson 05b.",
@@ -34,6 +39,6 @@ CERTAIN_WIN = ValueExercise(
         "Block takes one square a turn. What if you could win on two?",
         "Look for an empty square that is in line with each of your X's, with no O in the way.",
     ],
-    answer="my_move = (2, 0)",
+    answer=_certain_win_answer,
     reasoning="After the bottom left corner, you can complete the left column or the bottom row.",
 )

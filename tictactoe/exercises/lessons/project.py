@@ -39,8 +39,20 @@ def _why_safe(board: Board) -> str:
     return f"No move lets {opponent} win at once."
 
 
+def _safe_drops_answer():
+    def can_win(board):
+        for i, j in board.moves:
+            if board.play(i, j).winner:
+                return True
+        return False
+
+    def safe_drops(board):
+        return [(i, j) for i, j in board.moves if not can_win(board.play(i, j))]
+
+
 SAFE_MOVES = FunctionExercise(
     name="safe_drops",
+    lesson="14",
     parameters=("board",),
     cases=_positions,
     right=lambda board: [in_any_order(_safe_moves(board))],
@@ -51,17 +63,7 @@ SAFE_MOVES = FunctionExercise(
         "A move is safe if `not can_win(board.play(i, j))`. A finished board has no moves, so your "
         "own winning move comes out as safe.",
     ],
-    answer="""
-        def can_win(board):
-            for i, j in board.moves:
-                if board.play(i, j).winner:
-                    return True
-            return False
-
-
-        def safe_drops(board):
-            return [(i, j) for i, j in board.moves if not can_win(board.play(i, j))]
-    """,
+    answer=_safe_drops_answer,
     reasoning="One test covers both dangers: a threat left unblocked, and a square opened up.",
 )
 

@@ -4,29 +4,29 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from math import sqrt
+from math import sin, sqrt
 from typing import Any
 
-from ... import Board, perfect_move, unbeatable_move
+from ... import Board
 from ..._guard.problems import short_repr
-from ..._guard.reach import reachable
-from ..._training import shapes_after, standard
+from ..._standard_boards import shapes_after, standard
 from ...analysis import unfinished_positions
 from ...learning import STEP, SelfTaught
 from ...search import score
 from ...tokens import MARKS, ONE, Square
 from ...trees import children, value_of
 from ..definitions import (
+    FROM_THE_LESSON,
     About,
     Case,
     Complaint,
     FunctionExercise,
     Mistake,
-    PlayerExercise,
     Question,
     Trial,
 )
-from .move_priorities import complain_of_losses
+
+dice = pick = guess = guesses_after = favourite = new_guess = FROM_THE_LESSON
 
 Guesses = Sequence[float]
 
@@ -64,8 +64,15 @@ def _favourites(board: Board, guesses: Guesses) -> list[Square]:
     return [move for move, guess in zip(board.moves, guesses, strict=True) if guess == best]
 
 
+def _favourite_answer():
+    def favourite(board, guesses):
+        best = pick(board, guesses)
+        return board.moves[guesses.index(best)]
+
+
 FAVOURITE = FunctionExercise(
     name="favourite",
+    lesson="13",
     parameters=("board", "guesses"),
     cases=_boards_and_guesses,
     right=_favourites,
@@ -74,11 +81,7 @@ FAVOURITE = FunctionExercise(
         "First find the best guess, with `pick(board, guesses)`.",
         "`guesses.index(best)` is its place. The move is at the same place in `board.moves`.",
     ],
-    answer="""
-        def favourite(board, guesses):
-            best = pick(board, guesses)
-            return board.moves[guesses.index(best)]
-    """,
+    answer=_favourite_answer,
     reasoning="It chooses as minimax does, but trusts the table in place of a search.",
 )
 
@@ -87,21 +90,27 @@ def _towards(old: float, target: float) -> float:
     return old + STEP * (target - old)
 
 
+def _new_guess_answer():
+    def new_guess(board, old, guesses):
+        target = pick(board, guesses)
+        return old + 0.5 * (target - old)
+
+
 NEW_GUESS = FunctionExercise(
     name="new_guess",
+    lesson="13",
     parameters=("board", "old", "guesses"),
-    cases=lambda: [(b, _EIGHTHS[n % 17], g) for n, (b, g) in enumerate(_boards_and_guesses())],
+    cases=lambda: [
+        (b, _EIGHTHS[n % 17] if n % 3 == 0 else round(sin(n), 4), g)
+        for n, (b, g) in enumerate(_boards_and_guesses())
+    ],
     right=lambda board, old, guesses: [About(_towards(old, _best(board, guesses)))],
     why=lambda board, old, guesses: f"{_why_best(board, guesses)} Go halfway to it from {old}.",
     hints=[
         "The target is `pick(board, guesses)`.",
         "The gap is `target - old`. Return `old` plus half of that gap.",
     ],
-    answer="""
-        def new_guess(board, old, guesses):
-            target = pick(board, guesses)
-            return old + 0.5 * (target - old)
-    """,
+    answer=_new_guess_answer,
     reasoning="A guess that already equals its target stays put. When that is true of every "
     "board, the guesses are minimax's values.",
 )
@@ -190,8 +199,21 @@ def _judge_exploring(trials: list[Trial]) -> Complaint | None:
     return None
 
 
+def _practise_answer():
+    def practise(board, table, explore):
+        while not board.is_over:
+            guesses = guesses_after(table, board)
+            table[standard(board)] = new_guess(board, guess(table, board), guesses)
+            if dice.random() < explore:
+                i, j = dice.choice(board.moves)
+            else:
+                i, j = favourite(board, guesses)
+            board = board.play(i, j)
+
+
 PRACTISE = FunctionExercise(
     name="practise",
+    lesson="13",
     parameters=("board", "table", "explore"),
     changes=["table"],
     cases=_practice_games,
@@ -206,51 +228,11 @@ PRACTISE = FunctionExercise(
         "`if dice.random() < explore:` then `i, j = dice.choice(board.moves)`. Otherwise "
         "`i, j = favourite(board, guesses)`.",
     ],
-    answer="""
-        def practise(board, table, explore):
-            while not board.is_over:
-                guesses = guesses_after(table, board)
-                table[standard(board)] = new_guess(board, guess(table, board), guesses)
-                if dice.random() < explore:
-                    i, j = dice.choice(board.moves)
-                else:
-                    i, j = favourite(board, guesses)
-                board = board.play(i, j)
-    """,
+    answer=_practise_answer,
     reasoning="The update comes before the choice, and does not depend on it. So a random move "
     "leads to a new board without spoiling the guess for this one.",
 )
 
-
-MOST_GAMES = 10_000
-
-
-def _trained_too_long(player: Any) -> Complaint | None:
-    learners = [each for each in reachable(player) if isinstance(each, SelfTaught)]
-    games = max((learner.games for learner in learners), default=0)
-    if games > MOST_GAMES:
-        return Complaint(
-            f"It practised for {games:,} games, and may have {MOST_GAMES:,} at most. "
-            "What else could make it learn sooner?"
-        )
-    return None
-
-
-NEVER_LOSE = PlayerExercise(
-    name="train_until_unbeaten",
-    bar=_trained_too_long,
-    judge=complain_of_losses,
-    allows_losses=False,
-    praise="It met every possible series of moves, as X and as O, and lost no game.",
-    originals=(unbeatable_move, perfect_move),
-    hints=[
-        "Change one number at a time. Which helps more: twice the games, or twice the exploring?",
-        "Try exploring on half of the moves, for 10,000 games.",
-    ],
-    answer="my_learner = learn_by_self_play(games=10000, explore=0.5)",
-    reasoning="It has to visit every board that an opponent could lead it to, and often enough "
-    "for the news to travel up from the end of the game.",
-)
 
 NEVER_EXPLORING = Question(
     name="never_exploring",

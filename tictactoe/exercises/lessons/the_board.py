@@ -5,7 +5,7 @@ from typing import Any
 from ..._words import plural
 from ...analysis import positions
 from ...board import Board
-from ...tokens import MARKS
+from ...tokens import EMPTY, MARKS
 from ..cases import every_position_and_token
 from ..definitions import (
     Case,
@@ -37,15 +37,20 @@ def _judge_reading(answer: Any) -> Complaint | None:
     return None
 
 
+def _read_the_board_answer():
+    my_reading = [2, 0, 1]
+
+
 READ_THE_BOARD = ValueExercise(
     name="read_the_board",
+    lesson="01",
     judge=_judge_reading,
     praise="You read the board as the program does: row first, and counting from 0.",
     hints=[
         "The first number in (0, 2) is the row, and the top row is row 0.",
         "(0, 2) is the top right square. It holds an O, and O is stored as 2.",
     ],
-    answer="my_reading = [2, 0, 1]",
+    answer=_read_the_board_answer,
     reasoning="(0, 2) holds O, (2, 1) is empty, and (1, 1) holds X.",
 )
 
@@ -54,8 +59,18 @@ def _count(board: Board, token: int) -> int:
     return sum(row.count(token) for row in board.grid)
 
 
+def _count_marks_answer():
+    def count_marks(board, token):
+        count = 0
+        for i, j in board.squares:
+            if board.grid[i][j] == token:
+                count = count + 1
+        return count
+
+
 COUNT_MARKS = FunctionExercise(
     name="count_marks",
+    lesson="01",
     cases=every_position_and_token,
     right=lambda board, token: [_count(board, token)],
     why=lambda board, token: f"{MARKS[token]} has {plural(_count(board, token), 'mark')} here.",
@@ -65,14 +80,7 @@ COUNT_MARKS = FunctionExercise(
         "Add 1 whenever `board.grid[i][j] == token`. Return the count after the loop, not inside "
         "it.",
     ],
-    answer="""
-        def count_marks(board, token):
-            count = 0
-            for i, j in board.squares:
-                if board.grid[i][j] == token:
-                    count = count + 1
-            return count
-    """,
+    answer=_count_marks_answer,
     reasoning="The count is only complete once every square is seen, so `return` follows the loop.",
 )
 
@@ -87,8 +95,18 @@ def _on_and_off(boards: list[Board]) -> list[Case]:
     return [(board, i, j) for board in boards for i, j in squares]
 
 
+def _on_board_answer():
+    def on_board(board, i, j):
+        if i < 0 or i >= board.rows:
+            return False
+        if j < 0 or j >= board.cols:
+            return False
+        return True
+
+
 ON_BOARD = FunctionExercise(
     name="on_board",
+    lesson="01",
     parameters=("board", "i", "j"),
     cases=lambda: _on_and_off([Board(), *_OBLONGS]),
     right=lambda board, i, j: [(i, j) in board.squares],
@@ -102,14 +120,7 @@ ON_BOARD = FunctionExercise(
         "`if i < 0 or i >= board.rows: return False` deals with `i`. Do the same for `j`, with "
         "`board.cols`. If neither test fires, return True.",
     ],
-    answer="""
-        def on_board(board, i, j):
-            if i < 0 or i >= board.rows:
-                return False
-            if j < 0 or j >= board.cols:
-                return False
-            return True
-    """,
+    answer=_on_board_answer,
     reasoning="Python objects to an index that is too large, but not to -1, so both ends need a "
     "test.",
 )
@@ -120,8 +131,16 @@ def _why_get(board: Board, i: int, j: int) -> str:
     return f"({i}, {j}) is {'on the board' if on_board else 'off the board, so it reads as EMPTY'}."
 
 
+def _safe_get_answer():
+    def safe_get(board, i, j):
+        if i < 0 or i >= board.rows or j < 0 or j >= board.cols:
+            return EMPTY
+        return board.grid[i][j]
+
+
 SAFE_GET = FunctionExercise(
     name="safe_get",
+    lesson="01",
     parameters=("board", "i", "j"),
     cases=lambda: _on_and_off([*positions()[1::40], *_OBLONGS]),
     right=lambda board, i, j: [board.get(i, j)],
@@ -132,12 +151,7 @@ SAFE_GET = FunctionExercise(
         "`on_board(board, i, j)`, from the last exercise, makes that decision.",
         "If it is on the board, return `board.grid[i][j]`. Otherwise return `EMPTY`.",
     ],
-    answer="""
-        def safe_get(board, i, j):
-            if i < 0 or i >= board.rows or j < 0 or j >= board.cols:
-                return EMPTY
-            return board.grid[i][j]
-    """,
+    answer=_safe_get_answer,
     reasoning="The test comes first, so `board.grid` is only ever given a real square. "
     "`if not on_board(board, i, j):` says the same in fewer words.",
 )

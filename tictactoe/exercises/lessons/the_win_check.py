@@ -6,11 +6,21 @@ from ..._words import plural
 from ...analysis import positions
 from ...board import Board, lines_of
 from ...lines import DI, DIRECTION_NAMES, DJ, name_line
-from ...tokens import EMPTY, MARKS
+from ...tokens import EMPTY, MARKS, ONE, TWO
 from ...wincheck import is_win
 from ..cases import every_position, every_position_and_token
-from ..definitions import Case, FunctionExercise, Mistake, Question, in_any_order, yes_or_no
-from ..mistakes.win_checks import ON_3_BY_3
+from ..definitions import (
+    FROM_THE_LESSON,
+    Case,
+    FunctionExercise,
+    Mistake,
+    Question,
+    in_any_order,
+    yes_or_no,
+)
+from ..explaining.mistakes.win_checks import ON_3_BY_3
+
+run_length = line_starts_at = FROM_THE_LESSON
 
 
 def _starting_squares() -> list[Case]:
@@ -42,36 +52,31 @@ def _why_run(board: Board, i: int, j: int, d: int) -> str:
     )
 
 
+def _run_length_answer():
+    def run_length(board, i, j, d):
+        token = board.get(i, j)
+        if token == EMPTY:
+            return 0
+        step = 1
+        while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+            step += 1
+        return step
+
+
 RUN_LENGTH = FunctionExercise(
     name="run_length",
+    lesson="03",
     parameters=("board", "i", "j", "d"),
     cases=lambda: [(*start, d) for start in _starting_squares() for d in range(4)],
     right=lambda *case: [_run_length(*case)],
     why=_why_run,
-    starter="""
-        def run_length(board, i, j, d):
-            token = board.get(i, j)
-            if token == EMPTY:
-                return 0
-            step = 1
-            return step
-    """,
     hints=[
         "It takes two lines: a `while` with a test, and under it `step += 1`.",
         "The square `step` steps ahead is in row `i + DI[d] * step` and column `j + DJ[d] * step`.",
         "Read that square with `board.get`, in the `while` line itself, and compare it with "
         "`token`. Then it is read afresh each time round.",
     ],
-    answer="""
-        def run_length(board, i, j, d):
-            token = board.get(i, j)
-            if token == EMPTY:
-                return 0
-            step = 1
-            while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
-                step += 1
-            return step
-    """,
+    answer=_run_length_answer,
     reasoning="`step` does two jobs. It says how far ahead to look next, and it counts the marks "
     "so far.",
 )
@@ -81,8 +86,17 @@ def _runs(board: Board, i: int, j: int) -> list[int]:
     return [_run_length(board, i, j, d) for d in range(4)]
 
 
+def _line_starts_at_answer():
+    def line_starts_at(board, i, j):
+        for d in range(4):
+            if run_length(board, i, j, d) >= board.k:
+                return True
+        return False
+
+
 LINE_STARTS_AT = FunctionExercise(
     name="line_starts_at",
+    lesson="03",
     parameters=("board", "i", "j"),
     cases=_starting_squares,
     right=lambda board, i, j: [max(_runs(board, i, j)) >= board.k],
@@ -93,13 +107,7 @@ LINE_STARTS_AT = FunctionExercise(
         "If `run_length(board, i, j, d) >= board.k`, you have found a line: return True.",
         "One short run proves nothing. `return False` goes after the loop, not inside it.",
     ],
-    answer="""
-        def line_starts_at(board, i, j):
-            for d in range(4):
-                if run_length(board, i, j, d) >= board.k:
-                    return True
-            return False
-    """,
+    answer=_line_starts_at_answer,
     reasoning="One long run is enough for True. False has to wait until all four have been tried.",
 )
 
@@ -114,54 +122,56 @@ def why_line(board: Board, token: int) -> str:
     return f"{MARKS[token]} does not have {board.k} next to each other in a straight line."
 
 
-_BROKEN = """
+def _repair_is_win_answer():
     def broken_is_win(board, token):
         for i, j in board.squares:
             if board.get(i, j) == token:
-                for d in range(3):
+                for d in range(4):
                     if run_length(board, i, j, d) >= 3:
                         return True
-                return False
         return False
-"""
+
 
 REPAIR_IS_WIN = FunctionExercise(
     name="repair_is_win",
+    lesson="03",
     cases=every_position_and_token,
     right=has_line,
     why=why_line,
     tidy=yes_or_no,
     mistakes=ON_3_BY_3,
     originals=(is_win,),
-    starter=_BROKEN,
     hints=[
         'Watch it fail: run `stepper(broken_is_win, Board("XOO/X../X.."))`. Then try '
         '`Board("XO./.OO/XXX")`, where the line does not start on the first mark.',
         "One fault is about which directions it tries. The other is about when it gives up.",
         "There are four directions. And False is only certain after the last square.",
     ],
-    answer=_BROKEN.replace("range(3)", "range(4)").replace("                return False\n", ""),
+    answer=_repair_is_win_answer,
     reasoning="`range(3)` left out south, and so every column. The inner `return False` gave up "
     "after the first mark, though a line may start on a later one.",
 )
 
+
+def _is_win_answer():
+    def my_is_win(board, token):
+        for i, j in board.squares:
+            if board.get(i, j) == token and line_starts_at(board, i, j):
+                return True
+        return False
+
+
 IS_WIN = replace(
     REPAIR_IS_WIN,
     name="is_win",
-    starter="",
+    lesson="03",
     hints=[
         "Go through `board.squares`. Your `line_starts_at` has to pass first.",
         "`line_starts_at` says True for anybody's line. So ask it only about the squares where "
         "`board.get(i, j) == token`.",
         "Return True at the first line that you find. Return False after the loop.",
     ],
-    answer="""
-        def my_is_win(board, token):
-            for i, j in board.squares:
-                if board.get(i, j) == token and line_starts_at(board, i, j):
-                    return True
-            return False
-    """,
+    answer=_is_win_answer,
     reasoning="One line proves a win, so True can leave at once. False has to wait until every "
     "square has been tried.",
 )
@@ -177,8 +187,20 @@ def _why_result(board: Board) -> str:
     return f"Nobody has a line, and the board is {'full' if board.is_over else 'not full'}."
 
 
+def _result_answer():
+    def result(board):
+        if is_win(board, ONE):
+            return "X"
+        if is_win(board, TWO):
+            return "O"
+        if len(board.empty_squares) == 0:
+            return "draw"
+        return "playing"
+
+
 RESULT = FunctionExercise(
     name="result",
+    lesson="03",
     parameters=("board",),
     cases=every_position,
     right=lambda board: [_result(board)],
@@ -195,21 +217,24 @@ RESULT = FunctionExercise(
         "The board is full when `len(board.empty_squares) == 0`.",
         "The order of the tests matters: a board can be full and won.",
     ],
-    answer="""
-        def result(board):
-            if is_win(board, ONE):
-                return "X"
-            if is_win(board, TWO):
-                return "O"
-            if len(board.empty_squares) == 0:
-                return "draw"
-            return "playing"
-    """,
+    answer=_result_answer,
     reasoning="Wins come first, because the move that fills the board can also complete a line.",
 )
 
+
+def _winning_line_answer():
+    def winning_line(board, token):
+        for i, j in board.squares:
+            if board.get(i, j) == token:
+                for d in range(4):
+                    if run_length(board, i, j, d) >= 3:
+                        return [(i + DI[d] * step, j + DJ[d] * step) for step in range(3)]
+        return None
+
+
 WINNING_LINE = FunctionExercise(
     name="winning_line",
+    lesson="03",
     cases=every_position_and_token,
     right=lambda board, token: [in_any_order(line) for line in lines_of(board, token)] or [None],
     why=why_line,
@@ -219,15 +244,7 @@ WINNING_LINE = FunctionExercise(
         "The line's squares are `(i + DI[d] * step, j + DJ[d] * step)`, for steps 0, 1 and 2.",
         "Return a list of those three in place of True, and None in place of False.",
     ],
-    answer="""
-        def winning_line(board, token):
-            for i, j in board.squares:
-                if board.get(i, j) == token:
-                    for d in range(4):
-                        if run_length(board, i, j, d) >= 3:
-                            return [(i + DI[d] * step, j + DJ[d] * step) for step in range(3)]
-            return None
-    """,
+    answer=_winning_line_answer,
     reasoning="A start and a direction are all that it takes to name a line.",
 )
 

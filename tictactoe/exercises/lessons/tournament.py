@@ -3,21 +3,34 @@
 from typing import Any
 
 from ... import next_move, original_next_move, perfect_move, unbeatable_move
+from ..._progress import unwatched
 from ...analysis import record
 from ...analysis.contestant import Entrant
 from ...analysis.matches import play_match
-from ...analysis.records import Record, unwatched
+from ...analysis.records import Record
 from ...board import Board
 from ...priorities import BLOCK, WIN
 from ...rules import RulePlayer
-from ...tokens import Square
-from ..definitions import Complaint, PlayerExercise, Question, ValueExercise
+from ...tokens import Square, other
+from ...wincheck import next_winning_move
+from ..definitions import FROM_THE_LESSON, Complaint, PlayerExercise, Question, ValueExercise
 from .move_priorities import complain_of_losses
+
+marks_in = top_rated = urgent = value = FROM_THE_LESSON
 
 _PLAYERS = (next_move, original_next_move, unbeatable_move, perfect_move)
 
+
+def _fewer_losses_answer():
+    def wiser(board):
+        win = next_winning_move(board, board.turn)
+        block = next_winning_move(board, other(board.turn))
+        return win or block or board.moves[-1]
+
+
 FEWER_LOSSES = PlayerExercise(
     name="fewer_losses",
+    lesson="09",
     judge=lambda yours: complain_of_losses(yours, allowed=100),
     praise="Most of the losses have gone. `report_card(wiser)` shows one that is left.",
     originals=_PLAYERS,
@@ -25,12 +38,7 @@ FEWER_LOSSES = PlayerExercise(
         "Step back one move from the end of `greedy`'s shortest loss. What did it overlook?",
         "The square to block is the opponent's winning move. The opponent is `other(board.turn)`.",
     ],
-    answer="""
-        def wiser(board):
-            win = next_winning_move(board, board.turn)
-            block = next_winning_move(board, other(board.turn))
-            return win or block or board.moves[-1]
-    """,
+    answer=_fewer_losses_answer,
     reasoning="It blocks every single threat, so only a fork can beat it now.",
 )
 
@@ -54,8 +62,21 @@ def _judge_against_the_house(player: Any) -> Complaint | None:
     return Complaint(f"{text} The aim is {WINS_NEEDED} wins.", end, loss)
 
 
+def _beat_the_house_answer():
+    def my_rating(board, square):
+        total = 0
+        for line in board.lines:
+            if square in line and marks_in(board, line, other(board.turn)) == 0:
+                total += marks_in(board, line, board.turn)
+        return total
+
+    def my_player(board):
+        return urgent(board) or top_rated(board, my_rating)
+
+
 BEAT_THE_HOUSE = ValueExercise(
     name="beat_the_house",
+    lesson="09",
     judge=_judge_against_the_house,
     praise=f"It won at least {WINS_NEEDED} of its {GAMES} games against the house player.",
     hints=[
@@ -63,47 +84,8 @@ BEAT_THE_HOUSE = ValueExercise(
         "Inside the loop over lines, `marks_in(board, line, board.turn)` counts your own marks.",
         "Add that to the total, in place of 1. Is a line any use to you if the opponent is in it?",
     ],
-    answer="""
-        def my_rating(board, square):
-            total = 0
-            for line in board.lines:
-                if square in line and marks_in(board, line, other(board.turn)) == 0:
-                    total += marks_in(board, line, board.turn)
-            return total
-
-
-        def my_player(board):
-            return urgent(board) or top_rated(board, my_rating)
-    """,
+    answer=_beat_the_house_answer,
     reasoning="This is one answer of many. It only attacks, so one that defends too can beat it.",
-)
-
-UNBEATEN = PlayerExercise(
-    name="unbeaten",
-    judge=complain_of_losses,
-    allows_losses=False,
-    praise="In every game that it can play, as X and as O, it never loses.",
-    originals=_PLAYERS,
-    hints=[
-        "Add one rule at a time to your player, and replay a loss to see which rule is missing.",
-        "Lesson 05b ended with six rules: win, block, fork, stop_forks, centre and first empty.",
-        "Join them with `or`. Begin `next_winning_move(board, token) or ...`.",
-    ],
-    answer="""
-        def my_player(board):
-            token = board.turn
-            centre = (1, 1) if (1, 1) in board.moves else None
-            return (
-                next_winning_move(board, token)
-                or next_winning_move(board, other(token))
-                or fork(board, token)
-                or stop_forks(board, token)
-                or centre
-                or board.moves[0]
-            )
-    """,
-    reasoning="These are the rules of lesson 05b. Lesson 06's `best_move` passes too: the empty "
-    "board is a draw, and a move that keeps the value can never make it a loss.",
 )
 
 
@@ -119,8 +101,28 @@ def _judge_punisher(results: Record) -> Complaint | None:
     )
 
 
+def _punisher_answer():
+    def count_traps(board):
+        if board.is_over:
+            return 100  # nothing beats ending the game
+        traps = 0
+        for i, j in board.moves:
+            if value(board.play(i, j)) != value(board):
+                traps += 1
+        return traps
+
+    def punisher(board):
+        choice, most = None, -1
+        for i, j in board.moves:
+            after = board.play(i, j)
+            if value(after) == value(board) and count_traps(after) > most:
+                choice, most = (i, j), count_traps(after)
+        return choice
+
+
 PUNISHER = PlayerExercise(
     name="punisher",
+    lesson="09",
     optional=True,
     judge=_judge_punisher,
     allows_losses=False,
@@ -133,25 +135,7 @@ PUNISHER = PlayerExercise(
         "Keep only the moves that leave `value` as it was. Of those, take a win at once, or else "
         "the move with the most blunders.",
     ],
-    answer="""
-        def count_traps(board):
-            if board.is_over:
-                return 100  # nothing beats ending the game
-            traps = 0
-            for i, j in board.moves:
-                if value(board.play(i, j)) != value(board):
-                    traps += 1
-            return traps
-
-
-        def punisher(board):
-            choice, most = None, -1
-            for i, j in board.moves:
-                after = board.play(i, j)
-                if value(after) == value(board) and count_traps(after) > most:
-                    choice, most = (i, j), count_traps(after)
-            return choice
-    """,
+    answer=_punisher_answer,
     reasoning="Value comes first, so it is as safe as minimax. Among equals, it sets the most "
     "traps.",
 )

@@ -46,7 +46,7 @@ async function start(essentials) {
   pyodide.setInterruptBuffer(/** @type {any} */ (signals));
   pyodide.runPython("import importlib; importlib.invalidate_caches(); import pyodide_kernel");
   // Before the learner's folder is mounted, as each import would look there first, which is slow.
-  pyodide.runPython("import tictactoe.exercises.report_panel, tictactoe.widgets.game");
+  pyodide.runPython("import tictactoe.exercises.reports.report_panel, tictactoe.widgets.game");
 
   // The page refuses to rename one file over another, and could not tell Python so.
   const { rename } = FS;

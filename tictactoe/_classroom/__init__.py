@@ -1,1 +1,0 @@
-"""Hand-ins, tournaments of files, and marks."""

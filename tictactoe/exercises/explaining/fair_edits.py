@@ -1,0 +1,135 @@
+"""Tell an edit that mends the learner's own code from one that only gets round it."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
+
+from .edits import Edit, Source
+
+_TOKEN = re.compile(r"\w+|[-+*/<>=!]=|[^\s()]")
+_MOVE = 2  # the size of moving a statement past another. To set it further in or out is 1.
+
+
+def size_of(old: str, edit: Edit) -> int:
+    """Count the words and signs that an edit takes out or puts in. To swap one for another is 1."""
+    before = _TOKEN.findall(old[edit.start : edit.end])
+    if edit.kind == "move":
+        return 1 if old.split() == edit.text.split() else _MOVE
+    after = _TOKEN.findall(edit.text[edit.start : edit.end + len(edit.text) - len(old)])
+    if sorted(before) == sorted(after):
+        return 1  # two parts have changed places, or only brackets have changed
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
+
+
+def likeness_to_model(old: str, new: str, model: str) -> int:
+    """Count how many more of its runs of three words the edited text shares with the model."""
+    shared = [len(_phrases(text) & _phrases(model)) for text in (old, new)]
+    return max(-1, min(1, shared[1] - shared[0]))
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    words = _TOKEN.findall(re.sub(r"#.*", "", text))
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def is_a_trick(old: str, new: str) -> bool:
+    """Does the edit count on `True == 1`, or leave a variable that is set and no longer used?"""
+    before, after = ast.parse(old), ast.parse(new)
+    return _truths_as_numbers(after) > _truths_as_numbers(before) or bool(
+        _unused(after) - _unused(before)
+    )
+
+
+def _truths_as_numbers(tree: ast.AST) -> int:
+    def is_truth(node: ast.AST) -> bool:
+        is_not = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+        return (
+            is_not
+            or isinstance(node, ast.Compare)
+            or isinstance(getattr(node, "value", None), bool)
+        )
+
+    count = 0
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(left, _, others):
+                sides = [left, *others]
+                is_literal = any(isinstance(getattr(each, "value", None), bool) for each in sides)
+                is_with_token = any(
+                    getattr(each, "id", "") in ("ONE", "TWO", "EMPTY", "token") for each in sides
+                )
+                count += any(map(is_truth, sides)) and (is_with_token or not is_literal)
+            case ast.BinOp(left, _, right):
+                count += is_truth(left) + is_truth(right)
+            case (
+                ast.AugAssign(value=part)
+                | ast.Subscript(slice=part)
+                | ast.UnaryOp(ast.USub(), part)
+            ):
+                count += is_truth(part)
+    return count
+
+
+def _unused(tree: ast.AST) -> set[str]:
+    assigned = [t for node in ast.walk(tree) if isinstance(node, ast.Assign) for t in node.targets]
+    names = {
+        node.id for target in assigned for node in ast.walk(target) if isinstance(node, ast.Name)
+    }
+    return names - {
+        n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
+    }
+
+
+def _statements(text: str) -> list[ast.stmt]:
+    function = next(
+        node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef | ast.Lambda)
+    )
+    return [node for node in ast.walk(function) if isinstance(node, ast.stmt)][1:]
+
+
+def _is_a_precaution(statement: ast.stmt) -> bool:
+    """Right code often has such a statement where it is never reached."""
+    match statement:
+        case (
+            ast.Raise() | ast.Pass() | ast.Global() | ast.Return(None | ast.Constant(None | False))
+        ):
+            return True
+        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))):
+            return True
+    return False
+
+
+def unreached(edit: Edit, reached: Collection[int]) -> bool:
+    """Has the edited function a statement that no case ran? `reached` has their line numbers."""
+    return any(
+        each.lineno not in reached and not _is_a_precaution(each) for each in _statements(edit.text)
+    )
+
+
+def needless_statements(edit: Edit) -> Iterator[str]:
+    """For an addition, give the text without each statement that the new one may have outdone."""
+    if edit.kind != "addition":
+        return
+    source = Source(edit.text)
+    line = edit.text[: edit.start].count("\n") + 2
+    statements = _statements(edit.text)
+    added = next(each for each in statements if each.lineno == line)
+    for statement in statements:
+        is_own = not line <= statement.lineno <= (added.end_lineno or line)
+        if is_own and _outputs(statement) & _outputs(added) and not hasattr(statement, "body"):
+            start, end = source.span(statement)
+            yield f"{edit.text[:start]}pass{edit.text[end:]}"
+
+
+def _outputs(statement: ast.stmt) -> set[str]:
+    """Name what a statement sets, or calls a method of."""
+    found = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                found.add(name)
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                found.add(ast.unparse(node.value))
+    return found

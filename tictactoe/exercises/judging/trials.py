@@ -1,0 +1,154 @@
+"""Call an answer on its cases. Every budget counts steps, so every computer tries the same ones."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any, TypeVar
+
+from ..._functions.snapshots import Snapshot, is_shared
+from ..._guard.guard import Guard
+from ..._progress import Status, unwatched
+from ...trees import tree_size
+from ..definitions import Case, FunctionExercise, SearchExercise, Trial
+from .arguments import contents, copied
+
+CALL_STEPS = 1_000_000  # for one call; a win check needs about 100
+SEARCH_STEPS = 20_000_000  # for one call on a large tree, or more if smaller ones took as many
+SMALL_TREE = 300  # boards; every position with four marks or more has such a tree
+STEPS_PER_BOARD = 3_000  # more for each board in a small tree; a plain minimax needs about 10
+
+T = TypeVar("T")
+
+
+class Bench:
+    """An exercise's cases, on which any number of functions can be tried."""
+
+    def __init__(self, exercise: FunctionExercise) -> None:
+        self.exercise, self.cases = exercise, list(exercise.cases())
+        self.is_search = isinstance(exercise, SearchExercise)
+        self.small = [case for case in self.cases if self.boards(case) <= SMALL_TREE]
+        self.large = [case for case in self.cases if self.boards(case) > SMALL_TREE]
+        self._guard = Guard()
+        # By the case's id, as it may hold a list.
+        self._right: dict[int, Sequence[Any]] = {}
+        self._copiers: dict[int, tuple[Callable[[], Case], int, object]] = {}
+
+    def boards(self, case: Case) -> int:
+        return tree_size(case[0]) if self.is_search else 0
+
+    def allowance(self, case: Case) -> int:
+        return CALL_STEPS + STEPS_PER_BOARD * min(self.boards(case), SMALL_TREE)
+
+    def right(self, case: Case) -> Sequence[Any]:
+        if id(case) not in self._right:
+            self._right[id(case)] = self.exercise.right(*case)
+        return self._right[id(case)]
+
+    def trial(
+        self, function: Callable[..., Any], case: Case, steps: float, **watching: Any
+    ) -> Trial:
+        """Make one call.
+
+        It gets a copy of whatever can be changed, which is looked at afterwards.
+        """
+        exercise, spoiled = self.exercise, ""
+        copier, _, before = self._copier(case)
+        given = after = copier()
+        if after is not case:
+            given = tuple(map(self._to_use_up, exercise.parameters, after))
+        outcome = self._guard.run(function, *given, steps=steps, **watching)
+        if outcome.problem:
+            return Trial(case, outcome, None, self.right(case))
+        if after is not case:
+            for name, new, old in zip(exercise.parameters, after, before, strict=True):  # type: ignore[call-overload]
+                if name not in exercise.changes and contents(new) != old:
+                    spoiled = name
+        got = exercise.tidy(outcome.result)
+        if exercise.effect:
+            got = exercise.effect(outcome.result, after, case)
+        return Trial(case, outcome, got, self.right(case), spoiled)
+
+    def cost(self, trial: Trial) -> int:
+        """Estimate the microseconds that a trial takes on a slow computer."""
+        return 60 + self._copier(trial.case)[1] + int(trial.outcome.steps * self.exercise.step_cost)
+
+    def _copier(self, case: Case) -> tuple[Callable[[], Case], int, object]:
+        """Give a way to copy a case, what that costs, and what its arguments hold."""
+        if id(case) not in self._copiers:
+            held = list(map(contents, case))
+            if is_shared(case):
+                self._copiers[id(case)] = (lambda: case), 0, held
+            elif all(
+                is_shared(each) or (isinstance(each, list) and is_shared(tuple(each)))
+                for each in case
+            ):
+                self._copiers[id(case)] = (lambda: copied(case)), 30, held
+            else:
+                snapshot = Snapshot(case)
+                self._copiers[id(case)] = (
+                    (lambda: snapshot.copy().thing),
+                    50 + len(snapshot.data) // 8,
+                    held,
+                )
+        return self._copiers[id(case)]
+
+    def _to_use_up(self, name: str, argument: Any) -> Any:
+        """It may empty such a list, and we still have to see what was in it."""
+        is_its_own = isinstance(argument, list) and name in self.exercise.changes
+        return list(argument) if is_its_own else argument
+
+
+class Trials:
+    """The calls of one copy of a function."""
+
+    def __init__(
+        self, bench: Bench, function: Callable[..., Any], status: Status = unwatched
+    ) -> None:
+        self.bench, self.function, self.status = bench, function, status
+        self.wrong: list[Trial] = []
+        self.steps = self.cost = 0
+        self._most_steps, self._most_boards = 0, 1  # of any one call
+        self._done: dict[int, Trial] = {}
+
+    @property
+    def done(self) -> list[Trial]:
+        """The simplest first."""
+        return [self._done[id(case)] for case in self.bench.cases if id(case) in self._done]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self._done) == len(self.bench.cases)
+
+    def untried(self, cases: Iterable[Case]) -> Iterable[Case]:
+        return (case for case in cases if id(case) not in self._done)
+
+    def until_wrong(
+        self, cases: Iterable[Case], goes_on: Callable[[], bool] = lambda: True
+    ) -> None:
+        for case in cases:
+            if self.wrong or not goes_on():
+                return
+            self.try_one(case)
+
+    def try_one(self, case: Case) -> Trial:
+        trial = self.bench.trial(self.function, case, self.allowance(case))
+        self.steps += trial.outcome.steps
+        self.cost += self.bench.cost(trial)
+        self._done[id(case)] = trial
+        if trial.passed:
+            self._most_steps = max(self._most_steps, trial.outcome.steps)
+            self._most_boards = max(self._most_boards, self.bench.boards(case))
+        else:
+            self.wrong.append(trial)
+        self.status(f"Checking… {len(self._done):,} cases so far.")
+        return trial
+
+    def allowance(self, case: Case) -> int:
+        """Give a large tree many times what the largest so far took, to stop only a runaway."""
+        if (boards := self.bench.boards(case)) <= SMALL_TREE:
+            return self.bench.allowance(case)
+        return max(SEARCH_STEPS, 5 * self._most_steps * max(boards // self._most_boards, 2))
+
+
+def some_of(items: Sequence[T], count: int) -> list[T]:
+    """Pick the same few every time, from all over the list."""
+    return Random(0).sample(items, min(count, len(items)))

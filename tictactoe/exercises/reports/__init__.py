@@ -1,0 +1,1 @@
+"""What the learner sees: reports, hints and questions."""
