@@ -5,7 +5,7 @@ import matplotlib
 import pytest
 
 from tictactoe import exercises
-from tictactoe.exercises.judging import trials
+from tictactoe.exercises.explaining import causes
 from tictactoe.solver import clock
 
 matplotlib.rcdefaults()  # tests measure figures, whatever the user's matplotlibrc says
@@ -22,7 +22,7 @@ def ticks(monkeypatch):
 @pytest.fixture
 def quick_diagnosis(monkeypatch):
     """A mistake has to be named from fewer cases than a learner's check would run."""
-    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 1_500_000)
+    monkeypatch.setattr(causes, "DIAGNOSIS_STEPS", 4_000_000)
 
 
 @pytest.fixture
@@ -33,4 +33,4 @@ def no_line_finding(monkeypatch):
 @pytest.fixture
 def no_diagnosis(monkeypatch):
     """A check ends at its first failure."""
-    monkeypatch.setattr(trials, "DIAGNOSIS_STEPS", 0)
+    monkeypatch.setattr(causes, "DIAGNOSIS_STEPS", 0)

@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 Status = Callable[[str], object]  # is told in a line how far the work has got
+HOW_TO_STOP = "To stop, interrupt the kernel."
 
 
 def unwatched(status: str) -> None:
@@ -17,15 +19,24 @@ class Sentence(BaseException):
         return [str(self)]
 
 
-def counted(total: int, noun: str) -> Iterator[int]:
-    """Count like `range`. In a notebook, a count that takes a while shows how far it has got."""
+@contextmanager
+def watched(after: float) -> Iterator[Status]:
+    """Give a Status which a notebook shows after so many seconds, and which is otherwise unseen.
+
+    Work that is always long shows at once, so that saved outputs do not depend on the clock.
+    """
     if "IPython" not in sys.modules:
-        yield from range(total)
+        yield unwatched
         return
     from .widgets.progress import progress_line  # late, as the widgets are built on the engine
 
-    # A long count shows at once, so that a lesson's saved outputs do not depend on the clock.
-    with progress_line(after=0 if total >= 300 else 3) as progress:
+    with progress_line(after) as status:
+        yield status
+
+
+def counted(total: int, noun: str) -> Iterator[int]:
+    """Count like `range`. In a notebook, a count that takes a while shows how far it has got."""
+    with watched(after=0 if total >= 300 else 3) as status:
         for n in range(total):
-            progress(f"{noun} {n + 1:,} of {total:,}… To stop, interrupt the kernel.")
+            status(f"{noun} {n + 1:,} of {total:,}… {HOW_TO_STOP}")
             yield n

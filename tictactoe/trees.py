@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
+from ._arguments import check_small
 from .board import Board
 from .search import score
 from .tokens import ONE, Square
@@ -31,12 +32,14 @@ def board_at(top: Board, route: Route) -> Board:
 @lru_cache(maxsize=2**15)  # remembers the answers for the last 32,768 boards
 def tree_size(board: Board) -> int:
     """How many boards minimax visits from here, this one included."""
+    check_small(board)
     return 1 + sum(tree_size(child) for child in children(board))
 
 
 @lru_cache(maxsize=2**15)
 def value_of(board: Board) -> int:
     """Minimax that remembers its answers."""
+    check_small(board)
     if board.is_over:
         return score(board)
     values = [value_of(child) for child in children(board)]
@@ -46,6 +49,7 @@ def value_of(board: Board) -> int:
 @lru_cache(maxsize=2**15)
 def average_of(board: Board) -> Fraction:
     """The exact average score for X, if both sides play at random from here."""
+    check_small(board)
     if board.is_over:
         return Fraction(score(board))
     return Fraction(sum(average_of(child) for child in children(board)), len(board.moves))

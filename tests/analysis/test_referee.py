@@ -115,7 +115,7 @@ def test_a_learners_decide_is_refereed_too():
 def test_a_slip_that_is_made_of_our_own_parts_is_the_players_and_stops_nobody_else(player, cause):
     standings = tournament({"slip": player}, next_move, first)
     assert (list(standings.forfeits), len(standings.rows)) == (["slip"], 2)
-    reports = [check(name, player) for name in ("unbeaten", "beat_the_house")]
+    reports = [check(name, player) for name in ("stop_forks", "beat_the_house")]
     assert [report.status for report in reports] == ["failed", "failed"]
     for told in (standings, *reports, report_card(player), climb(player, games=2)):
         assert cause in repr(told)

@@ -1,5 +1,7 @@
 """Accidents in an ordinary cell. tests/site runs these on the static site as well."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -128,6 +130,57 @@ def test_one_huge_output_is_cut_short(notebook, code):
         len(notebook.page.evaluate(f"JSON.stringify({PANEL}.content.activeCell.model.toJSON())"))
         < 300_000
     )
+    notebook.set_source(cell, CELLS[3])
+
+
+STUBBORN = """from tictactoe.lookahead import lookahead_player
+from tictactoe.widgets import climb, lost_games, match
+result = climb(lambda board: board.moves[-1], games=2)
+asked, good = 0, lookahead_player(1)
+def stubborn(board):  # reached
+    global asked
+    asked += 1
+    try:
+        while asked > 160:  # some way into the second match
+            good(board)
+    except:
+        pass
+    return good(board) if asked < 100 else board.moves[0]
+"""
+
+
+@pytest.mark.parametrize(
+    ("call", "sign", "words"),
+    [
+        ("result = climb(stubborn, 16)", "four priorities: . won", "Against random moves, it won"),
+        ("match(stubborn, good, 60)", r"of 1\d games", "It had got to: Against depth 1"),
+    ],
+)
+def test_an_interrupted_climb_or_match_keeps_what_was_finished(notebook, call, sign, words):
+    cell = notebook.cell("reached")
+    notebook.set_source(cell, STUBBORN + call)
+    start(notebook, "reached")
+    expect(output_of(cell)).to_contain_text(re.compile(sign))
+    notebook.command("notebook:interrupt-kernel")
+    expect(output_of(cell)).to_contain_text(words)
+    notebook.settle()
+    if "climb" in call:
+        expect(output_of(cell)).to_contain_text("interrupted, with 1 rung finished")
+        notebook.set_source(cell, "result.name, len(result.rungs)  # reached")
+        notebook.run(cell)
+        expect(output_of(cell)).to_contain_text("('stubborn', 1)")
+    notebook.set_source(cell, CELLS[3])
+
+
+def test_a_long_solve_shows_its_progress(notebook):
+    cell = notebook.cell("reached")
+    code = "from tictactoe import Board, solve\nsolve(Board(rows=9, cols=9, k=5), 600)  # reached"
+    notebook.set_source(cell, code)
+    start(notebook, "reached")
+    expect(output_of(cell)).to_contain_text(re.compile(r"Solving 9×9, k=5: [1-9][\d,]* positions"))
+    notebook.command("notebook:interrupt-kernel")
+    expect(output_of(cell)).to_contain_text("You interrupted it. It had got to: Solving")
+    notebook.settle()
     notebook.set_source(cell, CELLS[3])
 
 

@@ -3,11 +3,15 @@
 Opening and running a lesson is slow, so one test a lesson looks at all three.
 """
 
+import re
+
+import nbformat
 import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
-from tests.lessons import LESSONS, cells, number_of
+from tests.lessons import LESSONS, cells, exercise_in, number_of, with_model_answer
+from tests.lessons import lesson as lesson_file
 from tictactoe._hosts.copies import sources
 from tictactoe._lesson_files.notebooks import read_notebook
 from tictactoe._teacher.handouts import handout
@@ -31,8 +35,9 @@ EXCESS = """async index => {
         .filter(pixels => pixels > 4));  // less is rounding, or a control's margin
     const top = cells[0].getBoundingClientRect().top;
     const bottom = cells.at(-1).getBoundingClientRect().bottom;
-    return [Math.max(0, bottom - top - innerHeight) + hidden("Height"), hidden("Width")]
-        .map(Math.round);
+    const scale = document.body.style.getPropertyValue("--slide-scale");
+    const tall = Math.max(0, bottom - top - innerHeight) + hidden("Height");
+    return [tall, hidden("Width"), 100 * scale].map(Math.round);
 }"""
 FONT_SIZE = "node => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom"
 
@@ -45,15 +50,20 @@ def resize(notebook, width, height):
     )
 
 
-def clipped(notebook, sources):
-    """A line on each slide that does not fit. `sources` has each slide's first cell, by index."""
+def clipped(notebook, path, least=100):
+    """A line on each slide that does not fit at `least` per cent of its usual size."""
+    sources = {
+        index: cell.source
+        for index, cell in enumerate(cells(path))
+        if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
+    }
     lines = []
     for width, height in SCREENS:
         resize(notebook, width, height)
         for index, source in sources.items():
-            tall, wide = notebook.page.evaluate(EXCESS, index)
-            if tall or wide:
-                excess = f"{tall} px too tall, {wide} px too wide at {width}×{height}"
+            tall, wide, scale = notebook.page.evaluate(EXCESS, index)
+            if tall or wide or scale < least:
+                excess = f"{tall} px too tall, {wide} px too wide, {scale}% at {width}×{height}"
                 lines.append(f"cell {index}: {excess}: {source[:40]!r}")
     return lines
 
@@ -74,13 +84,36 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
         expect(page.get_by_text("Not right yet")).to_have_count(0)
 
         lesson.present()
-        firsts = {
-            index: cell.source
-            for index, cell in enumerate(cells(path))
-            if cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
-        }
-        if lines := clipped(lesson, firsts):
+        if lines := clipped(lesson, path):
             pytest.fail("\n".join([f"Clipped slides in {path.name}:", *lines]), pytrace=False)
+
+
+@pytest.mark.parametrize("number", ["08", "10", "11", "16"])  # those with the longest answers
+def test_a_solved_lesson_fits_on_slides(lab, number):
+    notebook = read_notebook(path := lesson_file(number))
+    for cell in notebook.cells:
+        cell.source = with_model_answer(cell)
+    nbformat.write(notebook, lab.folder / "solved.ipynb")
+    with lab.open("solved.ipynb", viewport=SCREENS[0]) as lesson:
+        lesson.run_all()
+        lesson.present()
+        assert clipped(lesson, path, least=75) == []
+
+
+def test_shift_enter_shows_a_verdict_before_it_turns_the_slide(lab):
+    path = lesson_file("01")
+    index, cell = next((n, cell) for n, cell in enumerate(cells(path)) if exercise_in(cell))
+    with lab.open(path.name, viewport=SCREENS[0]) as lesson:
+        lesson.run_all()
+        exercise = lesson.cell(cell.source)
+        lesson.set_source(exercise, with_model_answer(cell))
+        lesson.present()
+        lesson.go_to_cell(index)
+        exercise.locator(".cm-content").click()
+        lesson.page.keyboard.press("Shift+Enter")
+        expect(exercise.get_by_text("✓ Passed.")).to_be_in_viewport()
+        lesson.page.keyboard.press("Shift+Enter")
+        expect(exercise).not_to_have_class(re.compile("jp-deck-mod-onscreen"))
 
 
 def test_a_slide_is_large_takes_clicks_and_leaves_the_users_settings_alone(lab):

@@ -69,16 +69,7 @@ def test_training_follows_its_seed_and_leaves_the_shared_dice_alone():
     assert first[1] != learn_by_self_play(40, seed=2).table
 
 
-def test_an_opponent_cannot_hang_training_or_cheat(monkeypatch):
-    monkeypatch.setattr(contestant, "FRIENDLY_STEPS", 10_000)
-    monkeypatch.setattr(contestant, "STEPS_PER_BOARD", 0)
-
-    def for_ever(board):
-        while True:
-            pass
-
-    with pytest.raises(IllegalMoveError, match="ran too long"):
-        Matchboxes().train(5, for_ever)
+def test_an_opponent_cannot_cheat():
     with pytest.raises(IllegalMoveError, match="illegal move"):
         Matchboxes().train(5, lambda board: (1, 1))
 

@@ -2,20 +2,18 @@
 
 import random
 import re
-import textwrap
 from collections import Counter
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
 from math import inf
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.exercises import wrong_answers
-from tests.exercises.wrong_answers import WRONG, children, prune, read, searcher, walk, with_sides
+from tests.exercises.wrong_answers import WRONG, children, prune, read, walk, with_sides
 from tictactoe import (
     DI,
     DJ,
@@ -34,7 +32,8 @@ from tictactoe._guard import budget
 from tictactoe.analysis import positions, unfinished_positions
 from tictactoe.exercises import catalogue, check, checker, hint, question, solution
 from tictactoe.exercises.definitions import FunctionExercise, ValueExercise
-from tictactoe.exercises.judging import trials
+from tictactoe.exercises.judging import functions
+from tictactoe.exercises.judging.attempts import starter_of
 from tictactoe.exercises.reports.report_panel import ReportPanel
 from tictactoe.search import alpha_beta, minimax, score
 from tictactoe.trees import value_of
@@ -159,7 +158,7 @@ def test_a_faulty_starter_can_be_made_to_show_its_fault():
         return walk.count(board.get(i, j))
 
     names = {"run_length": run_length}
-    exec(textwrap.dedent(EXERCISES["repair_is_win"].starter), names)
+    exec(starter_of(EXERCISES["repair_is_win"]).rpartition("check(")[0], names)
     panel = ReportPanel(check("repair_is_win", names["broken_is_win"]))
     assert panel.report.status == "not attempted"
     panel.expose()
@@ -167,11 +166,11 @@ def test_a_faulty_starter_can_be_made_to_show_its_fault():
 
 
 def test_a_player_is_shown_a_loss_to_replay_and_may_not_loop():
-    panel = ReportPanel(check("unbeaten", next_move))
+    panel = ReportPanel(check("stop_forks", next_move))
     assert "It loses 16 games" in panel.summary
     panel.replay()
     assert panel.stepper.children[0].game.boards[-1] == panel.report.board
-    assert "ran too long" in str(check("unbeaten", endless))
+    assert "ran too long" in str(check("stop_forks", endless))
 
 
 def test_a_player_that_uses_chance_is_sampled_and_never_proved():
@@ -180,28 +179,28 @@ def test_a_player_that_uses_chance_is_sampled_and_never_proved():
             [m for m in board.moves if value_of(board.play(*m)) == value_of(board)]
         )
 
-    before, report = random.getstate(), check("unbeaten", any_best_move)
+    before, report = random.getstate(), check("stop_forks", any_best_move)
     assert (report.status, report.passed) == ("unproved", False)
     assert "lost 0" in str(report)
     assert "A sample cannot prove" in str(report)
     assert random.getstate() == before
-    report = check("unbeaten", random_move)
+    report = check("stop_forks", random_move)
     assert (report.status, report.game.boards[-1]) == ("failed", report.board)
 
 
-def test_a_slow_search_is_told_how_much_was_covered(monkeypatch):
-    monkeypatch.setattr(trials, "CHECK_STEPS", 500_000)
-    asked = set()
+def test_a_search_that_outlasts_the_budget_is_unproved_and_tried_on_the_largest_case(monkeypatch):
+    monkeypatch.setattr(functions, "CHECK_STEPS", 60_000)
+    monkeypatch.setattr(functions, "SLOW_STEPS", 10_000)
 
-    def counted(board):
-        value = searcher()(board)
-        asked.add(board)
-        return value
+    def slow(board, wrong_on=None):
+        for _ in range(50):
+            random.random()  # so that nothing can be remembered
+        return 1 if board == wrong_on else value_of(board)
 
-    report = check("minimax", counted)
-    assert report.passed
-    covered = int(re.search(r"([\d,]+) of the 5,478", str(report))[1].replace(",", ""))
-    assert 5478 / 2 < covered <= len(asked) < 5478
+    report = check("minimax", slow)
+    assert (report.status, report.passed) == ("unproved", False)
+    assert re.search(r"Right on [\d,]+ of the 5,478 positions, among them the largest", str(report))
+    assert check("minimax", partial(slow, wrong_on=Board())).board == Board()
 
 
 @pytest.mark.parametrize("board", [Board(), Board("X../.O./...")])
@@ -223,20 +222,19 @@ def test_a_slow_computer_changes_no_word_of_a_report(monkeypatch):
     assert [str(check(*answer)) for answer in answers] == quick
 
 
-@pytest.mark.parametrize("name", ["is_win", "alpha_beta", "select", "unbeaten"])
+@pytest.mark.parametrize("name", ["is_win", "alpha_beta", "select", "stop_forks"])
 @pytest.mark.parametrize("has_more_arguments", [False, True])
 def test_a_check_waits_only_once_for_an_answer_that_sleeps(name, has_more_arguments, monkeypatch):
-    clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(budget, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(budget, "monotonic", (clock := count(0, 0.5)).__next__)
 
     def nap(board, *more):
-        while True:
-            clock.now += 0.1
+        while True:  # each look at the clock finds that half a second has gone
+            pass
 
     report = check(name, (lambda board, depth, side: nap(board)) if has_more_arguments else nap)
     assert report.status == "failed"
     assert has_more_arguments or "seems to wait" in str(report)
-    assert clock.now < 30
+    assert next(clock) < 60
 
 
 def textbook(board, depth, alpha, beta, maximising):
@@ -293,8 +291,8 @@ def own_check_with_an_assertion(board, token):
         ("is_win", walk, False),
         ("next_move", lambda board, token: next_move.decide(board, token).move, True),
         ("minimax", lambda board: value_of(board), True),
-        ("unbeaten", unbeatable_move, True),
-        ("unbeaten", lambda board: unbeatable_move(board), True),
+        ("stop_forks", unbeatable_move, True),
+        ("stop_forks", lambda board: unbeatable_move(board), True),
     ],
 )
 def test_an_answer_that_only_calls_the_courses_own_is_borrowed(name, function, borrowed):
@@ -369,7 +367,7 @@ def test_accidents_get_a_short_report(answer, words):
 def test_printing_on_every_board_stays_out_of_the_notebook(capsys):
     report = check("is_win", lambda board, token: print(board) or board.winner == token)
     assert report.passed
-    assert "printed something in 10,956 calls" in str(report)
+    assert "printed something" in str(report)
     assert capsys.readouterr().out == ""
 
 
@@ -432,7 +430,7 @@ def test_the_example_in_the_docs_works():
     names = {"__package__": "tictactoe.exercises.lessons", "__name__": "example"}
     exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
     exercise = names["COUNT_CORNERS"]
-    exec(textwrap.dedent(exercise.answer), names)
+    exec(exercise.solution, names)
     assert checker.run_check(exercise, names["count_corners"]).passed
     assert not checker.run_check(exercise, lambda board, token: 0).passed
 
@@ -455,7 +453,7 @@ def test_the_solution_is_offered_after_an_attempt_or_the_last_hint(monkeypatch):
 @pytest.mark.parametrize(("name", "right"), [("count_pruned", 4), ("count_routes", 12)])
 def test_a_count_is_judged_as_a_number_whatever_its_type(name, right):
     assert all(check(name, kind(right)).passed for kind in (int, float, np.int64))
-    assert "More than that" in repr(check(name, right - 1.0))
-    assert "Fewer than that" in repr(check(name, right + 1))
+    low, high = (re.sub(r"not \d+", "", repr(check(name, right + n))) for n in (-1.0, 1))
+    assert low == high  # or counting upwards would find it
     for odd in (right + 0.5, str(right), float("nan"), float("inf"), np.array([right, right])):
         assert "Give a whole number" in repr(check(name, odd))

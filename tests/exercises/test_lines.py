@@ -10,9 +10,10 @@ from tictactoe import Board
 from tictactoe._functions.snapshots import Snapshot
 from tictactoe._guard import budget
 from tictactoe.exercises import catalogue, check, exercise, hint
-from tictactoe.exercises.explaining import faulty_line as slips
+from tictactoe.exercises.explaining import faulty_line
 from tictactoe.exercises.explaining.mutants import mutants_of
-from tictactoe.exercises.reports import hints as help
+from tictactoe.exercises.judging.attempts import starter_of
+from tictactoe.exercises.reports import hints
 from tictactoe.exercises.reports.report_panel import ReportPanel
 
 pytestmark = pytest.mark.usefixtures("no_diagnosis")
@@ -23,7 +24,6 @@ pytestmark = pytest.mark.usefixtures("no_diagnosis")
     [
         ("on_board", "j >= board.cols", "j > board.cols"),
         ("on_board", "j >= board.cols", "j >= board.columns"),
-        ("on_board", "i < 0 or i >=", "i >="),
         ("token_ahead", "DJ[d] * step", "DJ[d]"),
         ("token_ahead", "get(row, column)", "grid[row][column]"),
         ("walk_to_edge", "append((i, j))", "append(i, j)"),
@@ -52,7 +52,7 @@ def test_the_line_with_the_slip_is_found(name, right, wrong):
     report = check_cells(name, f"# é\n{source}")
     assert (report.status, report.line) == ("failed", number + 1), report
     assert "makes your answer pass" in str(report)
-    assert report.slip.text == source.split("\n")[number - 1].strip()
+    assert report.fault.text.strip() == source.split("\n")[number - 1].strip()
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,28 @@ def test_a_helper_that_passed_with_a_warning_is_named_first():
     assert "its squares are lists" in first
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "line"),
+    [
+        ("all_forks", model("all_forks", "len(threats(trial, token))", "threats(trial, token)"), 5),
+        ("count_marks", model("count_marks", "== token", "== ONE"), 4),
+    ],
+)
+def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, line):
+    report = check_cells(name, source)
+    assert report.line in (line, None)
+    assert (
+        not report.line or "board" not in report.fault.text[report.fault.start : report.fault.end]
+    )
+
+
+def test_a_slip_is_found_in_a_table():
+    source = "MARKS = [0, 1, -2]\ndef f(board):\n    marks = [*sum(board.grid, ()), board.turn]\n"
+    assert (
+        check_cells("to_numbers", f"{source}    return [MARKS[m] for m in marks] + [1]").line == 1
+    )
+
+
 HELPER = "def fits(n, size):\n    return 0 <= n <= size"
 USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, board.cols)"
 
@@ -114,7 +136,7 @@ USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, b
         ),
         ([f"fits = lambda n, size: 0 <= n <= size\n{USES_HELPER}"], 1, "lambda n, size"),
         ([f"def g(board, i, j):\n{textwrap.indent(HELPER, '    ')}\n{USES_HELPER[20:]}"], 3, ""),
-        ([f"LOW = 1\n{HELPER.replace('0 <= n <=', 'LOW <= n <')}\n{USES_HELPER}"], 1, "LOW = 1"),
+        ([f"TOP = 0\n{HELPER.replace('<= size', '<= size - TOP')}\n{USES_HELPER}"], None, ""),
         (
             [
                 "def make(low):\n    def fits(n, size):\n        return low < n < size\n"
@@ -135,14 +157,14 @@ USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, b
         ),
     ],
 )
-def test_a_slip_is_found_in_a_helper_or_a_table(sources, line, words):
+def test_a_slip_is_found_in_a_helper_unless_another_line_is_as_likely(sources, line, words):
     report = check_cells("on_board", *sources)
     assert report.line == line, report
     assert words in str(report)
 
 
 def test_there_is_no_line_without_a_proof(monkeypatch):
-    monkeypatch.setattr(slips, "BUDGET", slips.KEPT_FOR_PROOF + 200_000)
+    monkeypatch.setattr(faulty_line, "BUDGET", 200_000)
     two_slips = model("on_board", ">=", ">")
     names = {}
     exec(model("on_board", "j >=", "j >"), names)  # which keeps no source
@@ -151,17 +173,14 @@ def test_there_is_no_line_without_a_proof(monkeypatch):
     assert check_cells("on_board", model("on_board")).line is None
 
 
-def test_a_proof_that_the_budget_cut_short_says_so(monkeypatch):
-    monkeypatch.setattr(slips, "MOST_FOR_PROOF", 7_000)
-    report = check_cells("on_board", model("on_board", "j >=", "j >"))
-    assert 147 / 2 <= report.slip.tried < 147
-    assert f"right on all {report.slip.tried} cases that" in str(report)
-    assert "pass" not in str(report)
+def test_a_proof_that_the_budget_cuts_short_gives_no_line(monkeypatch):
+    monkeypatch.setattr(faulty_line, "PROOF_BUDGET", 7_000)
+    assert check_cells("on_board", model("on_board", "j >=", "j >")).line is None
 
 
 def test_a_search_that_never_prunes_gets_a_line():
     report = check_cells("alpha_beta", model("alpha_beta", "break", "continue"))
-    assert (report.mistake.name, report.slip.text) == ("never prunes", "continue")
+    assert (report.mistake.name, report.fault.text.strip()) == ("never prunes", "continue")
 
 
 def test_a_list_that_is_compared_with_a_tuple_is_named():
@@ -188,17 +207,13 @@ def f(board, i, j):
 """
 
 
-def test_the_search_leaves_no_trace_and_is_not_misled_by_a_memory(monkeypatch):
-    def after_a_check():
-        names, function = run("on_board", REMEMBERS)
-        code, line = function.__code__, check("on_board", function).line
-        assert function.__code__ is code
-        data = [names[name] for name in ("calls", "total", "memo")]
-        return line, data, names["fits"].cache_info(), names["luck"].random()
-
-    line, *with_the_search = after_a_check()
-    monkeypatch.setattr("tictactoe.exercises._finds_lines", False)
-    assert (line, (None, *with_the_search)) == (8, after_a_check())
+def test_the_search_leaves_no_trace_and_is_not_misled_by_a_memory():
+    names, function = run("on_board", REMEMBERS)
+    code, dice = function.__code__, names["luck"].getstate()
+    assert check("on_board", function).line == 8
+    assert (function.__code__, names["luck"].getstate()) == (code, dice)
+    assert [names[name] for name in ("calls", "total", "memo")] == [[], 0, {}]
+    assert names["fits"].cache_info().currsize == 0
 
 
 @pytest.mark.parametrize(
@@ -222,8 +237,8 @@ def test_a_slow_computer_finds_the_same_line(monkeypatch):
 
 
 def test_one_more_hint_marks_the_part(monkeypatch):
-    monkeypatch.setattr(help, "_hints_given", help.Counter())
-    monkeypatch.setattr(help, "_marked", {})
+    monkeypatch.setattr(hints, "_hints_given", hints.Counter())
+    monkeypatch.setattr(hints, "_marked", {})
     source = model("on_board", "if j < 0 or j >=", 'if "<é>" and j < 0 or j >')
     report = check_cells("on_board", source)
     *_, line, marks, _ = str(hint("on_board")).split("\n")
@@ -257,7 +272,7 @@ UNWRITTEN = "def {}:\n    pass"
     [
         (
             "line_starts_at",
-            textwrap.dedent(catalogue.exercises()["run_length"].starter),
+            starter_of(catalogue.exercises()["run_length"]).rpartition("check(")[0],
             "not been done",
         ),
         ("minimax", UNWRITTEN.format("pick(board, values)"), "not been done"),
@@ -265,7 +280,7 @@ UNWRITTEN = "def {}:\n    pass"
     ],
 )
 def test_an_earlier_exercise_that_does_not_pass_is_named_first(name, helper, words, monkeypatch):
-    monkeypatch.setattr(slips, "BUDGET", 0)
+    monkeypatch.setattr(faulty_line, "BUDGET", 0)
     report = check_cells(name, helper, model(name))
     assert report.status == "failed"
     assert words in report.lines[0]

@@ -22,7 +22,7 @@ from tictactoe.exercises.catalogue import exercises
 from tictactoe.exercises.definitions import About, FunctionExercise
 from tictactoe.exercises.explaining.mutants import mutants_of
 from tictactoe.exercises.judging.arguments import contents, copied
-from tictactoe.exercises.judging.methods import prunes
+from tictactoe.exercises.judging.functions import judge
 from tictactoe.exercises.judging.trials import Bench, Trials, some_of
 from tictactoe.learning import Matchboxes, learn_by_self_play
 from tictactoe.montecarlo import Node, grow
@@ -165,12 +165,10 @@ OTHER_INPUTS = {
 
 
 def passes(bench, function):
-    if bench.must_prune and prunes(function) is False:
-        return False
-    trials = Trials(bench, function, budget=30_000_000)
-    trials.try_each(some_of(bench.small, 200))
-    trials.try_all()
-    return not (trials.wrong or (bench.exercise.overall and bench.exercise.overall(trials.done)))
+    """The check's verdict, but a mutant that fails on a sample is not tried from the start."""
+    trials = Trials(bench, Snapshot(function).copy().thing)
+    trials.until_wrong(some_of(bench.small, 200))
+    return not trials.wrong and judge(bench, Snapshot(function)).is_right
 
 
 def all_that_it_does(exercise, function, case):
@@ -184,7 +182,7 @@ def all_that_it_does(exercise, function, case):
 def difference(exercise, mutant, original, inputs):
     if exercise.name in FREE:
         trials = Trials(Bench(replace(exercise, cases=lambda: inputs)), mutant)
-        trials.try_all()
+        trials.until_wrong(inputs)
         return trials.wrong and trials.wrong[0].case
     for case in inputs:
         problem, result, after = all_that_it_does(exercise, original, case)
@@ -200,7 +198,7 @@ def try_mutants(name, count):
     cell = function.__code__.co_filename
     mutants = [
         (piece, edit)
-        for piece, edit in mutants_of(snapshot, exercise.answer)
+        for piece, edit in mutants_of(snapshot, exercise.solution)
         if edit.rank <= 2 and piece.function.__code__.co_filename == cell
     ]
     # Those of the lowest rank are the likeliest slips, and the hardest to notice.

@@ -27,7 +27,7 @@ APPEND = "new_weights.append(weights[n] + rate * error * inputs[n])"
         ("nudge", (APPEND, f"{APPEND[:-1]} if n < 10 else weights[n])"), "the error is"),
         ("nudge", (APPEND, f"{APPEND}; weights[n] = new_weights[n]"), "changed weights"),
         ("nudge", ("return new_weights", "return [round(w, 2) for w in new_weights]"), "Expected"),
-        ("nudge", ("return new_weights", "return error"), "the new weights are"),
+        ("nudge", ("return new_weights", "return error"), "the error is"),
         ("network_guess", ("max(0, ", "("), "The hidden totals are"),
         ("network_guess", ("max(0, ", "abs("), "The hidden totals are"),
         ("network_guess", ("return total", "return max(0, total)"), "The hidden totals are"),

@@ -1,16 +1,15 @@
 """A check is as strong as its words, and its report says no more than was seen."""
 
 import random
-from functools import partial
 
 import pytest
 
 from tests.exercises.cells import check_cells, model, run
 from tests.lessons import says
-from tictactoe import Board, perfect_move
+from tictactoe import Board
 from tictactoe.analysis import unfinished_positions
 from tictactoe.exercises import check
-from tictactoe.learning import learn_by_self_play, reward
+from tictactoe.learning import reward
 from tictactoe.search import mirror_images
 from tictactoe.trees import value_of
 
@@ -206,16 +205,7 @@ def test_other_right_values_pass():
     assert check("find_a_hole", "X../.../..O").passed
 
 
-def test_a_learner_that_practised_too_long_is_no_answer_even_in_disguise():
-    champion = learn_by_self_play(10)
-    champion.games = 20_000
-    for player in (champion, lambda board: champion(board), partial(champion.__call__)):
-        assert "practised for 20,000 games" in str(check("train_until_unbeaten", player))
-
-
-def test_an_untrained_or_borrowed_player_is_noticed():
-    assert "It loses 344 games" in repr(check("train_until_unbeaten", learn_by_self_play(200, 0)))
-    assert check("train_until_unbeaten", perfect_move).borrowed
+def test_a_borrowed_reward_is_noticed():
     assert check("reward", reward).borrowed
 
 

@@ -316,7 +316,7 @@ def only_remembers(board):
 KNOWN = {}
 
 
-@wrong("alpha_beta", "bound cached as exact")
+@wrong("alpha_beta", "remembers earlier calls")
 def one_table_for_ever(board, alpha=-inf, beta=inf):
     if board not in KNOWN:
         KNOWN[board] = prune(board, alpha, beta, one_table_for_ever)

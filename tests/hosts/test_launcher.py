@@ -15,7 +15,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from tictactoe._hosts import copies, launcher, server
-from tictactoe._lesson_files import notebooks
+from tictactoe._lesson_files import course
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 
@@ -71,7 +71,7 @@ def originals(tmp_path, monkeypatch):
     """Lessons that a test may change, in place of the course's."""
     folder = tmp_path / "notebooks"
     shutil.copytree(LESSONS, folder, ignore=shutil.ignore_patterns(".*"))
-    monkeypatch.setattr(notebooks, "LESSON_FOLDERS", [folder])
+    monkeypatch.setattr(course, "LESSON_FOLDERS", [folder])
     return folder
 
 

@@ -56,13 +56,16 @@ def test_the_values_in_lesson_06():
 def test_the_walk_through_in_lesson_07():
     names, _ = solved("07")
     board = names["board"]
-    assert says("07", "Your first move is worth +1")
+    assert says("07", "Your first move is worth 0")
     assert says("07", "O's first reply comes back as 0")
-    assert says("07", "It too gets +1, +∞, and stops after one reply")
-    assert labels(alpha_beta, board) == [("=", 1), ("≤", 0), ("≤", 0)]
+    assert says("07", "It too gets 0, +∞, and stops after one reply")
+    assert labels(alpha_beta, board) == [("=", 0), ("≤", 0), ("≤", 0)]
+    assert says("07", "even a win for you")
+    assert child_values(board.play(*board.moves[1])) == [0, 1]
+    assert count_visits(names["stop_at_win"], board) == tree_size(board)
     assert says("07", "X's best move happened to come first")
-    assert [child_values(top)[0] for top in (board, names["puzzle"])] == [1, 0]
-    assert [value_of(top) for top in (board, names["puzzle"])] == [1, 0]
+    assert [child_values(top)[0] for top in (board, names["puzzle"])] == [0, 0]
+    assert [value_of(top) for top in (board, names["puzzle"])] == [0, 0]
 
 
 @pytest.mark.parametrize(

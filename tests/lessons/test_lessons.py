@@ -90,9 +90,9 @@ def test_a_lesson_imports_the_tokens_that_any_answer_may_want(path):
 
 def test_every_exercise_and_question_is_in_one_lesson():
     code = [cell for path in LESSONS for cell in cells(path, "code")]
-    only_in_saved_lessons = ["unbeaten", "train_until_unbeaten"]
-    in_lessons = filter(None, map(exercise_in, code))
-    assert sorted([*in_lessons, *only_in_saved_lessons]) == sorted(exercises())
+    checked = {exercise_in(cell): number_of(path) for path in LESSONS for cell in cells(path)}
+    assert sorted(filter(None, map(exercise_in, code))) == sorted(exercises())
+    assert all(checked[name] == each.lesson for name, each in exercises().items())
     asked = re.findall(r'question\("(\w+)"\)', "".join(cell.source for cell in code))
     assert sorted(asked) == sorted(questions())
     assert all('question(\\"' in path.read_text(encoding="utf-8") for path in LESSONS[1:])

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tests.lessons import LESSONS, cells, exercise_in, lesson, with_model_answer
 from tictactoe._teacher import handouts
 from tictactoe._teacher.answer_key import with_model_answers
-from tictactoe.exercises.catalogue import questions
+from tictactoe.exercises.catalogue import of_lesson, questions
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,8 @@ def words_on(page):
     return BeautifulSoup(Path(page).read_text(encoding="utf-8"), "html.parser").body.get_text()
 
 
-def test_handouts_have_every_picture_and_link_to_each_other():
+def test_handouts_have_every_picture_and_link_to_each_other(monkeypatch):
+    monkeypatch.setattr(handouts, "fill_in_figures", lambda *_: None)  # which takes a minute
     handouts.main([])
     for path in LESSONS:
         page = Path("handouts", f"{path.stem}.html").read_text(encoding="utf-8")
@@ -36,6 +37,28 @@ def test_handouts_have_every_picture_and_link_to_each_other():
         assert 'src="http' not in page
         for link in re.findall(r'<a [^>]*href="(?!http)([^"#]+)', page):
             assert Path("handouts", link).is_file(), link
+
+
+@pytest.mark.parametrize(
+    ("number", "words"),
+    [
+        ("10", "That board, depth 4: "),
+        pytest.param("12", "Its risk is now", marks=pytest.mark.slow),
+        pytest.param("13", "games: 0 ways to lose", marks=pytest.mark.slow),
+        pytest.param("15", "Games that your neuron can lose: ", marks=pytest.mark.slow),
+    ],
+)
+def test_a_handout_has_what_its_prose_talks_about_and_no_answer(number, words):
+    shutil.copy(lesson(number), "mine")
+    handouts.main(["out", "--from", "mine"])
+    (page,) = Path("out").iterdir()
+    outputs = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser").select(
+        ".jp-OutputArea"
+    )
+    shown = "".join(each.get_text() for each in outputs)
+    assert words in shown
+    assert not re.search("is waiting|✓|Error", shown)
+    assert all(each.solution not in words_on(page) for each in of_lesson(number))
 
 
 def test_a_teachers_copies_are_printed_with_their_words_and_pictures(capsys):

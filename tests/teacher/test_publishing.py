@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tests.lessons import LESSONS, lesson, with_model_answer
-from tictactoe._lesson_files import notebooks
+from tictactoe._lesson_files import course
 from tictactoe._teacher.publishing import lessons_to_publish
 from tictactoe.exercises.reports.report import VERDICT_TYPE
 
@@ -128,7 +128,7 @@ def test_a_lesson_that_was_solved_where_it_is_installed_is_left_out(tmp_path, mo
     shutil.copy(LESSONS[0], tmp_path)
     solve(notebook := nbformat.read(LESSON, 4))
     nbformat.write(notebook, tmp_path / LESSON.name)
-    monkeypatch.setattr(notebooks, "LESSON_FOLDERS", [tmp_path])
+    monkeypatch.setattr(course, "LESSON_FOLDERS", [tmp_path])
     assert set(published(None)) == {LESSONS[0].name}
     assert "its exercise is_win was filled in" in capsys.readouterr().out
 

@@ -84,3 +84,15 @@ def board_argument(frame: FrameType) -> Board | None:
         if isinstance(found := values.get(name), Board):
             return found
     return None
+
+
+def assign_for(caller: FrameType, value: object) -> str:
+    """Do the assignment of a cell's `name = call()`, for a call that is about to raise.
+
+    Gives the name, or an empty string if the caller is not such a statement.
+    """
+    then = next(s for s in dis.get_instructions(caller.f_code) if s.offset > caller.f_lasti)
+    if then.opname not in ("STORE_NAME", "STORE_GLOBAL"):
+        return ""
+    caller.f_globals[then.argval] = value
+    return str(then.argval)

@@ -1,5 +1,6 @@
 """Copy a learner's function with all that it uses, so that running the copy leaves no trace."""
 
+import builtins
 import dis
 import inspect
 import random
@@ -10,6 +11,7 @@ from contextlib import suppress
 from enum import Enum
 from functools import cached_property, lru_cache
 from io import BytesIO
+from numbers import Number
 from pickle import Pickler, Unpickler
 from types import (
     BuiltinFunctionType,
@@ -281,7 +283,9 @@ def is_shared(thing: Any) -> bool:
         return not is_learners(thing)
     if isinstance(thing, BuiltinFunctionType):
         return not _is_method_of_data(thing)
-    return thing is None or type(thing) in (bool, int, float, str) or _is_fixed(thing)
+    if thing is None or type(thing) in (bool, int, float, str):
+        return True
+    return (isinstance(thing, Number) and not is_learners(type(thing))) or _is_fixed(thing)
 
 
 def _is_fixed(thing: object) -> bool:
@@ -310,6 +314,7 @@ def _namespace(part: FunctionType | ModuleType) -> dict[str, Any]:
 
 def _module_with(constants: Mapping[str, Any]) -> ModuleType:
     module = ModuleType("copy")
+    vars(module)["__builtins__"] = builtins  # C code that imports, as NumPy's does, looks here
     vars(module).update({name: _without_sleep(value) for name, value in constants.items()})
     return module
 

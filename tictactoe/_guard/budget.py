@@ -43,6 +43,7 @@ class Budget:
         self.steps, self.start = 0, monotonic()
         self.loop: tuple[tuple[int, int], Place] | None = None  # by its depth and line
         self.problem: Problem | None = None
+        self.interrupt: KeyboardInterrupt | None = None
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         raise NotImplementedError
@@ -78,6 +79,12 @@ class Budget:
     def charge(self, steps: int, frame: FrameType) -> None:
         self.steps += steps
         self.look(frame, 0)
+
+    def see_error(self, error: BaseException | None, frame: FrameType) -> None:
+        """Stop at an interrupt, which a bare `except:` is about to swallow."""
+        if isinstance(error, KeyboardInterrupt) and not self.interrupt:
+            self.interrupt = error
+            self.stop(frame, "steps")
 
     def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
         if self.problem is None:

@@ -58,7 +58,18 @@ def _charged_one_by_one(items: Iterator[Any], budget: Budget, frame: FrameType) 
         yield item
 
 
-_CONSTANTS = {"\0next": next, "\0rolls": rolls.get, "\0new roll": _new_roll, "\0metered": _metered}
+def _caught() -> None:
+    if budget := running.get():
+        budget.see_error(sys.exception(), sys._getframe(1))
+
+
+_CONSTANTS = {
+    "\0caught": _caught,
+    "\0next": next,
+    "\0rolls": rolls.get,
+    "\0new roll": _new_roll,
+    "\0metered": _metered,
+}
 
 
 class Counter(Budget):
@@ -146,6 +157,9 @@ def _counted(old: Any, is_ours: bool) -> Any:
     elif isinstance(node, ast.For | ast.AsyncFor | ast.While) and not is_ours:
         price = len(_sure_lines(node.body) | {getattr(node, "lineno", 1)})
         node.body.insert(0, _statement(_counter(price, node)))
+    elif isinstance(node, ast.ExceptHandler) and not is_ours:
+        call = ast.copy_location(ast.Call(ast.Constant("\0caught"), [], []), node)
+        node.body.insert(0, _statement(call))
     elif isinstance(node, ast.comprehension) and not is_ours:
         node.ifs.insert(0, _counter(1, node.target))
     elif isinstance(node, ast.Call) and _consumes_its_argument(node) and not is_ours:

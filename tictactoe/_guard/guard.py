@@ -96,8 +96,8 @@ class Guard:
         printout.text, printout.length, printout.waited = "", 0, 0
         # In a copy of the context, which not even an interrupt can leave in force.
         result, error = copy_context().run(_attempt, budget, function, args)
-        if isinstance(error, KeyboardInterrupt):
-            raise error
+        if isinstance(interrupt := budget.interrupt or error, KeyboardInterrupt):
+            raise interrupt
         self.patience.seconds = min(PATIENCE, budget.time_left())
         if outer:
             outer.steps += budget.steps

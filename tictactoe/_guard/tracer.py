@@ -78,7 +78,9 @@ class Tracer(Budget):
             self.depth -= 1
             if self.observe and not self.problem:
                 self._tell(frame, event, arg)
-        elif self.steps > self.next_look and event != "exception":
+        elif event == "exception":
+            self.see_error(arg[1], frame)
+        elif self.steps > self.next_look:
             self.look(frame, self.depth)
             if self.steps <= self.limit:
                 self.next_look = self.steps + LOOK_EVERY

@@ -1,6 +1,7 @@
 """Pack Python libraries with their bytecode. Compiling them is most of Pyodide's start."""
 
 import hashlib
+import json
 import os
 from collections.abc import Mapping
 from importlib import metadata
@@ -10,6 +11,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from .._lesson_files.course import find_lessons, issued_cells, number_of
+from .._lesson_files.stamps import stamp
 from .tools import QUIET_DENO, cached, deno, run
 
 Files = dict[str, bytes]  # by their paths
@@ -17,6 +20,8 @@ Files = dict[str, bytes]  # by their paths
 STDLIB = "/lib/python314.zip"
 SITE_PACKAGES = "/lib/python3.14/site-packages"
 CACHE_TAG = "cpython-314"
+# These are packed from this installation, so ipywidgets matches the widgets' half in the page.
+INSTALLED = {"comm": "comm", "ipywidgets": "ipywidgets", "tictactoe-notebooks": "tictactoe"}
 COMPILER = Path(__file__).with_name("compile.js")
 _NEVER_RUN = (".pyi", ".h", ".c", ".a", ".pxd", ".pyx", ".pyc", "RECORD")
 
@@ -42,6 +47,19 @@ def installed_files(distribution: str, module: str) -> Files:
     for file in metadata.distribution(distribution).files or ():
         if file.parts[0].endswith(".dist-info") and file.name.startswith(("METADATA", "LICEN")):
             files[file.as_posix()] = file.read_binary()
+    return files
+
+
+def course_files() -> Files:
+    """Read our package and the widgets that it needs, with the code of the lessons as issued."""
+    files = Files()
+    for distribution, module in INSTALLED.items():
+        files |= installed_files(distribution, module)
+    for lesson in find_lessons():  # the checker reads their starters
+        sources = issued_cells(number_of(lesson))
+        cells = [{"cell_type": "code", "source": source, "metadata": {}} for source in sources]
+        stamp(notebook := {"cells": cells, "metadata": {}}, lesson.stem, counts_as_newer=False)
+        files[f"tictactoe/notebooks/{lesson.name}"] = json.dumps(notebook).encode()
     return files
 
 

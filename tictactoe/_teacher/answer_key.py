@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+from copy import deepcopy
 from pathlib import Path
 from subprocess import DEVNULL
 from symtable import symtable
@@ -20,6 +21,7 @@ from ..exercises.catalogue import exercises, questions
 from ..exercises.reports.report import saved_verdict
 
 SECONDS_PER_CELL = 600
+FOR_HANDOUT = "in-handout"  # a cell's tag
 CHECK = re.compile(r"""^check\(\s*["'](\w+)""", re.MULTILINE)
 _QUESTION = re.compile(r"""^question\(\s*["'](\w+)""", re.MULTILINE)
 
@@ -67,6 +69,23 @@ def fill_in(notebook: NotebookNode, home: Path) -> list[str]:
             _explain(cell, f"Answer: {'ABCDEF'[asked.right]}. {choice}", why)
     notebook.cells.insert(0, new_markdown_cell("**Answer key**"))
     return unsolved
+
+
+def fill_in_figures(notebook: NotebookNode, home: Path) -> None:
+    """Show what the tagged cells give once the exercises are solved, and solve nothing else.
+
+    Those cells wait for an exercise, and the prose talks about them. They give no answer away.
+    """
+    tagged = [
+        n for n, cell in enumerate(notebook.cells) if FOR_HANDOUT in cell.metadata.get("tags", ())
+    ]
+    if tagged:
+        solved = deepcopy(notebook)
+        del solved.cells[tagged[-1] + 1 :]
+        cells = list(solved.cells)
+        fill_in(solved, home)
+        for n in tagged:
+            notebook.cells[n].outputs = cells[n].outputs
 
 
 def _explain(cell: NotebookNode, *texts: str) -> None:

@@ -9,9 +9,11 @@ from pathlib import Path
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
+from .._drawing.markup import paragraph
 from .._lesson_files.notebooks import code_cells, drop_widget_views, notebooks_in
+from ..exercises.reports.hints import WAITING
 from ..exercises.reports.report import saved_verdict
-from .answer_key import fill_in
+from .answer_key import fill_in, fill_in_figures
 from .publishing import lessons_to_publish
 
 # Every handout has had this line, so it tells our pages from a teacher's own.
@@ -33,6 +35,7 @@ STYLE = (
 REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
 NOTEBOOK_HREF = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
 ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
+ON_SCREEN = "This cell runs your own answers, so it needs a computer."
 
 
 def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str:
@@ -41,6 +44,8 @@ def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str
     for output in (output for cell in code_cells(notebook) for output in cell.outputs):
         if (verdict := saved_verdict(output)) and verdict.status == "not attempted":
             output.data = {"text/html": ROOM_TO_WRITE}
+        elif output.get("data", {}).get("text/plain", "").startswith(WAITING):
+            output.data = {"text/html": paragraph(ON_SCREEN)}
     about = {"name": lesson.stem, "path": str(lesson.parent)}
     page, _ = exporter.from_notebook_node(notebook, {"metadata": about})
     page = NOTEBOOK_HREF.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
@@ -75,6 +80,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 pages[left_out].unlink()
         for lesson, notebook in lessons.items():
             remarks = fill_in(notebook, lesson.parent) if options.answers else []
+            if not options.answers:
+                fill_in_figures(notebook, lesson.parent)
             if not any(cell.outputs for cell in code_cells(notebook)):
                 remarks.append("it was saved without outputs, so it has no pictures")
             pages[lesson].write_text(handout(notebook, lesson, exporter), encoding="utf-8")

@@ -11,6 +11,7 @@ from .._arguments import as_player
 from .._functions.dice import course_dice, following, own_dice, state_of, watch_shared_dice
 from .._functions.memory import Memory
 from .._functions.origins import is_learners, is_our_function, is_our_player
+from .._guard.advice import advice_for
 from .._guard.guard import Guard
 from .._guard.problems import Outcome, problem_from
 from .._progress import Sentence
@@ -180,7 +181,7 @@ class Contestant:
         if problem := outcome.problem:
             if problem.error and problem.kind == "error" and not self._contained:
                 raise problem.error
-            self._fail(board, str(problem))
+            self._fail(board, f"{problem} {advice_for(problem.message, self.player)}".strip())
 
     def _legal(self, board: Board, answer: object) -> Square:
         try:

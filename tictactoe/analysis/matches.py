@@ -81,15 +81,16 @@ def play_match(
 
     >>> from tictactoe import next_move, random_move
     >>> play_match(Entrant(next_move, 0), Entrant(random_move, 0), 2, print).games
-    Against random_move: 1 game played…
-    Against random_move: 2 games played…
+    Against random_move: 1 won, of 1 game so far…
+    Against random_move: 2 won, of 2 games so far…
     2
     """
     routes, played = openings(board, player.seed, games // 2), []
     for x, o, token in (player, opponent, ONE), (opponent, player, TWO):
         for game in games_from(x, o, board, routes):
             played.append((game, token, games))
-            status(f"Against {opponent.name}: {plural(len(played), 'game')} played…")
+            won = sum(each.winner == side for each, side, _ in played)
+            status(f"Against {opponent.name}: {won} won, of {plural(len(played), 'game')} so far…")
     return tally(played, opponent.name)
 
 

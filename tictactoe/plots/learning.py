@@ -173,7 +173,7 @@ def _draw_curves(axes: Axes, stops: Sequence[int], curves: Curves) -> None:
         for line in lines:
             axes.plot(stops, line, dashes, color=colour, linewidth=2, clip_on=False)
         ends.append((sorted(line[-1] for line in lines)[len(lines) // 2], str(label), colour))
-    axes.set(xlim=(0, stops[-1]), ylim=(0, None), axisbelow=True)
+    axes.set(xlim=(stops[0], stops[-1]), ylim=(0, None), axisbelow=True)
     height = -1.0
     for end, label, colour in sorted(ends):
         height = max(height + 0.08, (axes.transScale + axes.transLimits).transform((0, end))[1])

@@ -68,10 +68,14 @@ def hunch_map(root: GuidedNode, exact: bool = True) -> Picture:
 
 @default_style
 def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
-    """Train each player for so many more games, and count its mistakes on the way."""
+    """Train each player for so many more games, and count its mistakes on the way.
+
+    One that has had fewer games than another catches up first, so that they share an axis.
+    """
     if not players or not all(isinstance(each, AlphaZero) for each in players):
         raise ValueError("This needs a list of players, such as [alphazero_player(games=0)].")
-    stops = sorted({0, check_count("games", games) // 6, games // 2, games})
+    start = max(player.games for player in players)
+    stops = sorted({start + n for n in (0, check_count("games", games) // 6, games // 2, games)})
     shapes = dict.fromkeys(map(standard, unfinished_positions()))
 
     def mistakes(player: Player) -> int:
@@ -84,9 +88,9 @@ def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
     alone, together = [list[int]() for _ in players], [list[int]() for _ in players]
     for played in counted(games + 1, "Game"):
         for n, player in enumerate(players):
-            if played:
+            while player.games < start + played:
                 player.practise()
-            if played in stops:
+            if start + played in stops:
                 alone[n].append(mistakes(partial(by_hunch, player)))
                 together[n].append(mistakes(player))
     plain = [[mistakes(mcts_player(p.simulations, n))] * len(stops) for n, p in enumerate(players)]

@@ -13,11 +13,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, count
 
+from .._progress import HOW_TO_STOP, watched
 from ..board import Board, has_plain_rules
 from ..tokens import ONE, TWO
 from .any_game import GameSearch
 from .bits import squares_in
-from .clock import Clock, OutOfTimeError, Progress
+from .clock import Clock, OutOfTimeError, Progress, check_seconds
 from .position import Lines, Position, Shape, check_reachable, forks, threats
 
 NEVER = math.inf  # the effort of a win that cannot be forced
@@ -29,11 +30,23 @@ def solve(board: Board, seconds: float = 10, *, progress: Progress | None = None
 
     It never guesses: with no proof after `seconds`, it raises a TimeoutError. Meanwhile it calls
     `progress(nodes, seconds_elapsed)` a few times a second, which may raise an error to stop it.
+    Without that, a notebook shows how far it has got.
 
     >>> solve(Board()), solve(Board(rows=3, cols=4))
     (0, 1)
     """
-    return Solver(board).solve(board, seconds, progress=progress)
+    solver = Solver(board)
+    if progress is not None:
+        return solver.solve(board, seconds, progress=progress)
+    check_seconds(seconds)
+    with watched(after=0 if seconds > 10 else 3) as status:
+
+        def show(nodes: int, elapsed: float) -> None:
+            status(f"Solving {size}: {nodes:,} positions in {elapsed:.0f} s… {HOW_TO_STOP}")
+
+        size = f"{board.rows}×{board.cols}, k={board.k}"
+        show(0, 0)
+        return solver.solve(board, seconds, progress=show)
 
 
 class Solver:

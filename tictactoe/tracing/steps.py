@@ -20,6 +20,7 @@ from ..players import name_of
 from ..rules import RulePlayer
 from ..tokens import Grid, Square
 from .probes import probed_twin
+from .rows import Row
 
 MAX_RECORDED = 5_000  # steps; the function then runs on to its result
 MAX_STEPS = 3_000_000  # the guard's, of which a recorded step takes about twenty
@@ -320,10 +321,14 @@ class _Recorder:
         if not isinstance(thing, Board) or not self.is_recording:
             return self._grids.get(id(thing)) or thing.grid
         if id(thing) not in self._grids:
-            grid = self._grids[id(thing)] = tuple([(*row,) for row in thing.grid])
+            notes = (partial(self._note_in_row, thing, i) for i in range(thing.rows))
+            grid = self._grids[id(thing)] = tuple(map(Row.of, thing.grid, notes))
             self._rows[id(grid)] = grid, thing, None
             self._rows |= {id(row): (row, thing, i) for i, row in enumerate(grid)}
         return self._grids[id(thing)]
+
+    def _note_in_row(self, board: Board, i: int, j: int) -> None:
+        self.note_read(board, (i, j), True)
 
     def item_of(self, items: Any, key: Any) -> Any:
         """In place of `items[key]`. A row that did not come from `grid_of` is not known."""

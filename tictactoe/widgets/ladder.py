@@ -1,9 +1,13 @@
 """Take a Connect Four player up the ladder, and replay its losses."""
 
+import sys
+
 import ipywidgets as w
 
 from .._drawing.markup import paragraph, warning
+from .._functions.bytecode import assign_for
 from .._functions.dice import borrowing_chance
+from .._words import plural
 from ..analysis.contestant import Entrant, NoMove
 from ..analysis.matches import RUNGS, check_games, play_match, rungs_cleared
 from ..analysis.records import Results
@@ -20,18 +24,22 @@ def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
     check_games(games, seed)
     contestant, trouble = Entrant(player, seed), ""
     rungs: list[Results] = []
-    with progress_line() as progress, borrowing_chance():
-        for name, opponent in RUNGS.items():
-            progress(f"Against {name}…")
-            try:
+    try:
+        with progress_line() as progress, borrowing_chance():
+            for name, opponent in RUNGS.items():
+                progress(f"Against {name}…")
                 rungs.append(play_match(contestant, Entrant(opponent, seed, name), games, progress))
-            except NoMove as failure:
-                trouble = f"The climb ended in a game against {name}. {failure.complaint}"
-            except KeyboardInterrupt:
-                finished = "".join(f" Against {rung.opponent}, it {rung}." for rung in rungs)
-                raise Interrupted(f"The match against {name} was interrupted.{finished}") from None
-            if trouble or rungs[-1].verdict == "weaker":
-                break
+                if rungs[-1].verdict == "weaker":
+                    break
+    except NoMove as failure:
+        trouble = f"The climb ended in a game against {name}. {failure.complaint}"
+    except KeyboardInterrupt:
+        trouble = f"The climb was interrupted, with {plural(len(rungs), 'rung')} finished."
+        lines = [trouble, *(f"Against {rung.opponent}, it {rung}." for rung in rungs)]
+        # Or `result = climb(...)` would leave an earlier player's results in `result`.
+        if variable := assign_for(sys._getframe(1), ClimbPanel(contestant.name, rungs, trouble)):
+            lines.append(f"Those are in {variable}, so lost_games({variable}) shows their losses.")
+        raise Interrupted("\n".join(lines)) from None
     return ClimbPanel(contestant.name, rungs, trouble)
 
 
@@ -40,7 +48,8 @@ class ClimbPanel(Panel):
 
     def __init__(self, name: str, rungs: list[Results], trouble: str) -> None:
         super().__init__()
-        self.rungs, self.cleared, self.trouble = rungs, rungs_cleared(rungs), trouble
+        self.name, self.rungs, self.trouble = name, rungs, trouble
+        self.cleared = rungs_cleared(rungs)
         chart = climb_chart(name, rungs)
         self.summary = f"{chart.alt} {trouble}".strip()
         self.arrange(w.HTML((warning(trouble) if trouble else "") + chart._repr_html_()))
@@ -50,12 +59,13 @@ def lost_games(result: ClimbPanel) -> "LossesPanel":
     """Choose any game that was lost on a climb, and replay it."""
     if not isinstance(result, ClimbPanel):
         raise TypeError("lost_games needs the result of a climb: lost_games(climb(my_player)).")
-    return LossesPanel(result.rungs, result.trouble)
+    return LossesPanel(result.name, result.rungs, result.trouble)
 
 
 class LossesPanel(Panel):
-    def __init__(self, rungs: list[Results], trouble: str) -> None:
+    def __init__(self, name: str, rungs: list[Results], trouble: str) -> None:
         super().__init__()
+        self.name = name
         self.losses = {
             f"{rung.opponent}, loss {n}: {len(game.moves)} moves": game
             for rung in rungs
@@ -74,5 +84,5 @@ class LossesPanel(Panel):
     def _show(self) -> None:
         game = self.losses[self.menu.value]
         side = MARKS[ONE if game.winner == TWO else TWO]
-        self.replay.load(game, f"Your player had {side}. The first two moves were random.")
+        self.replay.load(game, f"{self.name} had {side}. The first two moves were random.")
         self.summary = self.replay.summary

@@ -10,8 +10,10 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .._drawing.markup import paragraph
-from .._progress import Sentence, Status
+from .._progress import HOW_TO_STOP, Sentence, Status
 from .._words import plural
+
+STOPPED = "You interrupted it."
 
 
 def thinking(nodes: int, seconds: float) -> str:
@@ -27,27 +29,39 @@ class _Line(w.HTML):  # type: ignore[misc]
         return {**super()._repr_mimebundle_(**kwargs), "text/plain": ""}  # saves as nothing
 
 
+_spare: dict[int, _Line] = {}  # a line whose work has ended, by the number of its cell's run
+
+
+def _line_for_this_cell() -> _Line:
+    if line := _spare.pop(get_ipython().execution_count, None):  # type: ignore[union-attr]
+        line.layout.display = None
+        return line
+    display(line := _Line())
+    return line
+
+
 @contextmanager
 def progress_line(after: float = 0) -> Iterator[Status]:
-    """A line of text in the notebook that appears `after` so many seconds, and goes at the end."""
+    """Show a line of text in the notebook, which appears `after` so many seconds and then goes."""
     line: _Line | None = None
-    due = monotonic() + after
+    due, latest, shell = monotonic() + after, "", get_ipython()
 
     def report(text: str) -> None:
-        nonlocal line, due
-        if monotonic() < due or not hasattr(get_ipython(), "kernel"):
-            return
-        if line is None:
-            line = _Line()
-            display(line)
-        line.value, due = paragraph(text), monotonic() + 0.1
+        nonlocal line, due, latest
+        latest = text
+        if monotonic() >= due and hasattr(shell, "kernel"):
+            line = line or _line_for_this_cell()
+            line.value, due = paragraph(text), monotonic() + 0.1
 
     try:
         yield report
     except Interrupted:
         raise
     except KeyboardInterrupt:
-        raise Interrupted("It was interrupted, so there is no result.") from None
+        reached = latest.removesuffix(HOW_TO_STOP).strip().removesuffix("…")
+        raise Interrupted(f"{STOPPED} It had got to: {reached}" if reached else STOPPED) from None
     finally:
-        if line is not None:
+        if line is not None and shell:
             line.layout.display = "none"
+            _spare.clear()
+            _spare[shell.execution_count] = line

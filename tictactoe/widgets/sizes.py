@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from time import monotonic
+from weakref import WeakSet
 
 import ipywidgets as w
 
@@ -16,10 +17,15 @@ from .ticker import Ticker
 
 SPELL = 0.5  # seconds of solving, after which the kernel can hear the Stop button
 
+_panels: "WeakSet[SizePanel]" = WeakSet()
+
 
 def size_explorer() -> "SizePanel":
     """Choose rows, columns, k and a time limit, and solve the empty board."""
-    return SizePanel()
+    for earlier in _panels:  # if its cell is being run again, its Stop button has gone
+        earlier.stop()
+    _panels.add(panel := SizePanel())
+    return panel
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 from ..._pyodide.archives import (
     SITE_PACKAGES,
     Files,
-    installed_files,
+    course_files,
     pack_libraries,
     pack_stdlib,
     unzipped,
@@ -15,8 +15,6 @@ from ..._pyodide.archives import (
 from ..kernel import SCRIPTS, startup_code
 from .distribution import with_dependencies
 
-# These are packed from this installation, so ipywidgets matches the widgets' half in the page.
-INSTALLED = {"comm": "comm", "ipywidgets": "ipywidgets", "tictactoe-notebooks": "tictactoe"}
 LEXERS = "pygments-lexers"  # for other languages than Python, which are most of its size
 RARELY_USED = ("fonttools", "pytz", LEXERS)  # no lesson imports them
 STARTUP = "tictactoe_startup.txt"
@@ -61,8 +59,7 @@ def write_python(
 def _course_files(kernel_wheels: list[Path]) -> Files:
     scripts = PurePosixPath(SITE_PACKAGES, "tictactoe/_hosts/kernel")
     files = {STARTUP: startup_code(scripts, (*SCRIPTS, "browser.py")).encode()}
-    for distribution, module in INSTALLED.items():
-        files |= installed_files(distribution, module)
+    files |= course_files()
     for wheel in kernel_wheels:
         files |= unzipped(wheel.read_bytes())
     return files

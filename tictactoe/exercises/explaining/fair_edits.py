@@ -17,16 +17,16 @@ def size_of(old: str, edit: Edit) -> int:
     if edit.kind == "move":
         return 1 if old.split() == edit.text.split() else _MOVE
     after = _TOKEN.findall(edit.text[edit.start : edit.end + len(edit.text) - len(old)])
-    if sorted(before) == sorted(after):
+    if sorted(before) in (sorted(after), sorted([*after, "[", "]"])):
         return 1  # two parts have changed places, or only brackets have changed
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
 
 
 def likeness_to_model(old: str, new: str, model: str) -> int:
-    """Count how many more of its runs of three words the edited text shares with the model."""
-    shared = [len(_phrases(text) & _phrases(model)) for text in (old, new)]
-    return max(-1, min(1, shared[1] - shared[0]))
+    """Give 1 if the edit gains a run of three words of the model, -1 if it only loses, or 0."""
+    before, after = (_phrases(text) & _phrases(model) for text in (old, new))
+    return 1 if after - before else -bool(before - after)
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:

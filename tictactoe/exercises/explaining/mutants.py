@@ -47,6 +47,8 @@ class Piece:
                 copy = snapshot.copy()
                 copy.of(self.function).__globals__[self.name] = _value(node, copy.of(self.function))
                 return copy.thing
+            if not isinstance(node, ast.FunctionDef | ast.Lambda):  # the edit fell outside it
+                return None
             edited = _compiled(
                 _with_brakes(node if reached is None else _with_probes(node)), code, counted
             )

@@ -10,6 +10,7 @@ import inspect
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, partial, update_wrapper
+from numbers import Number
 from random import Random
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -31,6 +32,10 @@ MOST_RESULTS = 200_000
 _ATOMS = frozenset({type(None), bool, int, float, str, Board, ConnectFour})
 _MISSING = object()
 
+# Results and dice, by all that is fixed about a function. An inner function is made anew on each
+# call of the outer one, and goes on with the same table.
+Tables = dict[tuple[int, ...], tuple[dict[object, Any], list[Any], object]]
+
 
 class _Opaque(Exception):
     """Something is too large or too strange to be sure that it has not changed."""
@@ -41,7 +46,7 @@ def memoized_copy(snapshot: Snapshot) -> Copy:
     uses = {use for code in codes for use in uses_in(code)}
     logs = {name for name, use in uses if use == "add" and (name, "read") not in uses}
     rebound = {name for function in snapshot.functions for name in rebound_by(function)}
-    wrap = partial(_memoized, logs=logs, rebound=rebound)
+    wrap = partial(_memoized, logs=logs, rebound=rebound, tables={})
     new_code = {
         code: with_objects(inner, {"\0memoized": wrap})
         for code in codes
@@ -50,10 +55,12 @@ def memoized_copy(snapshot: Snapshot) -> Copy:
     return snapshot.copy(new_code, wrap)
 
 
-def _memoized(function: FunctionType, logs: set[str], rebound: set[str]) -> Callable[..., Any]:
+def _memoized(
+    function: FunctionType, logs: set[str], rebound: set[str], tables: Tables
+) -> Callable[..., Any]:
     if not (is_learners(function) and _is_worth_it(function.__code__)):
         return function
-    memo = _Memo(logs, rebound)
+    memo = _Memo(logs, rebound, tables)
 
     def remembering(*args: Any, **named: Any) -> Any:
         key = memo.key(remembering, args, named) if memo.is_pure else None
@@ -74,8 +81,9 @@ def _memoized(function: FunctionType, logs: set[str], rebound: set[str]) -> Call
 
 
 class _Memo:
-    def __init__(self, logs: set[str], rebound: set[str]) -> None:
-        self.logs, self.rebound = logs, rebound
+    def __init__(self, logs: set[str], rebound: set[str], tables: Tables) -> None:
+        self.logs, self.rebound, self.tables = logs, rebound, tables
+        self.fixed: list[object] = []  # the code and constants that it reaches
         self.results: dict[object, Any] = {}
         self.is_pure = True
         self.readers: list[Callable[[], object]] | None = None  # of the variables that it can read
@@ -84,7 +92,10 @@ class _Memo:
     def key(self, function: Any, args: tuple[Any, ...], named: dict[str, Any]) -> object:
         try:
             if self.readers is None:
-                self.readers, self.dice = self._readers_of(function, set()), _dice_of(function)
+                self.readers = self._readers_of(function, set())
+                if (ids := tuple(map(id, self.fixed))) not in self.tables:
+                    self.tables[ids] = {}, _dice_of(function), self.fixed  # which keeps its ids
+                self.results, self.dice, _ = self.tables[ids]
             kinds = tuple(map(type, args))  # as 1, 1.0 and True are equal
             if not (named or self.readers) and _ATOMS.issuperset(kinds):
                 return kinds, args
@@ -100,6 +111,9 @@ class _Memo:
 
     def _readers_of(self, thing: Any, seen: set[int]) -> list[Callable[[], object]]:
         if id(thing) in seen or is_shared(thing):
+            self.fixed.append(
+                getattr(inspect.unwrap(thing), "__code__", thing) if id(thing) in seen else thing
+            )
             return []
         seen.add(id(thing))
         if (
@@ -134,12 +148,13 @@ class _Memo:
             elif name not in self.logs:
                 readers.append(partial(getattr, cell, "cell_contents"))
         defaults = (*(thing.__defaults__ or ()), *(thing.__kwdefaults__ or {}).values())
+        self.fixed += [thing.__code__, space, *filter(is_shared, defaults)]
         return readers if is_shared(defaults) else [*readers, lambda: defaults]
 
 
 def _frozen(value: Any) -> object:
     kind = type(value)
-    if kind in _ATOMS:
+    if kind in _ATOMS or (isinstance(value, Number) and is_shared(value)):
         return value if kind is int else (kind, value)
     if kind not in (tuple, list, dict, set, frozenset) or len(value) > MOST_ITEMS:
         raise _Opaque

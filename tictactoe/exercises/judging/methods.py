@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
@@ -62,10 +63,8 @@ def recursion(function: Search) -> Complaint | None:
 
     def observe(frame: FrameType, event: str, arg: Any) -> None:
         nonlocal is_seen
-        caller = frame.f_back if event in ("call", "use") and not is_seen else None
-        while caller and caller.f_code is not frame.f_code:
-            caller = caller.f_back
-        is_seen |= caller is not None and event == "call"
+        if event == "call" and not is_seen:  # three deep, as one call more may do no work
+            is_seen = sum(each.f_code is frame.f_code for each, _ in walk_stack(frame)) >= 3
 
     run_guarded(function, PROBE, steps=2_000_000, observe=observe, lines=False)
     return None if is_seen else NO_RECURSION

@@ -30,7 +30,7 @@ class Bench:
         self._guard = Guard()
         # By the case's id, as it may hold a list.
         self._right: dict[int, Sequence[Any]] = {}
-        self._copiers: dict[int, tuple[Callable[[], Case], int, object]] = {}
+        self._copiers: dict[int, tuple[Callable[[], Case], int, list[object]]] = {}
 
     def boards(self, case: Case) -> int:
         return tree_size(case[0]) if self.is_search else 0
@@ -50,28 +50,33 @@ class Bench:
 
         It gets a copy of whatever can be changed, which is looked at afterwards.
         """
-        exercise, spoiled = self.exercise, ""
-        copier, _, before = self._copier(case)
-        given = after = copier()
+        given = after = self._copier(case)[0]()
         if after is not case:
-            given = tuple(map(self._to_use_up, exercise.parameters, after))
+            given = tuple(map(self._to_use_up, self.exercise.parameters, after))
         outcome = self._guard.run(function, *given, steps=steps, **watching)
         if outcome.problem:
             return Trial(case, outcome, None, self.right(case))
+        try:
+            got, spoiled = self._examined(outcome.result, after, case)
+        except Exception:  # such as a node that holds itself, or an __eq__ that raises
+            got, spoiled = "it left values that make no sense here", ""
+        return Trial(case, outcome, got, self.right(case), spoiled)
+
+    def _examined(self, result: Any, after: Case, case: Case) -> tuple[Any, str]:
+        """Give what is to be judged, and a parameter that was changed and should not be."""
+        exercise, spoiled, before = self.exercise, "", self._copier(case)[2]
         if after is not case:
-            for name, new, old in zip(exercise.parameters, after, before, strict=True):  # type: ignore[call-overload]
+            for name, new, old in zip(exercise.parameters, after, before, strict=True):
                 if name not in exercise.changes and contents(new) != old:
                     spoiled = name
-        got = exercise.tidy(outcome.result)
-        if exercise.effect:
-            got = exercise.effect(outcome.result, after, case)
-        return Trial(case, outcome, got, self.right(case), spoiled)
+        got = exercise.effect(result, after, case) if exercise.effect else exercise.tidy(result)
+        return got, spoiled
 
     def cost(self, trial: Trial) -> int:
         """Estimate the microseconds that a trial takes on a slow computer."""
         return 60 + self._copier(trial.case)[1] + int(trial.outcome.steps * self.exercise.step_cost)
 
-    def _copier(self, case: Case) -> tuple[Callable[[], Case], int, object]:
+    def _copier(self, case: Case) -> tuple[Callable[[], Case], int, list[object]]:
         """Give a way to copy a case, what that costs, and what its arguments hold."""
         if id(case) not in self._copiers:
             held = list(map(contents, case))

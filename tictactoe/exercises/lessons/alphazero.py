@@ -30,7 +30,10 @@ def _roots() -> list[GuidedNode]:
             child = GuidedNode(board.play(*move), move, round(share / sum(shares), digits))
             child.visits, child.total = visits, round(dice.uniform(-visits, visits), digits)
             root.children.append(child)
-        root.visits, root.total = 1 + sum(counts), round(sum(child.total for child in root.children), digits)
+        root.visits, root.total = (
+            1 + sum(counts),
+            round(sum(child.total for child in root.children), digits),
+        )
         roots += [root] if len(counts) > 1 else []
     return roots
 

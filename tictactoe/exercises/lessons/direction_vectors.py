@@ -86,7 +86,7 @@ TOKEN_AHEAD = FunctionExercise(
 
 
 def _every_start_and_direction() -> list[Case]:
-    boards = [Board(), Board(rows=3, cols=4), Board("X.O/.X./O../.X./..O")]
+    boards = [Board(), Board(rows=3, cols=4), Board("X.O/.X./O../.X./..O"), Board(rows=9, cols=10)]
     return [(board, i, j, d) for board in boards for i, j in board.squares for d in range(4)]
 
 

@@ -91,12 +91,14 @@ _REMEMBERED = "it returns the value, and each unfinished board is solved once an
 def _memories(key: Callable[[Board], Board]) -> list[Case]:
     boards = [board for (board,) in smallest_trees_first()[::12] if len(board.moves) <= 6]
     planted = [(board, {key(board): _PLANTED}) for board in boards if not board.is_over]
+    # An entry of 0 is easily taken for no entry.
+    planted += [(board, {key(board): 0}) for board in boards if board.moves and value_of(board)]
     return [(board, {}) for board in boards] + planted
 
 
 def _memory_in_words(key: Callable[[Board], Board], result: Any, after: Case, before: Case) -> str:
     (top, planted), known = before, after[1]
-    if result != (wanted := _PLANTED if planted else value_of(top)):
+    if result != (wanted := planted[key(top)] if planted else value_of(top)):
         source = "the made-up entry that the check had put in `known`" if planted else "the value"
         return f"it returned `{short_repr(result)}`, and {source} is {wanted}"
     boards = [] if planted or top.is_over else [top]

@@ -32,7 +32,7 @@ bonus = by_average = dice = most_promising = value = FROM_THE_LESSON
 _SHOWN = Board("OX./.X./...")  # the lesson's own misleading board
 _GAMES, _SLACK = 900, 0.2  # six standard errors: a right answer fails under once in 10**8 checks
 _X_MUST_WIN = Board("XOX/XOO/.XO")
-_ROOTS = "XOX/OOX/...", "XOX/O.X/...", "XO./.X./..O", "OX./.X./..."
+_ROOTS = "XOX/OOX/...", "XOX/O.X/...", "XO./.X./..O", "OX./.X./...", "OO./X../X.X"
 _OPEN_GAMES = "XOX/OOX/...", "XOX/OOX/X..", "XX./.X./OO.", "OO./X../X.X", "X../.../..."
 
 

@@ -18,6 +18,7 @@ from ..definitions import (
     Mistake,
     PlayerExercise,
     Question,
+    Trial,
     ValueExercise,
 )
 from ..explaining.mistakes.moves import ANY_MOVE, PRIORITIES
@@ -109,7 +110,17 @@ PREDICT_MOVE = ValueExercise(
 def by_priority(board: Board, token: int) -> list[Square]:
     centre = [(1, 1)] if (1, 1) in board.moves else []
     wins, blocks = winning_squares(board, token), winning_squares(board, other(token))
-    return wins or blocks or centre or [board.moves[0]]
+    return wins or blocks or centre or list(board.moves)
+
+
+def _other_choices(trials: list[Trial]) -> str:
+    if count := sum(trial.got != next_move(*trial.case) for trial in trials):
+        return (
+            f"In {plural(count, 'position')} a rule has a choice of squares, and yours does not "
+            "take the first in reading order. That is allowed, but its record may differ from "
+            "the lesson's."
+        )
+    return ""
 
 
 def _next_move_answer():
@@ -130,6 +141,7 @@ NEXT_MOVE = FunctionExercise(
     lesson="04",
     cases=unfinished_and_turn,
     right=by_priority,
+    remark=_other_choices,
     why=lambda board, token: next_move.decide(board, token).reason,
     mistakes=PRIORITIES,
     originals=(next_move,),

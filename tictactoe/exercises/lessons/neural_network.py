@@ -76,7 +76,10 @@ def _a_lesson(dice: Random, digits: int) -> Case:
 
 def _a_layer(dice: Random, digits: int) -> Case:
     count = dice.choice([1, 2, 2, 3, 12])
-    return [_weights(dice, digits) for _ in range(count)], _weights(dice, digits, count)
+    hidden = [_weights(dice, digits) for _ in range(count)]
+    if count == 3:  # two neurons may be alike, and still have output weights of their own
+        hidden[2] = list(hidden[0])
+    return hidden, _weights(dice, digits, count)
 
 
 def _to_numbers_answer():

@@ -55,6 +55,7 @@ def _boards_and_guesses() -> list[Case]:
             dice.sample(_EIGHTHS, len(board.moves)),
             [round(guess, 4) for guess in learner.guesses(board)],
             [value_of(child) for child in children(board)],
+            [round(0.9995 + dice.random() / 2500, 6) for _ in board.moves],  # late in its training
         )
     ]
 

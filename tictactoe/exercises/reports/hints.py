@@ -11,6 +11,8 @@ from ..definitions import Exercise
 if TYPE_CHECKING:
     from ..explaining.faulty_line import FaultyLine
 
+WAITING = "This cell is waiting for the exercise"
+
 
 @dataclass(frozen=True, repr=False)
 class Help:
@@ -84,5 +86,5 @@ def checklist(passed: dict[str, bool]) -> Help:
 def waiting_for(names: list[str]) -> Help:
     first, *others = (f"`{name}`" for name in names)
     then = f", and then for {', '.join(others)}" if others else ""
-    text = f"This cell is waiting for the exercise {first} to pass{then}. Run it again after that."
+    text = f"{WAITING} {first} to pass{then}. Run it again after that."
     return Help(text.replace("`", ""), note(paragraph(text)))

@@ -1,12 +1,14 @@
 // What a slide show needs beyond its extension: a clicker, and outputs that stay in view.
 
-import { wrap } from "./hooks.js";
+import { currentNotebook, wrap } from "./hooks.js";
 
 const DECK_SETTINGS = "jupyterlab-slideshow:plugin";
 const FORWARD = { direction: "down", alternate: "forward" };
 const BACK = { direction: "up", alternate: "back" };
+const SMALLEST = 0.6; // of a slide's usual size. Beyond that it scrolls.
 
 const isPresenting = () => "jpDeckMode" in document.body.dataset;
+const cellsOnSlide = () => [...document.querySelectorAll(".jp-Cell.jp-deck-mod-onscreen")];
 
 /** @type {(app: Lab) => void} A clicker sends Page Down and Page Up. Space is the show's own key, unless focus is lost. */
 function obeyClicker(app) {
@@ -20,6 +22,63 @@ function obeyClicker(app) {
     app.commands.execute("deck:go", goesBack ? BACK : FORWARD);
   };
   window.addEventListener("keydown", move, true);
+}
+
+/** @type {(app: Lab) => void} Shift+Enter in a slide's last cell shows its output. Again, it goes on. */
+function showVerdictFirst(app) {
+  let justRun = "";
+  const run = (/** @type {KeyboardEvent} */ event) => {
+    const cell = currentNotebook(app)?.content.activeCell;
+    if (!isPresenting() || event.key !== "Enter" || !event.shiftKey) return;
+    if (cell?.model.type !== "code" || cell.node !== cellsOnSlide().at(-1)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const state = cell.model.id + cell.model.sharedModel.getSource();
+    const isAgain = state === justRun;
+    justRun = isAgain ? "" : state;
+    app.commands.execute(isAgain ? "deck:go" : "notebook:run-cell", isAgain ? FORWARD : {});
+  };
+  window.addEventListener("keydown", run, true);
+}
+
+/** @type {(app: Lab) => void} A solved exercise is longer than its starter, so its slide may have to shrink. */
+function shrinkToFit(app) {
+  let isClicked = false; // what a click opens is scrolled to, so that buttons stay where they are
+  const fit = () => {
+    const cells = cellsOnSlide();
+    if (isClicked || !cells.length) return;
+    const { style } = document.body;
+    for (let scale = 1; scale >= SMALLEST; scale -= 0.025) {
+      style.setProperty("--slide-scale", `${scale}`);
+      const top = cells[0].getBoundingClientRect().top;
+      if (cells[cells.length - 1].getBoundingClientRect().bottom - top <= innerHeight) return;
+    }
+  };
+  const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
+  let first = cellsOnSlide()[0];
+  const watchSlide = () => {
+    if (first !== cellsOnSlide()[0]) {
+      [first, isClicked] = [cellsOnSlide()[0], false];
+      sizes.disconnect();
+      for (const cell of cellsOnSlide()) sizes.observe(cell);
+      fit();
+    }
+  };
+  const turns = new MutationObserver(watchSlide);
+  const startOrStop = () => {
+    turns.disconnect();
+    const node = isPresenting() && currentNotebook(app)?.content.node;
+    if (node) turns.observe(node, { subtree: true, attributeFilter: ["class"] });
+    watchSlide();
+  };
+  const isOnOutput = (/** @type {Event} */ { target }) =>
+    target instanceof Element && Boolean(target.closest(".jp-OutputArea"));
+  for (const kind of ["click", "keydown"]) {
+    window.addEventListener(kind, (event) => (isClicked = isOnOutput(event)), true);
+  }
+  new MutationObserver(startOrStop).observe(document.body, {
+    attributeFilter: ["data-jp-deck-mode"],
+  });
 }
 
 /** When a click makes an output grow past the foot of a slide, scroll to what is new. */
@@ -56,6 +115,8 @@ function startWithoutShow({ serviceManager: { settings } }) {
 /** @type {(app: Lab) => void} */
 export function improveSlides(app) {
   obeyClicker(app);
+  showVerdictFirst(app);
+  shrinkToFit(app);
   revealOnSlides();
   startWithoutShow(app);
 }

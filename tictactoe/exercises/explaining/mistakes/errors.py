@@ -1,10 +1,11 @@
-"""Python's own errors, put into the course's words. Each is known by its message."""
+"""Likely causes for an answer that raises an error."""
 
 import re
 import traceback
 from difflib import get_close_matches
 from functools import partial
 
+from ...._guard.advice import FOR_ERRORS
 from ....board import Board
 from ...definitions import Behaviour, Mistake
 
@@ -51,39 +52,9 @@ def _nearest_attribute(behaviour: Behaviour) -> str | None:
     return f"`{name}`. It does have {close}" if close else None
 
 
-def _error(name: str, pattern: str, advice: str) -> Mistake:
-    return Mistake(name, advice, partial(_said, pattern), needs_every_case=False)
-
-
 ERRORS = [
     Mistake("not imported", "an import is missing: `{}`.", _missing_import, False),
     Mistake("unknown name", "{}", _has_no_value, False),
     Mistake("no such attribute", "a board has no {}.", _nearest_attribute, False),
-    _error(
-        "not a function",
-        r"^TypeError: '\w+' object is not callable",
-        "brackets follow something that is not a function. `board.moves`, `board.turn` and "
-        "`board.is_over` take none, and a variable hides a function of the same name.",
-    ),
-    _error(
-        "appends two things",
-        r"append\(\) takes exactly one argument \(2 given",
-        "`append` takes one thing. A square is one pair, in brackets of its own: `append((i, j))`.",
-    ),
-    _error(
-        "board for a list",
-        r"'(Board|ConnectFour)' (object )?(is not .*(subscriptable|iterable)|has no len)",
-        "a board is not a list. Its rows are in `board.grid`, and its squares in `board.squares`.",
-    ),
-    _error(
-        "tuple for a list",
-        r"'tuple' object (has no attribute '(append|pop|remove|sort|copy)'|does not support item)",
-        "it takes a tuple for a list. `board.moves`, `board.empty_squares` and the rows of "
-        "`board.grid` are tuples, which cannot be changed. `list(...)` makes a list of one.",
-    ),
-    _error(
-        "taken square",
-        r"^IllegalMoveError: .* taken",
-        "it makes a move on a square that is taken. The free ones are in `board.empty_squares`.",
-    ),
+    *(Mistake(name, text, partial(_said, pattern), False) for name, pattern, text in FOR_ERRORS),
 ]
