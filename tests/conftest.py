@@ -22,7 +22,7 @@ def ticks(monkeypatch):
 @pytest.fixture
 def quick_diagnosis(monkeypatch):
     """A mistake has to be named from fewer cases than a learner's check would run."""
-    monkeypatch.setattr(causes, "DIAGNOSIS_STEPS", 4_000_000)
+    monkeypatch.setattr(causes, "DIAGNOSIS_STEPS", 1_700_000)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Monte Carlo tree search: judge moves by random games, and spend most games on the best moves."""
 
 from collections.abc import Callable
+from functools import partial
 from math import inf, log, sqrt
 from random import Random
 
@@ -51,15 +52,27 @@ def promise(parent: Node, child: Node) -> float:
     return average + CURIOSITY * sqrt(log(parent.visits) / child.visits)
 
 
-def select(root: Node, promise: Callable[[Node, Node], float] = promise) -> list[Node]:
-    """The path down through the most promising children, to an untried move or the game's end."""
+def most_promising(parent: Node) -> Node:
+    """The child with the highest `promise`. What all of them share is worked out only once."""
+    sign = 1 if parent.board.turn == ONE else -1
+    log_visits = log(parent.visits)
+    choice, best = parent, -inf
+    for child in parent.children:
+        visits = child.visits
+        value = sign * child.total / visits + CURIOSITY * sqrt(log_visits / visits)
+        if value > best:
+            choice, best = child, value
+    return choice
+
+
+def select(root: Node, promise: Callable[[Node, Node], float] | None = None) -> list[Node]:
+    """The path down through the most promising children, to an untried move or the game's end.
+
+    Another search can judge the children by a `promise` of its own.
+    """
     node, path = root, [root]
     while node.children and not node.untried:
-        parent, best = node, -inf
-        for child in parent.children:
-            value = promise(parent, child)
-            if value > best:
-                node, best = child, value
+        node = max(node.children, key=partial(promise, node)) if promise else most_promising(node)
         path.append(node)
     return path
 

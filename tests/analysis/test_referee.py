@@ -1,12 +1,14 @@
 """Refereeing players and games that look nothing like ours."""
 
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
 
 from tests.games import LastMove, Misere
 from tests.guard.accidents import defined
+from tests.lessons import ROOT
 from tictactoe import Board, ConnectFour, IllegalMoveError, RulePlayer, is_win, next_move, plots
 from tictactoe._drawing.palette import GREEN
 from tictactoe._drawing.svg import Overlay, board_svg
@@ -210,3 +212,28 @@ def test_an_interrupted_climb_tells_of_the_rungs_that_it_finished(monkeypatch):
     monkeypatch.setattr("tictactoe.widgets.ladder.RUNGS", {"one": first, "two": interrupted})
     with pytest.raises(KeyboardInterrupt, match=r"two was interrupted\. Against one, it won 2,"):
         climb(lookahead_player(2), games=2)
+
+
+@pytest.mark.parametrize(
+    ("player", "cause"),
+    [
+        (lambda board: board[0][0], "a board is not a list"),
+        (lambda obs, config: config.columns, "Kaggle"),
+        (lambda observation, configuration: observation["board"], "Kaggle"),
+    ],
+)
+def test_a_player_that_was_written_for_something_else_is_told_the_cause(player, cause):
+    assert cause in repr(report_card(player))
+    assert cause in repr(climb(player))
+
+
+def test_the_adapters_in_the_reference_work():
+    page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    names = {
+        "minimax": lambda rows: next((i, r.index(None)) for i, r in enumerate(rows) if None in r),
+        "agent": lambda obs, config: obs["board"][: config.columns].index(0) if obs.mark else None,
+    }
+    for code in re.findall(r"```python\n(.*?)```", page.partition("from elsewhere")[2], re.S)[:1]:
+        exec(code, names)
+    assert names["from_cs50"](Board("XOX/O../...")) == (1, 1)
+    assert names["from_kaggle"](ConnectFour().drop(0)) == (4, 0)

@@ -34,9 +34,9 @@ def test_type_a_wrong_answer_read_the_report_and_step_through_it(lab):
 
 
 def test_the_kernel_survives_exit_input_display_and_an_interrupt(lab):
-    slow = "lambda board, token: time.sleep(0.1) or board.winner == token"
+    slow = "lambda board, token: naps.wait(0.1) or board.winner == token"
     cells = [
-        "import time\nfrom tictactoe.exercises import check",
+        "import threading\nnaps = threading.Event()\nfrom tictactoe.exercises import check",
         'check("is_win", lambda board, token: exit())',
         'check("is_win", lambda board, token: input())',
         'check("result", lambda board: display(board))',
@@ -44,17 +44,17 @@ def test_the_kernel_survives_exit_input_display_and_an_interrupt(lab):
         'check("is_win", lambda board, token: board.winner == token)  # afterwards',
     ]
     with lab.scratch(*cells) as notebook:
-        notebook.run(notebook.cell("import time"))
+        notebook.run(notebook.cell("import threading"))
         for source, words in [("exit()", "called exit()"), ("input()", "waited for typing")]:
             notebook.run(notebook.cell(source))
             expect(notebook.cell(source)).to_contain_text(words)
         notebook.run(notebook.cell("display("))
         expect(notebook.cell("display(").locator("img")).to_have_count(1)
 
-        notebook.cell("sleep").locator(".cm-content").click()
+        notebook.cell("naps.wait").locator(".cm-content").click()
         notebook.page.keyboard.press("Control+Enter")
-        expect(notebook.cell("sleep")).to_contain_text("Checking…")
+        expect(notebook.cell("naps.wait")).to_contain_text("Checking…")
         notebook.command("notebook:interrupt-kernel")
-        expect(notebook.cell("sleep")).to_contain_text("It was interrupted, so there is no result.")
+        expect(notebook.cell("naps.wait")).to_contain_text("You interrupted it.")
         notebook.run(notebook.cell("afterwards"))
         expect(notebook.cell("afterwards")).to_contain_text("Passed")

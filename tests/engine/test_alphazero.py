@@ -191,3 +191,9 @@ def test_a_game_shows_its_hunches_and_visits():
     assert "of 30 visits" in game.status.value
     assert "hunches" in game.figure.value
     assert "minimax" not in game.figure.value
+
+
+def test_a_chart_of_players_that_are_trained_already_has_the_true_axis():
+    players = [alphazero_player(games, simulations=2) for games in (6, 5)]
+    (axes,) = alphazero_chart(players, games=2).axes
+    assert (axes.get_xlim(), [each.games for each in players]) == ((6, 8), [8, 8])

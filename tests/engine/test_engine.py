@@ -17,6 +17,7 @@ from tictactoe import (
     ONE,
     TWO,
     Board,
+    ConnectFour,
     IllegalMoveError,
     RulePlayer,
     is_win,
@@ -24,6 +25,7 @@ from tictactoe import (
     next_winning_move,
     original_next_move,
     other,
+    trees,
     unbeatable_move,
 )
 from tictactoe.analysis import positions, unfinished_positions
@@ -197,3 +199,10 @@ def test_the_engine_loads_no_drawing_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "tictactoe._drawing.svg" in loaded.split()
     assert not {"matplotlib", "ipywidgets"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("function", [trees.tree_size, trees.value_of, trees.average_of])
+@pytest.mark.parametrize("board", [Board(rows=19, cols=19, k=5), ConnectFour()], ids=["19", "drop"])
+def test_a_tree_that_is_far_too_large_is_refused(function, board):
+    with pytest.raises(ValueError, match="far too many"):
+        function(board)

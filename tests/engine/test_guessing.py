@@ -4,11 +4,12 @@ import random
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from random import Random
 
 import pytest
 
 from tests.games import Careless, Forbidden, Misere
-from tictactoe import ONE, Board, ConnectFour, solve
+from tictactoe import ONE, Board, ConnectFour, montecarlo, solve
 from tictactoe.analysis import record
 from tictactoe.analysis.contestant import Contestant, Entrant, NoMove
 from tictactoe.lookahead import final_score, lookahead_player, open_lines
@@ -186,3 +187,10 @@ def test_the_look_ahead_says_what_its_move_does(board, ending):
 
 def test_an_average_of_zero_has_no_sign():
     assert mcts_player(5).decide(Board("XOX/XOO/OX.")).reason.endswith("for X was 0.00.")
+
+
+def test_the_quick_selection_is_the_one_that_promise_makes():
+    root, dice = montecarlo.Node(Board("X../.../...")), Random(3)
+    for _ in range(400):
+        assert montecarlo.select(root) == montecarlo.select(root, montecarlo.promise)
+        montecarlo.grow(root, dice)

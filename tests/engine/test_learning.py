@@ -8,7 +8,7 @@ import pytest
 from tests.lessons import says, solved
 from tictactoe import ONE, TWO, Board, ConnectFour, IllegalMoveError, random_move
 from tictactoe._standard_boards import standard
-from tictactoe.analysis import Game, contestant, record, unfinished_positions
+from tictactoe.analysis import Game, record, unfinished_positions
 from tictactoe.analysis.audits import chance_of_losing, count_losses
 from tictactoe.learning import Matchboxes, SelfTaught, learn_by_self_play
 from tictactoe.plots import bead_story, exploring_chart, guesses_map, open_boxes, training_chart

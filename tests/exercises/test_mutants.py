@@ -14,7 +14,7 @@ from tests.exercises.cells import model, run
 from tictactoe import ONE, TWO, Board, ConnectFour, random_move
 from tictactoe._functions.dice import borrowing_chance, reseed
 from tictactoe._functions.snapshots import Snapshot
-from tictactoe._guard.capture import hushed
+from tictactoe._guard.capture import captured
 from tictactoe._guard.guard import run_guarded
 from tictactoe.alphazero import guided_search
 from tictactoe.analysis import positions
@@ -206,7 +206,7 @@ def try_mutants(name, count):
     valid = (each for each in mutants if each[0].built(snapshot, each[1].text, counted=False))
     inputs, failed = [], 0
     for piece, edit in islice(valid, count):
-        with borrowing_chance(), hushed(None):
+        with borrowing_chance(), captured(None):
             reseed(name)
             if not passes(bench, piece.built(snapshot, edit.text)):
                 failed += 1

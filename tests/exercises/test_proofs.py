@@ -68,8 +68,15 @@ COUNTS = "    for i, j in board.moves:\n        f(board.play(i, j){})\n"
     ("source", "variable"),
     [
         (f"n = 0\ndef f(board):\n    global n\n    n += 1\n{COUNTS.format('')}    return n", "n"),
-        (f"def f(board, met=[]):\n    met.append(1)\n{COUNTS.format(', met')}    return len(met)", "met"),
-        (f"met = []\ndef f(board):\n    met.append(1)\n{COUNTS.format('')}    return len(met)", "met"),
+        (
+            f"def f(board, met=[]):\n    met.append(1)\n{COUNTS.format(', met')}    return "
+            "len(met)",
+            "met",
+        ),
+        (
+            f"met = []\ndef f(board):\n    met.append(1)\n{COUNTS.format('')}    return len(met)",
+            "met",
+        ),
     ],
 )
 def test_an_answer_that_remembers_earlier_calls_is_told_in_which_variable(source, variable):

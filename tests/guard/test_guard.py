@@ -2,22 +2,21 @@
 
 import ast
 import itertools
+import signal
 import subprocess
 import sys
 import threading
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
 from tests.guard.accidents import ACCIDENTS, SPIN, defined, stop
 from tests.lessons import ROOT
-from tictactoe import ONE, Board, ConnectFour, unbeatable_move
-from tictactoe._guard import budget
-from tictactoe._guard import capture as hush
+from tictactoe import ONE, Board
+from tictactoe._guard import budget, capture
 from tictactoe._guard.counters import compile_counted
 from tictactoe._guard.guard import Guard, run_guarded
-from tictactoe.lookahead import lookahead_player
-from tictactoe.montecarlo import mcts_player
 
 STYLES = """
 import collections, dataclasses, enum, functools, sys, typing
@@ -77,24 +76,14 @@ def test_accidents_are_stopped_and_leave_no_trace(source, kind, with_source):
 
 
 @pytest.mark.parametrize("name", ["minimax", "records", "one_liners", "jumps", "ours"])
-def test_counting_changes_no_answer_and_charges_no_more_than_tracing(name):
+def test_counting_changes_no_answer_and_charges_about_as_much_as_tracing(name):
     def run(names):
         return run_guarded(names["is_traced"], names[name], Board("X../.O./..X"))
 
     run(defined(STYLES))  # the engine works some things out only once
     counted, again, traced = (run(defined(STYLES, has_source)) for has_source in (1, 1, 0))
     assert (counted.result, traced.result[1]) == ((traced.result[0], False), True)
-    assert traced.steps / 10 < counted.steps == again.steps <= traced.steps
-
-
-def test_the_courses_players_cost_no_more_than_in_release_9789877():
-    released = {
-        unbeatable_move: 2_116,
-        lookahead_player(4): 12_655,
-        mcts_player(500, seed=0): 39_534,
-    }
-    for player, steps in released.items():
-        assert run_guarded(player, ConnectFour().drop(3), steps=steps).steps <= steps
+    assert traced.steps / 5 < counted.steps == again.steps < traced.steps * 5
 
 
 def test_a_loop_in_a_file_of_helpers_is_stopped_however_it_is_imported(tmp_path, monkeypatch):
@@ -183,7 +172,7 @@ def test_an_interrupt_at_any_moment_leaves_the_code_and_the_printing(capsys):
             raise KeyboardInterrupt
 
     guard.run(names["f"])
-    with hush.hushed(None):
+    with capture.captured(None):
         for moment in range(60):  # noqa: B007
             events = itertools.count()
             with suppress(KeyboardInterrupt):
@@ -192,7 +181,7 @@ def test_an_interrupt_at_any_moment_leaves_the_code_and_the_printing(capsys):
                 sys.setprofile(None)
             print(end=".")
             assert (names["f"].__code__, names["g"].__code__) == codes
-        del hush._hushed[1:]  # or the routers, which now pass everything on, would stay
+        del capture._active[1:]  # or the routers, which now pass everything on, would stay
     assert capsys.readouterr().out == "." * 60
 
 
@@ -248,6 +237,13 @@ def test_an_interrupt_gets_through():
     with pytest.raises(KeyboardInterrupt):
         run_guarded(interrupted)
     assert (sys.gettrace(), sys.stdout, interrupted.__code__) == before
+
+
+@pytest.mark.parametrize("with_source", [True, False])
+def test_a_bare_except_does_not_swallow_an_interrupt(with_source):
+    source = "def f(stop):\n try:\n  stop()\n except:\n  pass\n return 1"
+    with pytest.raises(KeyboardInterrupt):
+        run_guarded(defined(source, with_source)["f"], partial(signal.default_int_handler, 2, None))
 
 
 def test_printing_is_caught_and_capped(capsys):

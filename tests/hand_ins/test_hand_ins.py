@@ -12,8 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.lessons import ROOT
-from tictactoe._hand_ins import collecting as hand_ins
-from tictactoe._hand_ins import owners
+from tictactoe._hand_ins import collecting, owners
 from tictactoe._hand_ins.reading import File, Unreadable, read_cells
 
 WORK = "03-the-win-check.ipynb"
@@ -33,7 +32,7 @@ def collect(tmp_path):
         for name, data in files.items():
             (path := tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
-        return {h.student: h.files for h in hand_ins.collect(tmp_path / "class", tmp_path)}
+        return {h.student: h.files for h in collecting.collect(tmp_path / "class", tmp_path)}
 
     return collect
 
@@ -198,10 +197,10 @@ def test_the_same_work_under_two_names_in_one_folder_gets_two_rows(collect, work
         for name, code in work.items()
     }
     late = collect(files | {"Cy.ipynb": b"", "late/helper.py": b""})["late"]
-    found = hand_ins.rivals_apart(hand_ins.HandIn("late", "", late))
+    found = collecting.rivals_apart(collecting.HandIn("late", "", late))
     assert [each.student for each in found] == students
     assert all("helper.py" in [file.name for file in each.files] for each in found)
-    assert len(hand_ins.rivals_apart(hand_ins.HandIn("Ann", "1234", late))) == 1
+    assert len(collecting.rivals_apart(collecting.HandIn("Ann", "1234", late))) == 1
 
 
 def test_every_lesson_is_known_by_name():
@@ -231,7 +230,7 @@ def test_a_full_disk_is_not_put_down_to_a_zip(collect, monkeypatch):
     def full(**_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(hand_ins, "NamedTemporaryFile", full)
+    monkeypatch.setattr(collecting, "NamedTemporaryFile", full)
     with pytest.raises(OSError, match="No space"):
         collect({"Ann.zip": zipped(WORK)})
 
@@ -266,7 +265,7 @@ def test_zips_inside_a_download_are_opened_and_litter_is_left_out(collect):
     ids=range(7),
 )
 def test_a_bad_zip_is_refused_with_a_reason(collect, monkeypatch, data, reason):
-    monkeypatch.setattr(hand_ins, "MAX_BYTES", 1_000)
+    monkeypatch.setattr(collecting, "MAX_BYTES", 1_000)
     (file,) = collect({"Ann.zip": data, "Bo.ipynb": b""})["Ann"]
     assert reason in file.refusal
 

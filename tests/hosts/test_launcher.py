@@ -15,7 +15,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
 from tictactoe._hosts import copies, launcher, server
-from tictactoe._lesson_files import course
+from tictactoe._lesson_files import course, notebooks
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
 

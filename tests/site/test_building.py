@@ -13,8 +13,7 @@ import pytest
 
 from tests.lessons import LESSONS
 from tests.site.host import build, serving
-from tictactoe._hosts.site import distribution as pyodide
-from tictactoe._hosts.site import lite, pages, python
+from tictactoe._hosts.site import distribution, lite, pages, python
 from tictactoe._hosts.site.__main__ import main
 from tictactoe._pyodide import SetupError, tools
 
@@ -35,11 +34,11 @@ def small_pyodide(tmp_path, monkeypatch):
 
     packages = {
         name: {"file_name": f"{name}.whl", "sha256": add(f"{name}.whl"), "depends": []}
-        for name in (*pyodide.WANTED, "stack-data", "unneeded")
+        for name in (*distribution.WANTED, "stack-data", "unneeded")
     }
     packages["ipython"]["depends"] = ["Stack_Data"]
-    (folder / pyodide.LOCK).write_text(json.dumps({"info": {}, "packages": packages}))
-    monkeypatch.setattr(pyodide, "CORE", {name: add(name) for name in pyodide.CORE})
+    (folder / distribution.LOCK).write_text(json.dumps({"info": {}, "packages": packages}))
+    monkeypatch.setattr(distribution, "CORE", {name: add(name) for name in distribution.CORE})
     return folder
 
 
@@ -56,12 +55,12 @@ def run(small_pyodide, monkeypatch):
 
 
 def test_a_folder_and_an_address_give_the_same_needed_files(small_pyodide, tmp_path):
-    pyodide.fetch_distribution(str(small_pyodide), tmp_path / "one")
+    distribution.fetch_distribution(str(small_pyodide), tmp_path / "one")
     with serving(small_pyodide) as server:
-        pyodide.fetch_distribution(server.address, tmp_path / "two")
+        distribution.fetch_distribution(server.address, tmp_path / "two")
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
-    lock = json.loads((tmp_path / "one" / pyodide.LOCK).read_text())["packages"]
-    assert set(lock) == {*pyodide.WANTED, "stack-data"}
+    lock = json.loads((tmp_path / "one" / distribution.LOCK).read_text())["packages"]
+    assert set(lock) == {*distribution.WANTED, "stack-data"}
     assert not (tmp_path / "one" / "unneeded.whl").exists()
 
 
@@ -71,8 +70,8 @@ def test_a_folder_and_an_address_give_the_same_needed_files(small_pyodide, tmp_p
         ("stack-data.whl", "cut short", "stack-data.whl has the wrong checksum"),
         ("pyodide.asm.wasm", "", "pyodide.asm.wasm has the wrong checksum"),
         ("ipython.whl", None, "Could not get ipython.whl"),
-        (pyodide.LOCK, "<html>Sign in</html>", "cannot be used"),
-        (pyodide.LOCK, '{"packages": {}}', "cannot be used.*beautifulsoup4"),
+        (distribution.LOCK, "<html>Sign in</html>", "cannot be used"),
+        (distribution.LOCK, '{"packages": {}}', "cannot be used.*beautifulsoup4"),
     ],
 )
 def test_a_bad_download_leaves_the_site_whole(run, small_pyodide, tmp_path, name, content, message):

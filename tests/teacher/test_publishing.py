@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from tests.lessons import LESSONS, lesson, with_model_answer
-from tictactoe._lesson_files import course
+from tictactoe._lesson_files import course, notebooks
 from tictactoe._teacher.publishing import lessons_to_publish
 from tictactoe.exercises.reports.report import VERDICT_TYPE
 

@@ -141,10 +141,7 @@ READS = {
     "seen = (lambda row: row[j])(b.grid[i])": True,
     "seen = b.grid[i][j:][0]": False,
     "seen = b.grid[i][::-1][2 - j]": False,
-    "seen = list(zip(*b.grid))[j][i]": False,
-    "seen = [list(row) for row in b.grid][i][j]": False,
     "seen = sum(b.grid, ())[3 * i + j]": False,
-    "a, c, d = b.grid[i]\nseen = (a, c, d)[j]": False,
 }
 READER = """
 def look(board, more, asks):
@@ -177,6 +174,25 @@ def test_a_read_is_shown_on_its_own_square_and_board_or_not_at_all(read):
                 assert shown == [(boards[n], boards[n], (i, j))] or not (shown or READS[read])
                 shown = []
         assert not waiting
+
+
+@pytest.mark.parametrize(
+    ("code", "squares"),
+    [
+        ("for row in board.grid[:2]:\n  for cell in row: pass", "00 01 02 10 11 12"),
+        ("board.grid[1].count(1)", "10 11 12"),
+        ("for a, b, c in board.grid[2:]: pass", "20 21 22"),
+        ("2 in board.grid[0]", "00 01"),
+        ("board.grid[2] == (1, 1, 1)", "20 21 22"),
+        ("next(zip(*board.grid))", "00 10 20"),
+        ("rows = board.grid; copy = Board(rows)", ""),
+    ],
+)
+def test_a_loop_over_a_row_or_a_look_at_all_of_it_shows_its_squares(code, squares):
+    run_cell(f"from tictactoe import Board\ndef f(board):\n {code}", names := new_namespace())
+    recording = trace(names["f"], Board("XO./.X./..O"))
+    read = [read.square for step in recording.steps for read in step.reads]
+    assert (recording.outcome.problem, " ".join(f"{i}{j}" for i, j in read)) == (None, squares)
 
 
 def test_the_picture_follows_a_board_that_gains_marks():

@@ -274,6 +274,14 @@ def test_the_size_explorer_works_in_spells_and_keeps_a_proof(ticks, monkeypatch)
     assert "unknown" not in words(explorer)
 
 
+def test_a_new_size_explorer_ends_the_solve_of_the_one_before(ticks):
+    earlier = size_explorer()
+    earlier.cols.value = 9
+    earlier.solve()
+    size_explorer()
+    assert not earlier.ticker.is_running
+
+
 def test_the_size_explorer_runs_out_of_time(monkeypatch):
     monkeypatch.setattr(sizes, "SPELL", 0.01)
     monkeypatch.setattr(sizes, "monotonic", itertools.count().__next__)  # a second a spell

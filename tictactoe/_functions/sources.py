@@ -74,10 +74,10 @@ def _recompiled(code: CodeType, filename: str, compiler: Compiler) -> CodeType |
                 with suppress(SyntaxError, RecursionError):  # as with hundreds of `elif`s
                     plain = namesakes(_compiled(statements, filename, compile_quietly))
                     if code in plain:
-                        twins = namesakes(_compiled((*start, statement), filename, compiler))
-                        if len(twins) != len(plain):  # statements share the line, after a `;`
-                            twins = namesakes(_compiled(statements, filename, compiler))
-                        return twins[plain.index(code)]
+                        found = namesakes(_compiled((*start, statement), filename, compiler))
+                        if len(found) != len(plain):  # statements share the line, after a `;`
+                            found = namesakes(_compiled(statements, filename, compiler))
+                        return found[plain.index(code)]
     return None
 
 

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from .._functions.origins import is_learners
-from .capture import Printout
+from .capture import CapturedOutput
 from .problems import Kind, Place, Problem, problem_at
 
 # Enough to fill a 19×19 board, and well short of Python's own limit. In a browser there is less
@@ -19,9 +19,9 @@ from .problems import Kind, Place, Problem, problem_at
 MAX_DEPTH = 120 if sys.platform == "emscripten" else 400
 # The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
 # that is about a thousandth of an ordinary computer's.
-PATIENCE, SLOWEST_PACE = 20, 2_500  # seconds; steps a second
+PATIENCE, SLOWEST_PACE = 20, 1_000  # seconds; steps a second
 LOOK_EVERY = 32  # steps
-LAST_LAP = 3_000  # steps beyond the budget, in which to see which loop is going round
+LAST_LAP = 1_000  # steps beyond the budget, in which to see which loop is going round
 
 
 class Stop(BaseException):
@@ -38,9 +38,9 @@ class Patience:
 class Budget:
     """A subclass counts the steps, and calls `look` now and then."""
 
-    def __init__(self, limit: float, patience: Patience, printout: Printout) -> None:
-        self.limit, self.patience, self.printout = limit, patience, printout
-        self.steps, self.start = 0, monotonic()
+    def __init__(self, limit: float, patience: Patience, output: CapturedOutput) -> None:
+        self.limit, self.patience, self.output = limit, patience, output
+        self.steps, self.start = 0.0, monotonic()
         self.loop: tuple[tuple[int, int], Place] | None = None  # by its depth and line
         self.problem: Problem | None = None
         self.interrupt: KeyboardInterrupt | None = None
@@ -63,7 +63,7 @@ class Budget:
         yield ending
 
     def time_left(self) -> float:
-        spent = monotonic() - self.start - self.printout.waited
+        spent = monotonic() - self.start - self.output.waited
         return self.patience.seconds + (self.steps + LOOK_EVERY) / SLOWEST_PACE - spent
 
     def look(self, frame: FrameType, depth: int) -> None:

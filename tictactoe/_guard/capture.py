@@ -1,7 +1,7 @@
 """Keep a function that is run thousands of times from printing to, or prompting, the notebook.
 
 A widget's callback can run on another thread while a cell is running. So the streams are never
-simply swapped: while any thread is hushed they are routers, which serve each thread its own.
+simply swapped: while any thread is captured they are routers, which serve each thread its own.
 """
 
 import builtins
@@ -21,7 +21,7 @@ class AskedForInput(BaseException):
     """Not an Exception, so that a loop which retries on errors does not ask for ever."""
 
 
-class Printout:
+class CapturedOutput:
     """Keeps the start of what is printed, and counts the rest.
 
     With `echo`, the start is shown as well, and input() works.
@@ -62,23 +62,23 @@ class Printout:
             self.room = SHOWN  # a person is reading along
 
 
-_printout: ContextVar[Printout | None] = ContextVar("printout", default=None)  # of this thread
+_output: ContextVar[CapturedOutput | None] = ContextVar("output", default=None)  # of this thread
 _lock = threading.RLock()
-_hushed: list["hushed"] = []
+_active: list["captured"] = []
 _installed: list[tuple[Any, str, "_Router"]] = []
 
 
 class _Router:
-    """Stands in for a function. A hushed thread's calls go to a method of its Printout."""
+    """Stands in for a function. A captured thread's calls go to a method of its CapturedOutput."""
 
     def __init__(self, original: Any, method: Callable[..., Any]) -> None:
         self.original, self.method = original, method
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        printout = _printout.get()
-        if printout is None:
+        output = _output.get()
+        if output is None:
             return self.original(*args, **kwargs)
-        return self.method(printout, self.original, *args, **kwargs)
+        return self.method(output, self.original, *args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.original, name)
@@ -90,8 +90,8 @@ class _Output(_Router):
         self.write = _Router((original or io.StringIO()).write, method)
 
     def flush(self) -> None:
-        printout = _printout.get()
-        if printout is None or (printout.echo and printout.room >= 0):  # a kernel's flush is slow
+        output = _output.get()
+        if output is None or (output.echo and output.room >= 0):  # a kernel's flush is slow
             self.original.flush()
 
 
@@ -102,29 +102,29 @@ class _Input(_Router):
         self.read, self.readline = _Router(stream.read, method), _Router(stream.readline, method)
 
 
-class hushed:
-    """In a `with`, sends this thread's print(), display() and input() to `printout`.
+class captured:
+    """In a `with`, sends this thread's print(), display() and input() to `output`.
 
     With None it only sets up the routers, once for the many calls inside.
     """
 
-    def __init__(self, printout: Printout | None) -> None:
-        self.printout, self.outer = printout, _printout.get()
+    def __init__(self, output: CapturedOutput | None) -> None:
+        self.output, self.outer = output, _output.get()
 
     def __enter__(self) -> None:
         with _lock:
-            _hushed.append(self)
+            _active.append(self)
             if not isinstance(sys.stdout, _Router):
                 _install()
-        # Inside a function that is hushed already, nothing may get through.
-        if self.printout and not (self.outer and self.printout.echo):
-            _printout.set(self.printout)
+        # Inside a function that is captured already, nothing may get through.
+        if self.output and not (self.outer and self.output.echo):
+            _output.set(self.output)
 
     def __exit__(self, *_: object) -> None:
-        _printout.set(self.outer)
+        _output.set(self.outer)
         with _lock:
-            _hushed.remove(self)
-            while _installed and not _hushed:
+            _active.remove(self)
+            while _installed and not _active:
                 owner, name, router = _installed.pop()
                 if getattr(owner, name) is router:  # else somebody has put their own there since
                     setattr(owner, name, router.original)
@@ -132,15 +132,15 @@ class hushed:
 
 def _install() -> None:
     routes: list[tuple[Any, str, type[_Router], Callable[..., Any]]] = [
-        (sys, "stdout", _Output, Printout.write),
-        (sys, "stderr", _Output, Printout.write),
-        (sys, "stdin", _Input, Printout.ask),
-        (sys, "breakpointhook", _Router, Printout.ask),
-        (builtins, "input", _Router, Printout.ask),
+        (sys, "stdout", _Output, CapturedOutput.write),
+        (sys, "stderr", _Output, CapturedOutput.write),
+        (sys, "stdin", _Input, CapturedOutput.ask),
+        (sys, "breakpointhook", _Router, CapturedOutput.ask),
+        (builtins, "input", _Router, CapturedOutput.ask),
     ]
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
-        routes.append((shell.display_pub, "publish", _Router, Printout.publish))
+        routes.append((shell.display_pub, "publish", _Router, CapturedOutput.publish))
     for owner, name, kind, method in routes:
         if not isinstance(original := getattr(owner, name), _Router):  # an interrupt may leave one
             _installed.append((owner, name, router := kind(original, method)))

@@ -1,18 +1,18 @@
 """Count steps by compiling a counter into the top of each function and loop.
 
-A counter takes one ticket from a roll. Both are Python's own objects, so that is quick, and our
-code runs only when a roll is used up. Each thread has its own rolls, so counted code that runs
-outside a guard is neither charged nor stopped.
+A counter takes the next item of a countdown, which is one of Python's own iterators. So it is
+quick, and our code runs only when the countdown ends. Each thread has its own, so counted code that
+runs outside a guard is neither charged nor stopped.
 """
 
 import ast
 import linecache
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import partial
 from itertools import repeat
-from operator import length_hint, mul, sub
+from operator import length_hint
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NoReturn
 
@@ -21,19 +21,18 @@ from .._functions.sources import compile_quietly, recompiled, with_objects
 from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
 from .problems import Kind
 
-_PRICES = range(7)  # of a ticket, in steps; there is a roll for each
-_LONGEST_ROLL = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
+_LONGEST_COUNTDOWN = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
 _CONSUMERS = {"sum", "list", "tuple", "set", "sorted", "max", "min"}
 _SIZED = {list, tuple, set, dict, range, type({}.values()), type({}.keys()), type({}.items())}
 _FREE_ITEMS, _ITEMS_A_STEP = 100, 4
-ENDLESS_ROLLS = (repeat(True),) * len(_PRICES)
+NO_COUNTDOWN = repeat(True)
 
-rolls: ContextVar[Sequence[Any]] = ContextVar("rolls", default=ENDLESS_ROLLS)
+countdown: ContextVar[Iterator[bool]] = ContextVar("countdown", default=NO_COUNTDOWN)
 running: ContextVar[Any] = ContextVar("running", default=None)  # the innermost Budget
 
 
-def _new_roll(price: int) -> bool:
-    running.get().new_roll(price, sys._getframe(1))
+def _at_zero() -> bool:
+    running.get().at_zero(sys._getframe(1))
     return True
 
 
@@ -64,48 +63,51 @@ def _caught() -> None:
 
 
 _CONSTANTS = {
-    "\0caught": _caught,
     "\0next": next,
-    "\0rolls": rolls.get,
-    "\0new roll": _new_roll,
+    "\0countdown": countdown.get,
+    "\0at zero": _at_zero,
     "\0metered": _metered,
+    "\0caught": _caught,
 }
 
 
 class Counter(Budget):
     """Gives functions their counted code for the length of one call."""
 
-    def __init__(self, *budget: Any, twins: dict[FunctionType, CodeType]) -> None:
+    def __init__(self, *budget: Any, counted: dict[FunctionType, CodeType]) -> None:
         super().__init__(*budget)
-        self.twins = twins
-        self.lengths = [LOOK_EVERY if self.patience.seconds > 0 else 0] * len(_PRICES)
-        self.rolls = list(map(repeat, repeat(True), self.lengths))
+        self.counted = counted
+        self.length, self.countdown = 0, repeat(True, 0)
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         # As a map, the code is put back in one step, which an interrupt cannot cut short.
-        put_back = map(setattr, self.twins, repeat("__code__"), [f.__code__ for f in self.twins])
+        originals = [each.__code__ for each in self.counted]
+        put_back = map(setattr, self.counted, repeat("__code__"), originals)
         try:
-            for each, twin in self.twins.items():
-                each.__code__ = twin
-            rolls.set(self.rolls)
+            for each, code in self.counted.items():
+                each.__code__ = code
+            self._count_down_from(LOOK_EVERY if self.patience.seconds > 0 else 0)
             return function(*args)
         finally:
             list(put_back)
-            taken = map(sub, self.lengths, map(length_hint, self.rolls))
-            self.steps += sum(map(mul, _PRICES, taken))
+            self._count_down_from(0)
 
-    def new_roll(self, price: int, frame: FrameType) -> None:
-        self.steps += price * (self.lengths[price] + 1)
-        self.lengths[price] = 0
+    def at_zero(self, frame: FrameType) -> None:
+        self._count_down_from(0)
+        self.steps += 1
         on_last_lap = self.steps > self.limit
         self.look(frame, _depth_of(frame) if on_last_lap or _may_be_too_deep() else 0)
         if not on_last_lap:  # it starts short, so that a loop which sleeps is soon seen
-            self.lengths[price] = min(LOOK_EVERY + self.steps // 100, _LONGEST_ROLL)
-            self.rolls[price] = repeat(True, self.lengths[price])
+            self._count_down_from(min(LOOK_EVERY + int(self.steps) // 100, _LONGEST_COUNTDOWN))
 
     def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
-        self.rolls[:] = [repeat(True, 0)] * len(_PRICES)
+        self._count_down_from(0)
         super().stop(frame, kind)
+
+    def _count_down_from(self, length: int) -> None:
+        self.steps += self.length - length_hint(self.countdown)
+        self.length, self.countdown = length, repeat(True, length)
+        countdown.set(self.countdown)
 
 
 def _may_be_too_deep() -> bool:
@@ -131,17 +133,14 @@ _compile_ours = partial(compile_counted, is_ours=True)
 def counted_code(function: FunctionType) -> CodeType | None:
     """The function's code with counters in it, or None if its source is gone."""
     code = function.__code__
-    if any(constant is _new_roll for constant in code.co_consts):
+    if any(constant is _at_zero for constant in code.co_consts):
         return code
     linecache.lazycache(code.co_filename, function.__globals__)  # for a library in a zip file
     return recompiled(code, compile_counted if is_learners(function) else _compile_ours)
 
 
 def _counted(old: Any, is_ours: bool) -> Any:
-    """A copy of the tree, with counters that charge no more than the tracer would.
-
-    That is one step for a call of ours. For the learner it is each call, line and return.
-    """
+    """Copy a tree, with a counter for each call and, in the learner's code, each lap of a loop."""
     if isinstance(old, list):
         return [_counted(each, is_ours) for each in old]
     if not isinstance(old, ast.AST):
@@ -150,18 +149,16 @@ def _counted(old: Any, is_ours: bool) -> Any:
     node = ast.copy_location(type(old)(**fields), old)
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
         start = 0 if ast.get_docstring(node) is None else 1
-        price = 1 if is_ours else 2 + len(_sure_lines(node.body))
-        node.body.insert(start, _statement(_counter(price, node)))
+        node.body.insert(start, _statement(_counter(node)))
     elif isinstance(node, ast.Lambda):
-        node.body = ast.BoolOp(ast.And(), [_counter(1 if is_ours else 3, node), node.body])
+        node.body = ast.BoolOp(ast.And(), [_counter(node), node.body])
     elif isinstance(node, ast.For | ast.AsyncFor | ast.While) and not is_ours:
-        price = len(_sure_lines(node.body) | {getattr(node, "lineno", 1)})
-        node.body.insert(0, _statement(_counter(price, node)))
+        node.body.insert(0, _statement(_counter(node)))
     elif isinstance(node, ast.ExceptHandler) and not is_ours:
         call = ast.copy_location(ast.Call(ast.Constant("\0caught"), [], []), node)
         node.body.insert(0, _statement(call))
     elif isinstance(node, ast.comprehension) and not is_ours:
-        node.ifs.insert(0, _counter(1, node.target))
+        node.ifs.insert(0, _counter(node.target))
     elif isinstance(node, ast.Call) and _consumes_its_argument(node) and not is_ours:
         node.args = [ast.Call(ast.Constant("\0metered"), node.args, [])]
     return node
@@ -174,25 +171,11 @@ def _consumes_its_argument(call: ast.Call) -> bool:
     return False
 
 
-def _sure_lines(block: list[ast.stmt]) -> set[int]:
-    """The lines that run whenever the block does: those up to its first branch."""
-    lines = set()
-    for statement in block:
-        match statement:
-            case ast.Global() | ast.Nonlocal() | ast.Expr(ast.Constant()) | ast.AnnAssign():
-                continue  # these may compile to nothing
-        lines.add(getattr(statement, "lineno", 1))
-        if not isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
-            break
-    return lines
-
-
-def _counter(price: int, place: ast.AST) -> ast.expr:
-    """next(rolls.get()[price], False) or _new_roll(price)"""
-    number = ast.Constant(min(price, _PRICES[-1]))
-    roll = ast.Subscript(ast.Call(ast.Constant("\0rolls"), [], []), number, ast.Load())
-    ticket = ast.Call(ast.Constant("\0next"), [roll, ast.Constant(False)], [])
-    counter = ast.BoolOp(ast.Or(), [ticket, ast.Call(ast.Constant("\0new roll"), [number], [])])
+def _counter(place: ast.AST) -> ast.expr:
+    """Build `next(countdown.get(), False) or _at_zero()`."""
+    current = ast.Call(ast.Constant("\0countdown"), [], [])
+    step = ast.Call(ast.Constant("\0next"), [current, ast.Constant(False)], [])
+    counter = ast.BoolOp(ast.Or(), [step, ast.Call(ast.Constant("\0at zero"), [], [])])
     counter.lineno = counter.end_lineno = getattr(place, "lineno", 1)
     counter.col_offset = counter.end_col_offset = 0
     return counter

@@ -20,11 +20,11 @@ from .._progress import Sentence
 from ..players import name_of
 from . import counters
 from .budget import PATIENCE, Budget, Patience
-from .capture import Printout, hushed
+from .capture import CapturedOutput, captured
 from .problems import Outcome, problem_from
 from .tracer import Observer, Tracer
 
-Twins = dict[FunctionType, CodeType]  # each function's code with counters in it
+CountedCode = dict[FunctionType, CodeType]  # each function's code with counters in it
 
 # With these a function can run code that no name leads to.
 _LOOPHOLES = {id(each) for each in (exec, eval, globals, sys.modules, importlib.import_module)}
@@ -50,10 +50,10 @@ class Guard:
     """
 
     def __init__(self, echo: bool = False) -> None:
-        self.printout, self.patience = Printout(echo), _shared.get() or Patience(PATIENCE)
+        self.output, self.patience = CapturedOutput(echo), _shared.get() or Patience(PATIENCE)
         self._function: object = None
-        self._twins: Twins | None = None
-        self._codes: list[CodeType] = []  # that the twins were made from
+        self._counted: CountedCode | None = None
+        self._codes: list[CodeType] = []  # that it was made from
 
     def run(
         self,
@@ -69,7 +69,7 @@ class Guard:
         To `observe` is several times slower. It shows the learner's code, and that in `follow`.
         An observer that has no use for `lines` is quicker without them.
         """
-        limits = steps, self.patience, self.printout
+        limits = steps, self.patience, self.output
         with taking_turns() as is_my_turn:
             if observe or follow:
                 tracer = Tracer(*limits, observe=observe, follow=follow, lines=lines)
@@ -78,22 +78,22 @@ class Guard:
                     raise tracer.fault
                 return outcome
             can_count = is_my_turn and not isinstance(counters.running.get(), Tracer)
-            if can_count and (twins := self._twins_for(function, args)) is not None:
-                return self._spend(counters.Counter(*limits, twins=twins), function, args)
+            if can_count and (counted := self._counted_code_for(function, args)) is not None:
+                return self._spend(counters.Counter(*limits, counted=counted), function, args)
         return self._spend(Tracer(*limits, observe=None, follow=(), lines=False), function, args)
 
-    def _twins_for(self, function: object, args: tuple[Any, ...]) -> Twins | None:
-        if function is not self._function or self._codes != _codes_of(self._twins):
-            self._twins = _twins_in(function)
-            self._function, self._codes = function, _codes_of(self._twins)
-        if self._twins is None or PLAIN.issuperset(map(type, args)):
-            return self._twins
-        more = _twins_in(args)
-        return None if more is None else self._twins | more
+    def _counted_code_for(self, function: object, args: tuple[Any, ...]) -> CountedCode | None:
+        if function is not self._function or self._codes != _codes_of(self._counted):
+            self._counted = _counted_code_in(function)
+            self._function, self._codes = function, _codes_of(self._counted)
+        if self._counted is None or PLAIN.issuperset(map(type, args)):
+            return self._counted
+        more = _counted_code_in(args)
+        return None if more is None else self._counted | more
 
     def _spend(self, budget: Budget, function: Callable[..., Any], args: Any) -> Outcome:
-        printout, outer = self.printout, counters.running.get()
-        printout.text, printout.length, printout.waited = "", 0, 0
+        output, outer = self.output, counters.running.get()
+        output.text, output.length, output.waited = "", 0, 0
         # In a copy of the context, which not even an interrupt can leave in force.
         result, error = copy_context().run(_attempt, budget, function, args)
         if isinstance(interrupt := budget.interrupt or error, KeyboardInterrupt):
@@ -102,13 +102,13 @@ class Guard:
         if outer:
             outer.steps += budget.steps
         problem = budget.problem or (problem_from(error) if error is not None else None)
-        return Outcome(result, problem, budget.steps, printout.text, printout.length)
+        return Outcome(result, problem, int(budget.steps), output.text, output.length)
 
 
 def _attempt(budget: Budget, function: Callable[..., Any], args: Any) -> tuple[Any, Any]:
     counters.running.set(budget)
-    counters.rolls.set(counters.ENDLESS_ROLLS)
-    with hushed(budget.printout):
+    counters.countdown.set(counters.NO_COUNTDOWN)
+    with captured(budget.output):
         (ending,) = budget.attempt(function, args)
     return ending
 
@@ -142,22 +142,22 @@ def guarded(function: Callable[..., Any], steps: float) -> Callable[..., Any]:
     return call
 
 
-def _codes_of(twins: Twins | None) -> list[CodeType]:
-    return [function.__code__ for function in twins or ()]
+def _codes_of(counted: CountedCode | None) -> list[CodeType]:
+    return [function.__code__ for function in counted or ()]
 
 
-def _twins_in(start: object) -> Twins | None:
+def _counted_code_in(start: object) -> CountedCode | None:
     """For all the code that `start` can run. None if only the tracer could be sure to stop it."""
-    twins = {}
+    counted = {}
     for thing in reachable(start, through_ours=True):
         if _needs_the_tracer(thing):
             return None
         if isinstance(thing, FunctionType) and is_counted(thing):
-            if twin := counters.counted_code(thing):
-                twins[thing] = twin
+            if code := counters.counted_code(thing):
+                counted[thing] = code
             elif not _is_generated(thing):
                 return None
-    return twins
+    return counted
 
 
 def _needs_the_tracer(thing: object) -> bool:
@@ -170,4 +170,6 @@ def _needs_the_tracer(thing: object) -> bool:
 def _is_generated(function: FunctionType) -> bool:
     """Such as the __init__ of a dataclass, which has no source, and no loop to count."""
     code = function.__code__
-    return code.co_name != function.__name__ == "__new__" or "__create_fn__" in code.co_qualname
+    is_from_namedtuple = function.__name__ == "__new__" and code.co_name != "__new__"
+    is_from_dataclass = "__create_fn__" in code.co_qualname
+    return is_from_namedtuple or is_from_dataclass

@@ -18,6 +18,7 @@ from .problems import Kind
 # code that is followed, and "use" for a call of any code that is not.
 Observer = Callable[[FrameType, str, Any], None]
 
+LINE = 0.25  # steps. It cannot see the laps of a loop, and a lap has a few lines.
 _IMPORT = importlib._bootstrap._find_and_load.__code__  # type: ignore[attr-defined]
 
 
@@ -28,7 +29,7 @@ class Tracer(Budget):
         super().__init__(*budget)
         self.observe = observe
         self.followed = {id(part) for code in follow for part in codes_in(code)}
-        self.depth = self.next_look = 0
+        self.depth, self.next_look = 0, 0.0
         self.on_line = self._count_and_observe if observe and lines else self._count
         self.fault: Exception | None = None  # of the observer, and so none of the learner's
 
@@ -42,9 +43,9 @@ class Tracer(Budget):
 
     def hand_to(self, tracer: Any) -> None:
         # A debugger prints a warning at this, which must not pass for the learner's printing.
-        self.printout.deaf = True
+        self.output.deaf = True
         sys.settrace(tracer)
-        self.printout.deaf = False
+        self.output.deaf = False
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         file, code = frame.f_globals.get("__file__"), frame.f_code
@@ -73,7 +74,7 @@ class Tracer(Budget):
         return None
 
     def _count(self, frame: FrameType, event: str, arg: Any) -> None:
-        self.steps += 1
+        self.steps += LINE
         if event == "return":
             self.depth -= 1
             if self.observe and not self.problem:
@@ -107,7 +108,7 @@ class Tracer(Budget):
         def on_return(frame: FrameType, event: str, arg: Any) -> None:
             if event == "return" and not self.problem:
                 (self.steps, self.limit), self.next_look = before, 0
-                self.printout.waited += monotonic() - start
+                self.output.waited += monotonic() - start
 
         frame.f_trace_lines = False
         return on_return

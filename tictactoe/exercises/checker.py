@@ -11,7 +11,7 @@ from typing import Any
 from .._arguments import accepts, further_parameters, with_window
 from .._functions.dice import borrowing_chance, course_dice, following, own_dice, reseed
 from .._functions.snapshots import Snapshot
-from .._guard.capture import hushed
+from .._guard.capture import captured
 from .._guard.guard import waiting_once
 from .._guard.problems import describe_error
 from .._progress import Status, unwatched
@@ -23,7 +23,7 @@ from .explaining.earlier import note_answer, unfinished_helper
 from .explaining.failures import describe_failure, outline_of
 from .explaining.mistakes.other_shapes import OTHER_ARGUMENTS
 from .judging.attempts import is_blank, is_starter, starter_of, takes_a_window, why_not_callable
-from .judging.borrowing import find_loan
+from .judging.borrowing import find_borrowing
 from .judging.functions import Finding, judge, probe
 from .judging.leftovers import Cleaned, without_leftovers
 from .judging.methods import NO_RECURSION, remark_on_pruning
@@ -51,7 +51,7 @@ def run_check(
 
 
 def _check(exercise: Exercise, answer: Any, status: Status, finds_line: bool) -> Report:
-    with borrowing_chance(), hushed(None), waiting_once():
+    with borrowing_chance(), captured(None), waiting_once():
         reseed(exercise.name)  # so that even an answer that uses chance gets one verdict
         try:
             # The learner's own dice are handed back, and each copy gets them seeded.
@@ -71,7 +71,7 @@ def _check_single_answer(exercise: ValueExercise, answer: Any, status: Status) -
     if callable(answer):
         cleaned = without_leftovers(Snapshot(answer), partial(probe_player, exercise), [])
     copy = cleaned.snapshot.copy().thing if cleaned else answer
-    complaint, loan = judge_single_answer(exercise, copy, status)
+    complaint, borrowing = judge_single_answer(exercise, copy, status)
     report = (
         Report.of(exercise, complaint)
         if complaint
@@ -79,7 +79,7 @@ def _check_single_answer(exercise: ValueExercise, answer: Any, status: Status) -
     )
     if report.status == "failed" and (helper := unfinished_helper(exercise, answer)):
         report = replace(report, lines=(helper.advice, *report.lines), mistake=_EARLIER)
-    return report.noting(loan).adding(*_provisos(cleaned) if cleaned else ())
+    return report.noting(borrowing).adding(*_provisos(cleaned) if cleaned else ())
 
 
 def _check_function(
@@ -168,8 +168,8 @@ def _report_of_cases(finding: Finding, snapshot: Snapshot) -> Report:
     """Report on a function that is right on every case that was tried."""
     bench, done, complaint = finding.trials.bench, finding.trials.done, finding.complaint
     exercise, extent = bench.exercise, _extent(bench, done)
-    loan = find_loan(exercise, snapshot.copy().thing, some_of(bench.small, 12))
-    if complaint and not (complaint is NO_RECURSION and loan):
+    borrowing = find_borrowing(exercise, snapshot.copy().thing, some_of(bench.small, 12))
+    if complaint and not (complaint is NO_RECURSION and borrowing):
         report = Report.of(exercise, complaint)
         if complaint.board or not complaint.is_proved:  # it is about the method
             case = (complaint.board,)
@@ -188,7 +188,7 @@ def _report_of_cases(finding: Finding, snapshot: Snapshot) -> Report:
         remarks.append(remark_on_pruning(snapshot.copy().thing, exercise.model_visits))
     if any(trial.outcome.printed_length for trial in done):
         remarks.append("It printed something, which is not shown.")
-    return Report(exercise, "passed", (extent,)).adding(*remarks).noting(loan)
+    return Report(exercise, "passed", (extent,)).adding(*remarks).noting(borrowing)
 
 
 def _extent(bench: Bench, done: list[Trial]) -> str:

@@ -164,7 +164,7 @@ class FunctionExercise(Exercise):
     mistakes: Sequence[Mistake] = ()
     remark: Callable[[list[Trial]], str] | None = None  # something to add to a pass
     asks_for_values: bool = False  # for X, as minimax gives them: +1, 0 or −1
-    step_cost: float = 0.5  # more if a step does much work, so that the search for a line ends soon
+    step_cost: float = 1.2  # more if a step does much work, so that the search for a line ends soon
     changes: Sequence[str] = ()  # the parameters that it may change
     # What is judged in place of the result, from the result and the arguments after and before.
     effect: Callable[[Any, Case, Case], Any] | None = None

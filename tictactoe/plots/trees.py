@@ -24,7 +24,7 @@ from .picture import WIDTH, Picture, default_style
 from .sheet import Sheet, draw_board
 
 _LEFT = 84  # room for the names of the levels
-_STEPS_A_VISIT = 2_000  # far more than a search needs
+_STEPS_A_VISIT = 800  # far more than a search needs
 _OUTCOMES = {1: "X wins", 0: "it is a draw", -1: "O wins"}
 
 

@@ -6,20 +6,13 @@ On 3×3 the top row is 0b000000111. `a & b` is the squares in both sets, and `a 
 from functools import lru_cache
 
 from ..board import Board
-from ..tokens import ONE, TWO, Grid, Square
+from ..tokens import ONE, TWO, Grid
 
 
 @lru_cache(maxsize=32)
 def plain_lines(rows: int, cols: int, k: int) -> list[int]:
     lines = Board(rows=rows, cols=cols, k=k).lines
     return [sum(1 << i * cols + j for i, j in line) for line in lines]
-
-
-@lru_cache(maxsize=32)
-def lines_through(rows: int, cols: int, k: int) -> dict[Square, tuple[int, list[int]]]:
-    """Each square's bit, and the lines through it."""
-    bits, lines = {divmod(n, cols): 1 << n for n in range(rows * cols)}, plain_lines(rows, cols, k)
-    return {square: (bit, [line for line in lines if line & bit]) for square, bit in bits.items()}
 
 
 @lru_cache(maxsize=2**13)

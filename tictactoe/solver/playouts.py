@@ -1,16 +1,53 @@
 """A random game, quickly.
 
-Where the rules are known, no board is made. Each side's marks are one number, as in bits.py, and
-after a move only the lines through it are tried.
+Where the rules are known, no board is made. Each side has one large number, in which a few bits
+count its marks on each line. A move is then one addition, and a win shows as a counter's top bit.
 """
 
+from functools import lru_cache
+from math import floor
 from random import Random
+from typing import Any
 
 from .._symmetry import is_connect_four
 from ..board import Board, has_plain_rules
 from ..search import score
-from ..tokens import TWO, Square
-from .bits import lines_through, marks_on
+from ..tokens import ONE, TWO, Grid, Square
+
+
+class _Counters:
+    """The counters for one size of board."""
+
+    def __init__(self, rows: int, cols: int, k: int) -> None:
+        board, width = Board(rows=rows, cols=cols, k=k), k.bit_length() + 1
+        ones = [1 << width * n for n in range(len(board.lines))]
+        self.tops = sum(ones) << width - 1
+        self.start = self.tops - k * sum(ones)  # so that the k-th mark carries into the top bit
+        self.of_square = dict.fromkeys(board.squares, 0)
+        for one, line in zip(ones, board.lines, strict=True):
+            for square in line:
+                self.of_square[square] += one
+        # For each square: itself, what it adds, and the same for the square on top of it.
+        self.options: dict[Square, Any] = {}
+        for (i, j), added in self.of_square.items():
+            self.options[i, j] = (i, j), added, self.options.get((i - 1, j))
+        self._of_row = lru_cache(maxsize=2**12)(self._count_row)
+
+    def _count_row(self, i: int, row: tuple[int, ...]) -> tuple[int, int, int]:
+        xs, os = (
+            [self.of_square[i, j] for j, t in enumerate(row) if t == side] for side in (ONE, TWO)
+        )
+        return sum(xs), sum(os), len(xs) - len(os)
+
+    def of_grid(self, grid: Grid) -> tuple[int, int, int]:
+        """Give X's counters, O's counters, and how many more marks X has."""
+        xs, os, lead = self.start, self.start, 0
+        for row_xs, row_os, row_lead in map(self._of_row, range(len(grid)), grid):
+            xs, os, lead = xs + row_xs, os + row_os, lead + row_lead
+        return xs, os, lead
+
+
+_counters_for = lru_cache(maxsize=32)(_Counters)
 
 
 def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
@@ -18,24 +55,23 @@ def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     falls = not has_plain_rules(board)
     if board.is_over or (falls and not is_connect_four(board)):
         return _move_by_move(board, dice)
-    mine, theirs = marks_on(board.grid)
-    if mine.bit_count() - theirs.bit_count() not in (0, 1):  # typed in, with one side behind
+    counters = _counters_for(board.rows, board.cols, board.k)
+    mine, theirs, lead = counters.of_grid(board.grid)
+    if lead not in (0, 1):  # typed in, with one side behind
         return _move_by_move(board, dice)
-    through = lines_through(board.rows, board.cols, board.k)
+    tops = counters.tops
     result = +1  # if the side to move wins
     if board.turn == TWO:
         mine, theirs, result = theirs, mine, -1
-    options, moves, random = list(board.moves), [], dice.random
+    options, moves, random = list(map(counters.options.__getitem__, board.moves)), [], dice.random
     while options:
-        move = options.pop(int(random() * len(options)))
+        move, added, above = options.pop(floor(random() * len(options)))
         moves.append(move)
-        bit, lines = through[move]
-        mine |= bit
-        for line in lines:
-            if mine & line == line:
-                return moves, result
-        if falls and move[0] > 0:
-            options.append((move[0] - 1, move[1]))
+        mine += added
+        if mine & tops:
+            return moves, result
+        if falls and above:
+            options.append(above)
         mine, theirs, result = theirs, mine, -result
     return moves, 0
 

@@ -1,6 +1,6 @@
-"""Make a twin of a function that does the same, and reports each thing as it does it.
+"""Make an instrumented copy of a function, which reports each thing as it does it.
 
-The twin is compiled from the function's own syntax tree, with calls to a recorder put in. So a
+The copy is compiled from the function's own syntax tree, with calls to a recorder put in. So a
 test's verdict is seen, and not guessed from the next line, and every Python records alike.
 The function itself is never changed.
 """
@@ -14,24 +14,24 @@ from typing import Any
 from .._functions.bytecode import taking_turns
 from .._functions.sources import compile_quietly, recompiled, with_objects
 
-_RECORDER = "<the recorder>"  # a constant in the compiled twin, which is swapped for the real one
+_RECORDER = "<the recorder>"  # a constant in the compiled copy, which is swapped for the real one
 
 
-def probed_twin(function: FunctionType, recorder: object) -> FunctionType | None:
+def instrumented(function: FunctionType, recorder: object) -> FunctionType | None:
     """None if the function's source is gone, or is no longer what the function runs."""
     with taking_turns():
         probed = recompiled(function.__code__, _with_probes)
     if probed is None:
         return None
-    twin = FunctionType(
+    copy = FunctionType(
         with_objects(probed, {_RECORDER: recorder}),
         function.__globals__,
         function.__name__,
         function.__defaults__,
         function.__closure__,
     )
-    twin.__kwdefaults__ = function.__kwdefaults__
-    return twin
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 def _with_probes(tree: ast.Module, filename: str) -> CodeType:

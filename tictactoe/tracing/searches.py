@@ -18,7 +18,7 @@ from ..trees import Route, legal_moves, value_of
 from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number, sign_for
 from .visits import Call, Enough, Watcher
 
-MAX_VISITS, MAX_STEPS = 50_000, 1_500_000  # for alpha-beta from the empty board, not minimax
+MAX_VISITS, MAX_STEPS = 50_000, 500_000  # for alpha-beta from the empty board, not minimax
 MAX_TRIES = 200  # of one move on one board
 MAX_TO_SOLVE = 9  # empty squares, for the true value to be quick to find
 

@@ -19,7 +19,7 @@ from ..board import Board
 from ..players import name_of
 from ..rules import RulePlayer
 from ..tokens import Grid, Square
-from .probes import probed_twin
+from .probes import instrumented
 from .rows import Row
 
 MAX_RECORDED = 5_000  # steps; the function then runs on to its result
@@ -164,7 +164,7 @@ class _Recorder:
         listing, first = (listing_of(code), code.co_firstlineno) if code else ({}, 1)
         # What happens outside any probed statement, as in a lambda, belongs to this call.
         self.calls = [_Call(self, None, listing, board, (), range(first, first + 1))]
-        self._twins: dict[int, tuple[Any, Any]] = {}
+        self._copies: dict[int, tuple[Any, Any]] = {}
         self._grids: dict[int, Grid] = {}  # by the id of a board, which `_rows` keeps alive
         self._rows: dict[int, tuple[Any, Board, int | None]] = {}  # None: the grid itself
         self._last_row: tuple[Any, int] = None, 0
@@ -197,20 +197,20 @@ class _Recorder:
             return (
                 self.stepped(MethodType(method, function)) if inspect.isfunction(method) else None
             )
-        if id(function) not in self._twins:
-            self._twins[id(function)] = function, self._twin(function)
-        return self._twins[id(function)][1]
+        if id(function) not in self._copies:
+            self._copies[id(function)] = function, self._instrumented(function)
+        return self._copies[id(function)][1]
 
-    def _twin(self, function: Any) -> Any:
+    def _instrumented(self, function: Any) -> Any:
         if isinstance(function, CACHED):  # a cache of its own, so that there is a run to watch
             inner = self.stepped(function.__wrapped__)
             return inner and cache(inner)
         if any(constant is self for constant in function.__code__.co_consts):
-            return function  # it was defined inside a twin
+            return function  # it was defined inside a copy
         if is_learners(function):
-            return probed_twin(function, self)
+            return instrumented(function, self)
         if code_of(function) in self._ours:
-            return probed_twin(inspect.unwrap(function), self)
+            return instrumented(inspect.unwrap(function), self)
         return None
 
     def call(self) -> _Call:
@@ -271,12 +271,12 @@ class _Recorder:
             return partial(self._get, function, bases)
         if any(function is each for each in (map, filter, sorted, max, min)):
             return partial(self._with_stepped_arguments, function)
-        twin, code = self.stepped(function), code_of(function) if callable(function) else None
+        copy, code = self.stepped(function), code_of(function) if callable(function) else None
         if code is None or isinstance(function, type) or code.co_flags & inspect.CO_GENERATOR:
-            return twin or function
-        if (twin and code.co_name != "<lambda>") or not _is_worth_telling(function, code):
-            return twin or function
-        return partial(self._use, name_of(function), twin or function)
+            return copy or function
+        if (copy and code.co_name != "<lambda>") or not _is_worth_telling(function, code):
+            return copy or function
+        return partial(self._use, name_of(function), copy or function)
 
     def _with_stepped_arguments(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if "key" in kwargs:

@@ -25,7 +25,7 @@ from .._guard.guard import Guard
 from .._guard.problems import Outcome, Problem, problem_at
 from ..board import Board
 
-MAX_STEPS = 100_000_000  # for a count: about ten times what minimax needs from the empty board
+MAX_STEPS = 30_000_000  # for a count: about ten times what minimax needs from the empty board
 MAX_IDLE = 400_000  # lines and calls between two visits, where lines are followed
 
 MOVES = Board.play.__code__, Board.place.__code__

@@ -12,8 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..._pyodide import SetupError
-from . import contents as lessons
-from . import distribution, lite, pages, python
+from . import contents, distribution, lite, pages, python
 
 CONTENTS = ".course-site"  # lists a site's files, so that a rebuild deletes nothing else
 LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -50,7 +49,7 @@ def replace(folder: Path, new: Path, aside: Path) -> None:
 
 def assemble(scratch: Path, pyodide_source: str, own_lessons: Path | None) -> Path:
     source, pyodide, site = scratch / "source", scratch / "pyodide", scratch / "site"
-    manifest = {"lessons": lessons.write_lessons(own_lessons, source / "files")}
+    manifest = {"lessons": contents.write_lessons(own_lessons, source / "files")}
     print(f"Fetching Python for the browser from {pyodide_source}")
     lock = distribution.fetch_distribution(pyodide_source, pyodide)
     lite.build(source, site)

@@ -10,7 +10,7 @@ from .deadline import Deadline
 from .mistakes.general import GENERAL
 from .mistakes.other_shapes import other_shape
 
-DIAGNOSIS_STEPS = 8_000_000  # for running on after a failure
+DIAGNOSIS_STEPS = 3_000_000  # for running on after a failure
 ENOUGH_EVIDENCE = 2_000  # cases, for naming a mistake in a function that was not tried on all
 
 

@@ -21,7 +21,7 @@ from .mutants import Piece, mutants_of
 # The budgets are in the units of `Bench.cost`, so that every computer tries the same edits.
 BUDGET, PROOF_BUDGET = 2_600_000, 4_000_000
 LISTING, BUILD, COUNTED_BUILD, METHOD = 15, 1_000, 3_500, 60_000  # what these cost
-TRACED_STEPS, LONGER_TRIES, QUICK_STEPS = 1_000, 5, 200_000
+TRACED_STEPS, LONGER_TRIES, QUICK_STEPS = 400, 5, 200_000
 SAMPLE = 300  # cases that an edit has to get right, to be worth a whole proof
 FAR = 3  # how much larger an edit counts if it is in another cell than the suspect
 
@@ -184,7 +184,7 @@ class _Search:
     @property
     def _steps(self) -> int:
         return max(
-            int(min(QUICK_STEPS / 4, QUICK_STEPS / 2 / self.bench.exercise.step_cost)),
+            int(min(QUICK_STEPS / 10, QUICK_STEPS / 2 / self.bench.exercise.step_cost)),
             3 * self.usual_steps,
         )
 
@@ -213,8 +213,8 @@ class _Search:
         self, function: Any, cases: list[Case], steps: int, learns: bool = True, **watch: Any
     ) -> Trial | None:
         for case in cases:
-            trial = self.bench.trial(function, case, steps + 50 * self.bench.boards(case), **watch)
-            self.left -= self.bench.cost(trial) + 2 * trial.outcome.steps * bool(watch)
+            trial = self.bench.trial(function, case, steps + 20 * self.bench.boards(case), **watch)
+            self.left -= self.bench.cost(trial) + 5 * trial.outcome.steps * bool(watch)
             if trial.outcome.problem and trial.outcome.problem.kind == "time":
                 self.left = 0
             if case is self.cases[0] and learns and not (watch or trial.outcome.problem):

@@ -60,8 +60,8 @@ class Piece:
                 }
             )
             if text.partition(":")[0] != self.text.partition(":")[0] and node.args.defaults:
-                twin = copy.of(self.function)
-                twin.__defaults__ = tuple(_value(each, twin) for each in node.args.defaults)
+                function = copy.of(self.function)
+                function.__defaults__ = tuple(_value(each, function) for each in node.args.defaults)
             return copy.thing
         return None
 

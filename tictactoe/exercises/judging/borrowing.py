@@ -19,7 +19,7 @@ FEW_LINES = 12  # run in one call: enough to pass a question on, and too few to 
 
 
 @dataclass(frozen=True)
-class Loan:
+class Borrowing:
     name: str  # of the course's function
     is_whole: bool  # False if the answer also does work of its own
 
@@ -33,19 +33,21 @@ class Loan:
         return f"On the way it calls the course's own `{self.name}`. Can it do without?"
 
 
-def find_loan(exercise: Exercise, answer: Callable[..., Any], cases: Sequence[Case]) -> Loan | None:
-    """A loan is an original that is seen to be called in more than half of these cases."""
+def find_borrowing(
+    exercise: Exercise, answer: Callable[..., Any], cases: Sequence[Case]
+) -> Borrowing | None:
+    """An original is borrowed if it is seen to be called in more than half of these cases."""
     for original in exercise.originals:
         if answer is original:
-            return Loan(_name(original), True)
+            return Borrowing(_name(original), True)
     calls = [_watch(exercise.originals, answer, case) for case in cases if exercise.originals]
-    loans = [loan for loan in calls if loan]
-    if len(loans) <= len(cases) / 2:
+    borrowings = [borrowing for borrowing in calls if borrowing]
+    if len(borrowings) <= len(cases) / 2:
         return None
-    return Loan(loans[0].name, all(loan.is_whole for loan in loans))
+    return Borrowing(borrowings[0].name, all(borrowing.is_whole for borrowing in borrowings))
 
 
-def _watch(originals: Sequence[Any], answer: Callable[..., Any], case: Case) -> Loan | None:
+def _watch(originals: Sequence[Any], answer: Callable[..., Any], case: Case) -> Borrowing | None:
     lines = 0
     calls: list[tuple[object, object]] = []
 
@@ -56,11 +58,11 @@ def _watch(originals: Sequence[Any], answer: Callable[..., Any], case: Case) -> 
             calls.extend((each, board_argument(frame)) for each in originals if _runs(frame, each))
 
     forget(answer)  # a cache would answer unseen
-    run_guarded(answer, *copied(case), steps=2_000_000, observe=observe)
+    run_guarded(answer, *copied(case), steps=600_000, observe=observe)
     if not calls:
         return None
     original, board = calls[0]
-    return Loan(_name(original), board == case[0] and lines <= FEW_LINES)
+    return Borrowing(_name(original), board == case[0] and lines <= FEW_LINES)
 
 
 def _runs(frame: FrameType, original: Any) -> bool:

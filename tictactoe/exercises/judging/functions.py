@@ -12,9 +12,9 @@ from .leftovers import Watch
 from .memoizing import memoized_copy
 from .trials import CALL_STEPS, Bench, Trials, some_of
 
-CHECK_STEPS = 150_000_000  # for a whole check. Two thirds go to the cases in their order.
-SLOW_STEPS = 15_000_000  # after these, a quick look at the largest cases may end the check sooner
-REPEAT_STEPS = 15_000_000  # for calling it again, if it keeps something between calls
+CHECK_STEPS = 60_000_000  # for a whole check. Two thirds go to the cases in their order.
+SLOW_STEPS = 6_000_000  # after these, a quick look at the largest cases may end the check sooner
+REPEAT_STEPS = 6_000_000  # for calling it again, if it keeps something between calls
 OPENINGS = 10  # the largest cases
 
 

@@ -66,7 +66,7 @@ def recursion(function: Search) -> Complaint | None:
         if event == "call" and not is_seen:  # three deep, as one call more may do no work
             is_seen = sum(each.f_code is frame.f_code for each, _ in walk_stack(frame)) >= 3
 
-    run_guarded(function, PROBE, steps=2_000_000, observe=observe, lines=False)
+    run_guarded(function, PROBE, steps=600_000, observe=observe, lines=False)
     return None if is_seen else NO_RECURSION
 
 

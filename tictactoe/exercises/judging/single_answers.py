@@ -13,7 +13,7 @@ from ...analysis.records import SAMPLES, Record, best_record
 from ...board import Board
 from ...players import legal_move
 from ..definitions import Complaint, PlayerExercise, ValueExercise
-from .borrowing import Loan, find_loan
+from .borrowing import Borrowing, find_borrowing
 
 _READERS = {Board.__init__.__code__, legal_move.__code__}  # they refuse with the reason
 _WHY_NO_PROOF = (
@@ -25,7 +25,7 @@ _WHY_NO_PROOF = (
 
 def judge_single_answer(
     exercise: ValueExercise, answer: Any, status: Status
-) -> tuple[Complaint | None, Loan | None]:
+) -> tuple[Complaint | None, Borrowing | None]:
     try:
         if not isinstance(exercise, PlayerExercise):
             return exercise.judge(answer), None
@@ -40,7 +40,7 @@ def judge_single_answer(
     if complaint:
         return complaint, None
     quiet = [(board,) for board in positions() if len(board.moves) == 7][::9]  # nothing to block
-    return None, find_loan(
+    return None, find_borrowing(
         exercise, answer if answer in exercise.originals else as_player(answer), quiet
     )
 

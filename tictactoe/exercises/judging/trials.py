@@ -11,10 +11,10 @@ from ...trees import tree_size
 from ..definitions import Case, FunctionExercise, SearchExercise, Trial
 from .arguments import contents, copied
 
-CALL_STEPS = 1_000_000  # for one call; a win check needs about 100
-SEARCH_STEPS = 20_000_000  # for one call on a large tree, or more if smaller ones took as many
+CALL_STEPS = 400_000  # for one call; a win check needs about 50
+SEARCH_STEPS = 8_000_000  # for one call on a large tree, or more if smaller ones took as many
 SMALL_TREE = 300  # boards; every position with four marks or more has such a tree
-STEPS_PER_BOARD = 3_000  # more for each board in a small tree; a plain minimax needs about 10
+STEPS_PER_BOARD = 1_200  # more for each board in a small tree; a plain minimax needs about 4
 
 T = TypeVar("T")
 

@@ -253,7 +253,7 @@ WIN_OUTWEIGHS = FunctionExercise(
     right=lambda board, depth: [_guessing(board, depth)],
     why=_why_guessed,
     tidy=_any_large_win,
-    step_cost=1.5,
+    step_cost=3.6,
     originals=[look_ahead],
     mistakes=[
         Mistake.like(

@@ -191,7 +191,7 @@ DIFFERENT_MOVES = FunctionExercise(
     parameters=("board",),
     # Up to two marks: `standard` is too slow to try on every child of every position.
     cases=lambda: [case for case in smallest_unfinished_first() if len(case[0].moves) >= 7],
-    step_cost=30,  # a board's mirror images take few steps and much time
+    step_cost=72,  # a board's mirror images take few steps and much time
     right=lambda board: [tuple(colours(board))],
     why=lambda board: "The child of any other move is a mirror image of an earlier child.",
     hints=[

@@ -96,7 +96,7 @@ ALL_FORKS = FunctionExercise(
     cases=no_win_at_once,
     right=lambda board, token: [in_any_order(fork_squares(board, token))],
     why=_why_forks,
-    step_cost=1.5,
+    step_cost=3.6,
     remark=_remark_on_lists,
     tidy=in_any_order,
     originals=(fork_squares,),
@@ -176,7 +176,7 @@ ALLOWS_FORK = FunctionExercise(
     cases=_just_moved,
     right=lambda board, token: [bool(_forking_replies(board, token))],
     why=_why_allows,
-    step_cost=1.5,
+    step_cost=3.6,
     tidy=yes_or_no,
     hints=[
         "With nothing to block, the answer is True if `forks` has anything in it: use `len`.",

@@ -73,7 +73,7 @@ AVERAGE_SCORE = FunctionExercise(
         (_X_MUST_WIN.play(2, 0), _GAMES),  # a simulation can begin where the game is over
     ],
     right=_averages,
-    step_cost=2,
+    step_cost=4.8,
     why=_why_average,
     hints=[
         "`random_game` goes on `while not board.is_over:`, and then returns `score(board)`.",

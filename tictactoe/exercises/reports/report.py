@@ -12,7 +12,7 @@ from ...analysis import Game
 from ...board import Board
 from ..definitions import Case, Complaint, Exercise, Mistake
 from ..judging.arguments import copied
-from ..judging.borrowing import Loan
+from ..judging.borrowing import Borrowing
 
 if TYPE_CHECKING:  # these are slow to import, and most reports do without them
     from ...widgets.line_stepper import StepperPanel
@@ -79,10 +79,10 @@ class Report:
     def __bool__(self) -> bool:
         return self.passed
 
-    def noting(self, loan: Loan | None) -> "Report":
-        if loan is None:
+    def noting(self, borrowing: Borrowing | None) -> "Report":
+        if borrowing is None:
             return self
-        return replace(self, lines=(*self.lines, loan.remark), borrowed=loan.is_whole)
+        return replace(self, lines=(*self.lines, borrowing.remark), borrowed=borrowing.is_whole)
 
     def step(self) -> "StepperPanel":
         """The stepper, on the learner's own function and the board on which it failed."""
