@@ -3,9 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 Status = Callable[[str], object]  # is told in a line how far the work has got
 HOW_TO_STOP = "To stop, interrupt the kernel."
+
+# While a hand-in is marked, nobody sees what it shows. Figures and climbs for show are left out.
+audience = SimpleNamespace(is_present=True)
 
 
 def unwatched(status: str) -> None:

@@ -99,6 +99,16 @@ def test_every_exercise_and_question_is_in_one_lesson():
 
 
 @each_lesson
+def test_an_exercise_is_optional_if_its_heading_or_its_sections_says_so(path):
+    headings = {}
+    for cell in cells(path):
+        for level, text in re.findall(r"^(##+) (.*)", cell.source * (cell.cell_type != "code"), re.M):
+            headings = {above: t for above, t in headings.items() if above < level} | {level: text}
+        if name := exercise_in(cell):
+            assert exercises()[name].optional == ("Optional" in str(headings)), name
+
+
+@each_lesson
 def test_a_lesson_shows_how_to_read_its_file(path):
     (text,) = [cell.source for cell in cells(path, "markdown") if "show_file(" in cell.source]
     prose, code = re.fullmatch(r"(.*)```python\n(.*)```", text, flags=re.S).groups()

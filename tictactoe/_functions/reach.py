@@ -17,6 +17,7 @@ from ..connect_four import ConnectFour
 from ..rules import Rule
 from .bytecode import CACHED, codes_in
 from .origins import is_counted, is_learners, is_our_function, is_our_player
+from .sources import text_of
 
 _SMALL = 100  # keys and items; a longer list or dict is a table of results, and holds no helpers
 _LARGE = 2_000  # of more, only a sample is searched for code
@@ -136,3 +137,9 @@ def forget(function: Callable[..., Any]) -> None:
     """Empty the @cache of a function and of its helpers, so that there is a run to watch."""
     for cached in caches_of(function):
         cached.cache_clear()
+
+
+def cells_run_by(answer: object) -> list[str]:
+    """Give the text of each of the learner's cells and files that an answer can run."""
+    functions = (f for f in reachable(answer) if isinstance(f, FunctionType) and is_learners(f))
+    return list(dict.fromkeys(filter(None, (text_of(f.__code__) for f in functions))))

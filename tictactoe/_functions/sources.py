@@ -23,6 +23,11 @@ def text_of(code: CodeType) -> str:
     return "".join(linecache.getlines(code.co_filename))
 
 
+def remember_source(file: str, source: str) -> None:
+    """Have `text_of` find this source, for code that is compiled from it under that file name."""
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+
+
 @lru_cache(maxsize=32)
 def tree_of(text: str) -> ast.Module:
     """Callers share the tree, and must not change it."""

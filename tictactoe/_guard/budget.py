@@ -16,7 +16,8 @@ from .problems import Kind, Place, Problem, problem_at
 
 # Enough to fill a 19×19 board, and well short of Python's own limit. In a browser there is less
 # room: a few hundred calls through @cache overflow its stack, which ends the kernel.
-MAX_DEPTH = 120 if sys.platform == "emscripten" else 400
+FULL_DEPTH, BROWSERS_DEPTH = 400, 120
+MAX_DEPTH = BROWSERS_DEPTH if sys.platform == "emscripten" else FULL_DEPTH
 # The clock only stops code that sleeps or blocks: it has to fall PATIENCE seconds behind a pace
 # that is about a thousandth of an ordinary computer's.
 PATIENCE, SLOWEST_PACE = 20, 1_000  # seconds; steps a second
@@ -38,7 +39,10 @@ class Patience:
 class Budget:
     """A subclass counts the steps, and calls `look` now and then."""
 
-    def __init__(self, limit: float, patience: Patience, output: CapturedOutput) -> None:
+    def __init__(
+        self, limit: float, patience: Patience, output: CapturedOutput, max_depth: int
+    ) -> None:
+        self.max_depth = max_depth
         self.limit, self.patience, self.output = limit, patience, output
         self.steps, self.start = 0.0, monotonic()
         self.loop: tuple[tuple[int, int], Place] | None = None  # by its depth and line
@@ -67,7 +71,7 @@ class Budget:
         return self.patience.seconds + (self.steps + LOOK_EVERY) / SLOWEST_PACE - spent
 
     def look(self, frame: FrameType, depth: int) -> None:
-        if depth > MAX_DEPTH:
+        if depth > self.max_depth:
             self.stop(frame, "depth")
         if self.steps > self.limit + LAST_LAP:
             self.stop(frame, "steps")

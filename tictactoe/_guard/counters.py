@@ -18,10 +18,9 @@ from typing import Any, NoReturn
 
 from .._functions.origins import is_learners
 from .._functions.sources import compile_quietly, recompiled, with_objects
-from .budget import LOOK_EVERY, MAX_DEPTH, Budget, places_under_guard
+from .budget import LOOK_EVERY, Budget, places_under_guard
 from .problems import Kind
 
-_LONGEST_COUNTDOWN = MAX_DEPTH // 2  # so far may a recursion go before its depth is looked at
 _CONSUMERS = {"sum", "list", "tuple", "set", "sorted", "max", "min"}
 _SIZED = {list, tuple, set, dict, range, type({}.values()), type({}.keys()), type({}.items())}
 _FREE_ITEMS, _ITEMS_A_STEP = 100, 4
@@ -96,9 +95,10 @@ class Counter(Budget):
         self._count_down_from(0)
         self.steps += 1
         on_last_lap = self.steps > self.limit
-        self.look(frame, _depth_of(frame) if on_last_lap or _may_be_too_deep() else 0)
+        self.look(frame, _depth_of(frame) if on_last_lap or _may_be_too_deep(self.max_depth) else 0)
         if not on_last_lap:  # it starts short, so that a loop which sleeps is soon seen
-            self._count_down_from(min(LOOK_EVERY + int(self.steps) // 100, _LONGEST_COUNTDOWN))
+            longest = self.max_depth // 2  # so far may a recursion go before it is looked at
+            self._count_down_from(min(LOOK_EVERY + int(self.steps) // 100, longest))
 
     def stop(self, frame: FrameType, kind: Kind) -> NoReturn:
         self._count_down_from(0)
@@ -110,9 +110,9 @@ class Counter(Budget):
         countdown.set(self.countdown)
 
 
-def _may_be_too_deep() -> bool:
+def _may_be_too_deep(most: int) -> bool:
     try:
-        return bool(sys._getframe(MAX_DEPTH))
+        return bool(sys._getframe(most))
     except ValueError:
         return False
 

@@ -19,7 +19,7 @@ from .._functions.reach import PLAIN, reachable
 from .._progress import Sentence
 from ..players import name_of
 from . import counters
-from .budget import PATIENCE, Budget, Patience
+from .budget import MAX_DEPTH, PATIENCE, Budget, Patience
 from .capture import CapturedOutput, captured
 from .problems import Outcome, problem_from
 from .tracer import Observer, Tracer
@@ -49,7 +49,8 @@ class Guard:
     While it is given the same function, it does not look again for that function's helpers.
     """
 
-    def __init__(self, echo: bool = False) -> None:
+    def __init__(self, echo: bool = False, depth: int = MAX_DEPTH) -> None:
+        self.depth = depth
         self.output, self.patience = CapturedOutput(echo), _shared.get() or Patience(PATIENCE)
         self._function: object = None
         self._counted: CountedCode | None = None
@@ -69,7 +70,7 @@ class Guard:
         To `observe` is several times slower. It shows the learner's code, and that in `follow`.
         An observer that has no use for `lines` is quicker without them.
         """
-        limits = steps, self.patience, self.output
+        limits = steps, self.patience, self.output, self.depth
         with taking_turns() as is_my_turn:
             if observe or follow:
                 tracer = Tracer(*limits, observe=observe, follow=follow, lines=lines)

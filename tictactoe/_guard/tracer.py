@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from .._functions.bytecode import codes_in
 from .._functions.origins import FREE_FILES, owner_of
-from .budget import LAST_LAP, LOOK_EVERY, MAX_DEPTH, Budget
+from .budget import LAST_LAP, LOOK_EVERY, Budget
 from .problems import Kind
 
 # Called as observe(frame, event, argument). The events are "call", "line" and "return" in the
@@ -53,7 +53,7 @@ class Tracer(Budget):
         self.steps += file not in FREE_FILES
         if owner == "learner" or id(code) in self.followed:
             self.depth += 1
-            if self.depth > MAX_DEPTH:
+            if self.depth > self.max_depth:
                 self.stop(frame, "depth")
             if _spins_in_place(code):
                 frame.f_trace, frame.f_trace_opcodes = self.on_line, True

@@ -1,90 +1,59 @@
-"""Gather a tournament's entries: functions, and the files that students hand in."""
+"""Find a tournament's entries among the files that students handed in."""
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from os import PathLike
+from dataclasses import replace
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
 
-from ..players import name_of
-from .collecting import collect, copy_into, readable
-from .loading import refuse_inside_an_entry
-from .reading import File, Unreadable, defines, read_text, stem_of
+from .owners import HandIn, claims_on, hand_ins_of
+from .reading import File, Unreadable, defines, stem_of
+from .sandbox.programs import Program
+from .unpacking import files_at
 
 
-@dataclass(frozen=True)
-class Entry:
-    name: str
-    source: Any  # a player, or a File that defines one
-
-
-def gather(sources: Iterable[Any], scratch: Path) -> list[Entry]:
-    """Each source is a player, a dict of named players, a folder, a file, or a list of those."""
-    entries: dict[str, Entry] = {}
-    for given, source in _named(sources, scratch):
-        name = readable(given)
-        unique, copy = name, 1
-        while unique in entries:
-            copy += 1
-            unique = f"{name} ({copy})"
-        entries[unique] = Entry(unique, source)
-    return list(entries.values())
-
-
-def _named(sources: Iterable[Any], scratch: Path) -> Iterator[tuple[str, Any]]:
-    for source in sources:
-        if isinstance(source, Mapping):
-            for name, each in source.items():
-                yield str(name), File((each.name,), each) if isinstance(each, Path) else each
-        elif isinstance(source, list | tuple):
-            yield from _named(source, scratch)
-        elif isinstance(source, str | PathLike):
-            yield from _files(Path(source).expanduser(), scratch)
-        else:
-            yield name_of(source), source
-
-
-def _files(path: Path, scratch: Path) -> Iterator[tuple[str, File]]:
-    """Every student is listed, even one who cannot play, so that nobody is just left out."""
-    refuse_inside_an_entry()
-    hand_ins = collect(path, scratch)
-    everything = [file for hand_in in hand_ins for file in hand_in.files]
-    if path.is_dir() and not any(file.kind or file.refusal for file in everything):
+def entries_at(path: Path, scratch: Path) -> Iterator[tuple[str, Program]]:
+    files = files_at(path, scratch)
+    if path.is_dir() and not any(file.kind or file.refusal for file in files):
         raise FileNotFoundError(f"There are no .py files, notebooks or zips in {path}.")
-    helpers = _helpers(everything)
+    return entries_in(hand_ins_of(claims_on(files)))
+
+
+def entries_in(hand_ins: list[HandIn]) -> Iterator[tuple[str, Program]]:
+    """List everybody who handed something in, even what cannot play, so that nobody is left out."""
+    everything = [file for hand_in in hand_ins for file in hand_in.files]
+    code = {file: _code_of(file) for file in everything if file.kind}
+    helpers = {file: _loose_helpers(file, code) for file in code}
+    lent = {each for found in helpers.values() for each in found}
     for hand_in in hand_ins:
-        programs = [file for file in hand_in.files if file.kind or file.refusal] or hand_in.files
-        programs = [file for file in programs if file not in helpers]
+        files = [file for file in hand_in.files if file not in lent]
+        players = [file for file in files if defines(code.get(file, ""), "my_player")]
+        programs = players or [file for file in files if file.kind or file.refusal][:1] or files[:1]
+        student = stem_of(hand_in.student)
         for file in programs:
-            if beside := [each for each in helpers if each.parts[:-1] == file.parts[:-1]]:
-                file = replace(file, helpers=mkdtemp(dir=scratch))
-                copy_into(Path(file.helpers), beside)
-            if len(programs) == 1:
-                yield hand_in.student, file
-            elif len(file.parts) == 1 and stem_of(file.name) == hand_in.student:
-                yield file.name, file
-            else:
-                yield f"{hand_in.student}/{stem_of(file.name)}", file
+            beside = [each for each in hand_in.files if each.root == file.root]
+            beside += [replace(e, inner=(*file.own[:-1], e.name)) for e in helpers.get(file, ())]
+            yield f"{student}/{file.name}" if programs[1:] else student, Program(file, beside)
 
 
-def _helpers(files: list[File]) -> list[File]:
-    """The .py files that have no my_player, and that a file beside them imports."""
-    texts = {}
-    for file in files:
-        with suppress(Unreadable):
-            texts[file] = read_text(file.path) if file.kind else ""
-    imported = {
-        (*file.parts[:-1], f"{name}.py")
-        for file, text in texts.items()
-        for listed in re.findall(r"from (\w+) import|import ([\w, ]+)", text)
-        for name in {*re.findall(r"\w+", "".join(listed))} - {*sys.stdlib_module_names, "tictactoe"}
-    }
-    return [
-        file
-        for file, text in texts.items()
-        if (*file.parts[:-1], file.import_name) in imported and not defines(text, "my_player")
-    ]
+def _code_of(file: File) -> str:
+    with suppress(Unreadable):
+        return "\n".join(Program(file).cells())
+    return ""
+
+
+def _loose_helpers(file: File, code: dict[File, str]) -> list[File]:
+    """List the .py files beside it that it imports, directly or not, and that have no my_player."""
+    found = [file]
+    for importer in found:  # it grows on the way
+        listed = re.findall(r"from (\w+) import|import ([\w, ]+)", code[importer])
+        names = {*re.findall(r"\w+", " ".join(map(" ".join, listed)))} - {*sys.stdlib_module_names}
+        found += [
+            each
+            for each, text in code.items()
+            if each.parts[:-1] == file.parts[:-1] and each not in found
+            if each.import_name.removesuffix(".py") in names - {"tictactoe"}
+            if not defines(text, "my_player")
+        ]
+    return found[1:]

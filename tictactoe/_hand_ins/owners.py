@@ -1,138 +1,194 @@
-"""Tell from their paths whose files are whose.
+"""Decide whose each file is: by a system's id, then the name in the notebook, then its path."""
 
-Files share an owner only on evidence: an id from the school's system, a folder or a zip, or one
-name. So an unknown layout gives too many owners, which a teacher can see, and not too few.
-"""
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import takewhile
-from pathlib import PurePath
-from typing import NamedTuple
-
-from .reading import File, stem_of
-
-LESSONS = """00-play 01-the-board 02-direction-vectors 03-the-win-check 04-move-priorities
-    05-bug-hunt 05b-forks 05c-recursion 06-minimax 07-alpha-beta 07b-faster-search 08-bigger-boards
-    09-tournament 10-connect-four 11-monte-carlo 12-matchboxes 13-self-play 14-project
-    15-neural-network 16-alphazero"""
-
-_LESSON = re.compile(rf"(?:Copy of )*(?<!\d)({'|'.join(LESSONS.split())})(?![a-z])(-Copy\d+)?")
-_AGAIN = re.compile(r"(?: ?\(\d+\)|-\d\d?)$")  # what a download adds to a name that is taken
-_DRIVE = re.compile(r".*-\d{8}T\d{6}Z(-\d+)+")  # Google's name for a downloaded folder
-_RECEIPT = re.compile(r"index\.html|submission_metadata\.yml|.+_attempt_[-\d]{19}\.txt")
-# What a school's system puts before the name that the student gave a file.
-_UPLOAD = r"_(\d{3,}_|(?=(text|link)\.html))"  # Canvas's number for the file, or what was typed in
-_CANVAS = re.compile(r"(?P<name>[^\W\dA-Z][^\sA-Z]*?)_(LATE_|late_)?(?P<id>[1-9]\d*)" + _UPLOAD)
-_UNMISTAKABLE = [
-    re.compile(r"(?P<name>.+?)_(?P<id>\d+)_(?P<detail>assignsubmission)_[a-z]*_?"),  # Moodle
-    re.compile(r"(LATE_)?(?P<name>anon_(?P<id>[^\W_]{5}))" + _UPLOAD),  # Canvas
-    re.compile(r"(?P<detail>.+)_(?P<name>[^_]+)_attempt_[-\d]{19}_"),  # Blackboard
-]
+from .._lesson_files.stamps import stamp_of
+from .class_list import Student, who_is
+from .names import CLASS_CODE, is_part, is_same, key_of, lesson_in
+from .paths import Named, named
+from .reading import File, Unreadable, notebook_in
+from .systems import Label, labelled
+from .unpacking import readable
 
 
-class Owner(NamedTuple):
+@dataclass
+class HandIn:
+    """All the files of one student or, if there is a `doubt`, some that are nobody's."""
+
+    student: str
+    id: str = ""
+    files: list[File] = field(default_factory=list)
+    labels: set[Label] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)  # for the teacher
+    doubt: str = ""
+    candidates: list[str] = field(default_factory=list)  # who it may be
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The evidence for one file."""
+
+    file: File
     name: str
-    id: str = ""  # from the school's system
-    detail: str = ""  # what else tells namesakes apart
+    head: str  # the path of the file or folder that it belongs to
+    label: Label | None = None
+    place: str = ""
+    other_name: str = ""  # what the weaker evidence says, if that differs
 
 
-def owners_of(files: list[File]) -> Iterator[tuple[Owner, File]]:
-    """Each file comes back under the name that its student gave it."""
-    files = [replace(file, parts=_outside_drive(file.parts)) for file in files]
-    if _is_a_class(inside := _unwrapped(files)):
-        files = inside
-    systems = [*_UNMISTAKABLE, _CANVAS] if _is_from_canvas(files) else _UNMISTAKABLE
-    others = []
-    for file in files:
-        if found := _labelled(file.parts, systems):
-            n, label = found
-            owner, own_name = Owner(**label.groupdict()), label.string[label.end() :]
-            parts = filter(None, ("_".join(owner), own_name, *file.parts[n + 1 :]))
-            yield owner, replace(file, parts=tuple(parts))
-        elif not _RECEIPT.fullmatch(file.parts[0]):
-            others.append(file)
-    yield from _by_name(others)
+def claims_on(files: list[File]) -> list[Claim]:
+    by_system, others = labelled(files)
+    claims = []
+    for label, file in by_system:
+        inside = _signature(file)
+        other = "" if _agree(inside, label.name) else inside
+        head = f"{file.root}{label.name} {label.id}".strip()
+        claims.append(Claim(file, label.name, head, label, other_name=other))
+    by_head: dict[str, list[Named]] = {}
+    for each in named(others):
+        by_head.setdefault(each.head, []).append(each)
+    return claims + [claim for group in by_head.values() for claim in _signed(group)]
 
 
-def _labelled(
-    parts: tuple[str, ...], systems: list[re.Pattern[str]]
-) -> tuple[int, re.Match[str]] | None:
-    labels = ((n, system.match(part)) for n, part in enumerate(parts) for system in systems)
-    return next(((n, label) for n, label in labels if label), None)
+def _signature(file: File) -> str:
+    with suppress(Unreadable):
+        name = stamp_of(notebook_in(file)).get("student") if file.kind == "ipynb" else None
+        return readable(name).strip()[:100] if isinstance(name, str) and key_of(name) else ""
+    return ""
 
 
-def _is_from_canvas(files: list[File]) -> bool:
-    """A class's own habit, such as hw_3_2026_ann, can look like it."""
-    found = [(f.parts, _labelled(f.parts, [_CANVAS])) for f in files if f.kind == "ipynb"]
-    labels = {tuple(map(stem_of, parts[: at[0] + 1])): at[1] for parts, at in found if at}.values()
-    numbers_each_file = len({label[0] for label in labels}) == len(labels)
-    repeats = len({(label["id"], _lesson(label.string)) for label in labels}) < len(labels)
-    return numbers_each_file and (len({label["name"] for label in labels}) > 1 or not repeats)
+def _agree(one: str, other: str) -> bool:
+    return not (one and other) or is_same(one, other) or is_part(one, other) or is_part(other, one)
 
 
-def _by_name(files: list[File], place: str = "") -> Iterator[tuple[Owner, File]]:
-    """A folder in which there are rivals, such as 9B or late, is a class of its own."""
-    groups: dict[str, list[File]] = {}
-    for file in files:
-        groups.setdefault(_stem(file), []).append(file)
-    for stem, group in groups.items():
-        inside = _unwrapped([replace(file, parts=file.parts[1:] or file.parts) for file in group])
-        if any(file.parts[1:] for file in group) and _has_rivals(inside):
-            yield from _by_name(inside, f"{place}{stem}/")
-            continue
-        for file in group:
-            name = _name(file)
-            yield Owner(place + (name or stem), detail="" if name else file.parts[0]), file
+def _signed(group: list[Named]) -> Iterator[Claim]:
+    """Give each notebook the name inside it. Other files go with the notebooks beside them."""
+    claims = []
+    for name, file, place, head in (each for each in group if each.file.kind == "ipynb"):
+        inside = _signature(file)
+        if not inside or is_part(inside, name):
+            claims.append(Claim(file, name, head, place=place))
+        else:
+            other = "" if _agree(inside, name) else name
+            claims.append(Claim(file, inside, head, place=place, other_name=other))
+    owners = {claim.name: claim for claim in claims}.values()
+    yield from claims
+    for name, file, place, head in (each for each in group if each.file.kind != "ipynb"):
+        yield from [replace(owner, file=file) for owner in owners] or [
+            Claim(file, name, head, place=place)
+        ]
 
 
-def _stem(file: File) -> str:
-    is_document = len(file.parts) == 1 and not file.kind and not file.refusal
-    return PurePath(file.name).stem if is_document else stem_of(file.parts[0])
+def hand_ins_of(
+    claims: list[Claim], students: Sequence[Student] = (), settled: Mapping[str, str] | None = None
+) -> list[HandIn]:
+    """Give each student's, the absent too, and then those that are nobody's.
+
+    `settled` has the teacher's own word for some of the heads.
+    """
+    people = list(students) or _people_in(claims)
+    namesakes = Counter(key_of(each.name) for each in people)
+    known = {
+        each: HandIn(
+            f"{each.name} ({_mark_of(each)})" if namesakes[key_of(each.name)] > 1 else each.name,
+            each.id,
+        )
+        for each in people
+    }
+    by_name = {each.student: each for each in known.values()}
+    doubtful: dict[str, HandIn] = {}
+    for claim in claims:
+        fits = _listed(claim, people) if students else _unlisted(claim, people)
+        if chosen := (settled or {}).get(claim.head):
+            hand_in = by_name.setdefault(chosen, HandIn(chosen))
+        elif len(fits) == 1:
+            hand_in = known[fits[0]]
+        else:
+            names = [known[each].student for each in fits]
+            hand_in = doubtful.setdefault(claim.head, HandIn(claim.head, candidates=names))
+            hand_in.doubt = _doubt(claim, names)
+        _give(hand_in, claim)
+    rows = [each for each in by_name.values() if students or each.files]
+    return rows + list(doubtful.values())
 
 
-def _lesson(name: str) -> str:
-    return found[1] if (found := _LESSON.search(name)) else ""
+def _mark_of(student: Student) -> str:
+    return student.id or next(filter(None, student.logins), "")
 
 
-def _name(file: File) -> str:
-    """What the start of its path says apart from a lesson. A name may be at either end."""
-    if not _lesson(stem := _stem(file)):
-        return stem
-    words = _LESSON.sub(" ", _AGAIN.sub("", stem)).replace("_", " ").split()
-    name = " ".join(words).strip(" -–()")
-    return name and name + "".join(_AGAIN.findall(stem))
+def _give(hand_in: HandIn, claim: Claim) -> None:
+    hand_in.files.append(claim.file)
+    if claim.label:
+        hand_in.labels.add(claim.label)
+        hand_in.id = claim.label.id or hand_in.id
+    if claim.other_name and claim.file.kind == "ipynb" and not hand_in.doubt:
+        where = "The name inside" if claim.label else "The path of"
+        hand_in.notes.append(f"{where} {claim.file.name} says {claim.other_name}.")
 
 
-def _unwrapped(files: list[File]) -> list[File]:
-    """Without the folders and zips that hold all of the work, up to one that has a label."""
-    levels = zip(*(file.parts[:-1] for file in files if file.kind), strict=False)
-    wrapper = tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
-    depth = found[0] if (found := _labelled(wrapper, _UNMISTAKABLE)) else len(wrapper)
-    wrapped = {file for file in files if file.parts[:-1][:depth] == wrapper[:depth]}
-    return [replace(file, parts=file.parts[depth:]) if file in wrapped else file for file in files]
+def _doubt(claim: Claim, names: list[str]) -> str:
+    if names:
+        return f"It could be {' or '.join(names)}."
+    return f"{claim.name} is not on the class list." if claim.name else "It has no student's name."
 
 
-def _is_a_class(files: list[File]) -> bool:
-    """A folder that stands alone is one student's only if nothing in it hints at a second."""
-    notebooks = [file for file in files if file.kind == "ipynb"]
-    lessons = [_lesson(file.parts[0]) for file in notebooks if "-Copy" not in file.name]
-    names = {_name(file) for file in files if file.kind} - {""}
-    is_named = len(notebooks) > 1 and any(map(_name, notebooks))
-    return is_named or len(names) > 1 or len(set(lessons)) < len(lessons)
+def _listed(claim: Claim, students: list[Student]) -> list[Student]:
+    if claim.label:  # its name is whole, or else a group's
+        fits = who_is(claim.name, students, loosely=False)
+        with_id = [each for each in fits if each.id and each.id == claim.label.id]
+        return (
+            with_id
+            or fits
+            or who_is(claim.label.id, students, False) * (claim.label.system == "Blackboard")
+        )
+    fits, others = (who_is(name, students, True) for name in (claim.name, claim.other_name))
+    if both := [each for each in fits if each in others]:
+        return both
+    return list(dict.fromkeys([*fits, *others]))
 
 
-def _has_rivals(files: list[File]) -> bool:
-    """Does one lesson come under two names, or in two folders?"""
-    notebooks = [file for file in files if file.kind == "ipynb"]
-    work = [f for f in notebooks if f.parts[1:] or _lesson(f.name) or _CANVAS.match(f.name)]
-    claims = {(_lesson(file.name), _name(file)) for file in work if _name(file)}
-    return len(claims) > len({lesson for lesson, _ in claims})
+def _people_in(claims: list[Claim]) -> list[Student]:
+    """Make the class list that the claims imply. A namesake's one login is their folder or id."""
+    groups: dict[str, list[Claim]] = {}
+    from_systems = {claim.name for claim in claims if claim.label}
+    for claim in (each for each in claims if key_of(each.name)):
+        if claim.label or not any(is_same(claim.name, name) for name in from_systems):
+            groups.setdefault(key_of(claim.name), []).append(claim)
+    people = []
+    for _, group in sorted(groups.items()):
+        name = max((claim.name for claim in group), key=lambda name: (name.istitle(), " " in name))
+        marks = sorted({_distinction(claim) for claim in group}) if _are_namesakes(group) else [""]
+        people += [Student(name, logins=(mark,)) for mark in marks]
+    return people
 
 
-def _outside_drive(parts: tuple[str, ...]) -> tuple[str, ...]:
-    if len(parts) == 1 or not _DRIVE.match(parts[0]):
-        return parts
-    repeats_its_name = len(parts) > 2 and parts[0].startswith(parts[1])
-    return parts[2:] if repeats_its_name else parts[1:]
+def _distinction(claim: Claim) -> str:
+    return claim.label.id if claim.label else claim.place.strip("/")
+
+
+def _are_namesakes(claims: list[Claim]) -> bool:
+    """Moodle gives a student a new id each week, so only two ids in one download are two people."""
+    ids = {(claim.file.root, claim.label.id) for claim in claims if claim.label}
+    places = {claim.place for claim in claims if claim.place}
+    work = {
+        (claim.place, lesson_in(claim.file.name))
+        for claim in claims
+        if claim.place and claim.file.kind
+    }
+    return (
+        len(ids) > len({root for root, _ in ids})
+        or len(work) > len({lesson for _, lesson in work})
+        or sum(bool(CLASS_CODE.fullmatch(place.strip("/"))) for place in places) > 1
+    )
+
+
+def _unlisted(claim: Claim, people: list[Student]) -> list[Student]:
+    fits = [each for each in people if key_of(each.name) == key_of(claim.name)]
+    fits = fits or [each for each in people if is_same(each.name, claim.name)]
+    fits = [each for each in fits if each.logins == (_distinction(claim),)] or fits
+    if claim.other_name and not claim.label:  # which matters if that is somebody too
+        fits += [each for each in people if is_same(each.name, claim.other_name)]
+    return fits

@@ -34,7 +34,6 @@ class Standings:
     rows: list[Row]  # best first
     matches: dict[tuple[str, str], tuple[Game, ...]]  # by the names of X and O
     forfeits: dict[str, str]  # each name with its reason
-    isolated: bool = True  # whether each entry in a file had a process of its own
     flags: dict[str, str] = field(default_factory=dict)  # files that are untouched or borrowed
 
     @cached_property
@@ -87,10 +86,5 @@ class Standings:
         if loose:
             html += paragraph(
                 f"These do not follow the seed, so a rerun may differ: {', '.join(loose)}."
-            )
-        if not self.isolated:
-            html += paragraph(
-                "A browser cannot keep entries apart, so the files all ran in this notebook's "
-                "Python, where one could spoil another's games."
             )
         return html + "".join(note(paragraph(text)) for text in self._remarks())

@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
-from .._hand_ins.reading import Unreadable, read_cells
 from .._lesson_files.course import find_lessons
+from .._lesson_files.notebooks import DamagedNotebook, read_notebook
 
 VERSIONS = Path(".course", "versions")  # in a copy: which version each lesson started from
 GIVEN = Path(".course", "given")  # which lessons it has held, so that a removed one stays out
@@ -41,8 +41,8 @@ def copy_if_missing(original: Path, target: Path) -> bool:
 def sources(notebook: Path, kind: str | None = None) -> list[str]:
     """The text of the cells, of one kind or all. A damaged notebook has none."""
     try:
-        return read_cells(notebook, kind)
-    except Unreadable:
+        return [c.source for c in read_notebook(notebook).cells if kind in (None, c.cell_type)]
+    except (DamagedNotebook, OSError):
         return []
 
 

@@ -29,10 +29,14 @@ def notebooks_in(folder: Path | None) -> list[Path]:
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    text = read_text(path)
     try:
-        notebook: NotebookNode = nbformat.reads(read_text(path), 4)
+        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(text), 4)
+        is_whole = all(isinstance(cell.source + cell.cell_type, str) for cell in notebook.cells)
     except Exception:  # nbformat raises whatever it trips over
-        raise DamagedNotebook(path) from None
+        is_whole = False
+    if not is_whole:
+        raise DamagedNotebook(path)
     return notebook
 
 

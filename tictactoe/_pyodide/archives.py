@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from .._lesson_files.course import find_lessons, issued_cells, number_of
-from .._lesson_files.stamps import stamp
 from .tools import QUIET_DENO, cached, deno, run
 
 Files = dict[str, bytes]  # by their paths
@@ -43,7 +42,8 @@ def installed_files(distribution: str, module: str) -> Files:
     """Read a pure-Python package, and its licence, from this installation."""
     spec = find_spec(module)
     home = Path(str(spec and spec.origin)).parent
-    files = {p.relative_to(home.parent).as_posix(): p.read_bytes() for p in home.rglob("*.py")}
+    paths = [*home.rglob("*.py"), *home.glob("_lesson_files/*.json")]
+    files = {path.relative_to(home.parent).as_posix(): path.read_bytes() for path in paths}
     for file in metadata.distribution(distribution).files or ():
         if file.parts[0].endswith(".dist-info") and file.name.startswith(("METADATA", "LICEN")):
             files[file.as_posix()] = file.read_binary()
@@ -56,9 +56,11 @@ def course_files() -> Files:
     for distribution, module in INSTALLED.items():
         files |= installed_files(distribution, module)
     for lesson in find_lessons():  # the checker reads their starters
-        sources = issued_cells(number_of(lesson))
-        cells = [{"cell_type": "code", "source": source, "metadata": {}} for source in sources]
-        stamp(notebook := {"cells": cells, "metadata": {}}, lesson.stem, counts_as_newer=False)
+        notebook = json.loads(lesson.read_bytes())
+        notebook["cells"] = [
+            {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
+            for source in issued_cells(number_of(lesson))
+        ]
         files[f"tictactoe/notebooks/{lesson.name}"] = json.dumps(notebook).encode()
     return files
 

@@ -1,280 +1,178 @@
-"""Rerun students' notebooks, and write their marks to a spreadsheet.
-
-Hand-ins run with your rights on this computer. This is no sandbox.
-"""
+"""Rerun students' notebooks, each in a sandbox, and write their marks to a spreadsheet."""
 
 import argparse
 import asyncio
-import io
-import os
-import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
+from tempfile import TemporaryDirectory
 
-from .._guard.problems import describe_error
-from .._hand_ins.collecting import HandIn, collect, copy_into, rivals_apart
-from .._hand_ins.reading import Unreadable, defines, read_cells, read_text
+from .._hand_ins.owners import HandIn
+from .._hand_ins.sandbox.deno import deno_launcher
+from .._hand_ins.sandbox.programs import SECONDS
 from .._words import plural
-from ..exercises import check
-from ..exercises.catalogue import added, exercises, look_up
-from . import feedback
-from .grading_sheets import Gradebook
-from .marks import CLIMB_COLUMNS, FIXED_COLUMNS, Marks, exercises_in, summary, write_csv
-from .recording import load_exercises
-from .rerun import Rerun, Settings
+from .arguments import JOBS, read_hand_ins, reading, refusals_told, say
+from .marking import feedback
+from .marking.assignment import Assignment
+from .marking.grading_sheets import GradingSheet, differing_lessons
+from .marking.marks import Marks
+from .marking.own_exercises import load_own
+from .marking.rerun import Settings
+from .marking.spreadsheet import CLIMB_COLUMNS, FIXED_COLUMNS, marks_csv
+from .marking.summary import summary
+from .marking.syllabus import Syllabus
+from .saving import Journal, refuse_unless_writable, write_whole
 
-FILES_A_JOB = 40  # open at once, with room to spare
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = _parser()
-    options = parser.parse_args(arguments)
-    with suppress(AttributeError):  # a name that the console cannot show must not stop the run
-        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    everybody: list[Marks] = []
-    is_whole = False
-    with suppress(KeyboardInterrupt), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        try:
-            hand_ins = _prepare(options, Path(scratch))
-            book = Gradebook(options.into, options.column, hand_ins) if options.into else None
-        except Unreadable as why:
-            parser.exit(2, f"{options.into}: {why}\n")
-        except (OSError, ValueError) as error:
-            parser.exit(2, f"{error}\n")
-        print("Hand-ins run with your rights on this computer. This is no sandbox.", flush=True)
-        everybody = [
-            _unfinished(hand_in, "The run was stopped before its turn.") for hand_in in hand_ins
-        ]
-        # pyzmq cannot use the loop that Windows has by default.
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(_mark_all(hand_ins, everybody, options, _jobs_that_fit(options.jobs)))
-            runner.run(_mark_all(hand_ins, everybody, options, 1))  # a second try, one at a time
-        is_whole = True
-    if not is_whole and all(marks.unfinished for marks in everybody):
-        print("Stopped. No marks were written.")
-        return 130
-    names = options.only or list(dict.fromkeys([*exercises_in(everybody), *added()]))
-    delimiter = ";" if options.semicolons else ","
-    write_csv(table := io.StringIO(), everybody, names, delimiter, *options.more_columns)
-    _say(f"\n{summary(everybody, names)}\n")
-    written = [_save(table.getvalue(), options, is_whole) == options.out]
-    if options.feedback:
-        for name, marks in zip(feedback.file_names(hand_ins), everybody, strict=True):
-            if not marks.unfinished:
-                written.append(
-                    _write(options.feedback / name, feedback.page(marks, names), options)
-                )
-        _say(f"{options.feedback} has {plural(sum(written[1:]), 'page')} of feedback.")
-    if not is_whole:
-        return 130
-    if book:
-        grades, story = book.filled([marks.share(names) for marks in everybody])
-        full = f"passing {', '.join(names)}" if options.climb is None else "clearing every rung"
-        _say(f"\nA full grade is for {full}.")
-        written.append(_write(options.upload, grades, options))
-        _say(f"Upload {options.upload}. {story}" if written[-1] else "There is nothing to upload.")
-    return int(not all(written) or any(marks.unfinished for marks in everybody))
-
-
-def _save(table: str, options: argparse.Namespace, is_whole: bool) -> Path | None:
-    """In the first place that takes it. Part of a class never goes under the name of the whole."""
-    out, story = options.out, "" if is_whole else "Stopped, so these marks are partial.\n"
-    spare = f"{out.stem}-{'spare' if is_whole else 'partial'}-{os.getpid()}.csv"
-    spares = [out.with_name(spare), Path(gettempdir(), spare)]
-    places = [out, *spares] if is_whole else spares
-    path = next((path for path in places if _write(path, table, options)), None)
-    _say(story + (f"The marks are in {path}." if path else f"Copy the marks from here:\n\n{table}"))
-    return path
-
-
-def _write(path: Path, text: str, options: argparse.Namespace) -> bool:
-    """Whole, or not at all."""
-    real = path.resolve()
-    try:
-        with TemporaryDirectory(dir=real.parent, prefix=".", ignore_cleanup_errors=True) as folder:
-            with (draft := Path(folder, real.name)).open("wb") as file:
-                file.write(text.encode("utf-8-sig", errors="replace"))  # -sig is for Excel
-                file.flush()
-                os.fsync(file.fileno())
-            real.touch(exist_ok=options.overwrite)  # another run may have taken the name meanwhile
-            shutil.copymode(real, draft)
-            draft.replace(real)
-    except OSError as error:
-        _say(f"{path} could not be written: {error.strerror}.")
-        return False
-    return True
-
-
-def _jobs_that_fit(jobs: int) -> int:
-    """Raise the limit on open files, which is 256 on a Mac, and keep within it."""
-    if sys.platform == "win32":
-        return jobs
-    import resource
-
-    limit, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    while jobs > 1 and 0 <= limit < jobs * FILES_A_JOB:
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (jobs * FILES_A_JOB, most))
-            break
-        except (ValueError, OSError):
-            jobs -= 1
-    return jobs
+GO_ON = "What was finished is kept. Run the command again to go on from there."
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="tictactoe-mark", description=__doc__)
     add = parser.add_argument
-    add("folder", type=Path, help="the hand-ins: a folder, a zip or one notebook")
+    add("folder", type=Path, nargs="?", help="the hand-ins: a folder, a zip or one notebook")
+    add("--lesson", nargs="+", default=[], metavar="NUMBER", help="the lessons that count")
+    add("--class", dest="class_list", type=Path, metavar="LIST", help="a CSV file of the students")
     add("--out", type=Path, default=Path("marks.csv"), help="default: marks.csv")
     add("--overwrite", action="store_true", help="replace the files of an earlier run")
     add("--feedback", type=Path, metavar="FOLDER", help="write a page for each student there")
     add("--into", type=Path, metavar="CSV", help="fill in a copy of Moodle's or Canvas's grades")
     add("--column", default="", metavar="HEADING", help="the one in that file to fill in")
     add("--climb", type=int, metavar="SEED", help="take each my_player up the project's ladder")
-    add("--from", dest="lessons", type=Path, help="your own version of the lessons, for --climb")
+    add("--from", dest="lessons", type=Path, help="your own version of the lessons")
     add("--semicolons", action="store_true", help="for an Excel that writes 1,5 for 1.5")
     add("--exercises", type=Path, action="append", default=[], metavar="FILE", help="your own")
-    add("--only", nargs="+", metavar="NAME", help="the exercises that count; default: all")
-    add("--seconds", type=float, default=20, help="of processor time for a cell; default: 20")
-    add("--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="notebooks run at once")
+    add("--sample", type=Path, metavar="FILE", help="only write the students' sample of that file")
+    add("--only", nargs="+", default=[], metavar="NAME", help="the exercises that count")
+    add("--seconds", type=float, default=SECONDS, help=f"of work for a cell; default: {SECONDS}")
+    add("--jobs", type=int, default=JOBS, help="notebooks run at once")
     return parser
 
 
-def _prepare(options: argparse.Namespace, scratch: Path) -> list[HandIn]:
-    """Find what can go wrong before the long wait, and not after it."""
-    out = options.out
-    if options.jobs < 1 or options.seconds <= 0:
-        raise ValueError("--jobs and --seconds have to be more than 0.")
-    if out.suffix.lower() != ".csv":
-        raise ValueError(f"The marks are a CSV file, so {out} has to end in .csv.")
-    if (options.climb or 0) < 0:
-        raise ValueError("The seed for --climb has to be 0 or more.")
-    options.more_columns = () if options.climb is None else CLIMB_COLUMNS
-    options.issued = set() if options.climb is None else feedback.cells_issued(options.lessons)
-    options.upload = out.with_name(f"{out.stem}-upload.csv")
-    outputs = [out, options.upload] if options.into else [out]
-    if options.into and options.into.resolve() in [each.resolve() for each in outputs]:
-        raise ValueError(f"{options.into} would be written over. Choose another --out.")
-    for each in outputs:
-        _try_writing(each, options.overwrite, "--out")
-    options.exercises = [file.resolve() for file in options.exercises]
-    for file in options.exercises:
-        _load_and_try(file, FIXED_COLUMNS + options.more_columns)
-    for name in options.only or ():
-        look_up(name, exercises())
-    pages = options.feedback and options.feedback.resolve()
-    ours = {each.resolve() for each in (*outputs, *options.exercises, options.into, pages) if each}
-    hand_ins = []
-    for hand_in in collect(options.folder, scratch):
-        paths = [file.path.resolve() for file in hand_in.files]
-        ours |= {path for path in paths if path.parent == pages and path.match("*feedback.html")}
-        if not ours.issuperset(paths):
-            hand_ins += rivals_apart(hand_in)
-    if not hand_ins:
-        raise ValueError(f"There are no hand-ins in {options.folder}.")
-    if options.feedback:
-        options.feedback.mkdir(parents=True, exist_ok=True)
-        for name in feedback.file_names(hand_ins):
-            _try_writing(options.feedback / name, options.overwrite, "--feedback")
-    return hand_ins
-
-
-def _try_writing(path: Path, overwrite: bool, option: str) -> None:
-    if path.exists() and not overwrite:
-        raise ValueError(f"{path} exists already. Choose another {option}, or add --overwrite.")
-    if path.exists():
-        path.open("a").close()  # Excel locks a file that it has open
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if bool(options.folder) == bool(options.sample):
+        parser.error("give either a folder of hand-ins, or --sample")
     try:
-        TemporaryFile(dir=path.parent).close()
-    except OSError:
-        raise ValueError(f"{path} cannot be written: its folder is missing or read-only.") from None
+        with refusals_told(parser), TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            if options.sample:
+                return _write_sample(options.sample, options.overwrite)
+            return _Run(options, Path(scratch)).finish()
+    except KeyboardInterrupt:
+        say(f"\nStopped. {GO_ON}")
+        return 130
 
 
-def _load_and_try(file: Path, columns: Sequence[str]) -> None:
-    earlier = added()
-    try:
-        load_exercises(file)
-    except Exception as error:
-        raise ValueError(f"{file.name} did not load. {describe_error(error)}") from None
-    names = [name for name in added() if name not in earlier]
-    if not names:
-        raise ValueError(f"{file.name} has no function with @exercise above it.")
-    for name in names:
-        if name in columns:
-            raise ValueError(f"An exercise cannot be called {name!r}: that column is taken.")
-        if not (report := check(name, exercises()[name].originals[0])):
-            raise ValueError(f"The model in {file.name} does not pass its own check.\n{report!r}")
+def _write_sample(file: Path, overwrite: bool) -> int:
+    own, sample = load_own([file]), file.with_name(f"{file.stem}_sample.py")
+    refuse_unless_writable(sample, overwrite, "name for the file")
+    write_whole(sample, own.sample_to_hand_out(file.stem).encode(), overwrite)
+    say(f"{sample} holds no model. With it beside a notebook, a student runs: import {sample.stem}")
+    return 0
 
 
-def _unfinished(hand_in: HandIn, why: str) -> Marks:
-    return Marks(hand_in.student, hand_in.id, unfinished=True, notes=[why])
+class _Run:
+    """All that can go wrong with the input is found as it is set up, before the long wait."""
 
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options, out = options, options.out
+        self.upload = out.with_name(f"{out.stem}-upload.csv")
+        self._check_options()
+        self.journal = Journal(out.with_name(f".{out.name}.unfinished"))
+        own = load_own(options.exercises, FIXED_COLUMNS + CLIMB_COLUMNS)
+        syllabus = Syllabus(options.lesson, options.only, list(own.tables), options.lessons)
+        ours = [out, self.upload, options.into, options.feedback, options.class_list]
+        ours += [*options.exercises, *(f.with_stem(f"{f.stem}_sample") for f in options.exercises)]
+        found = read_hand_ins(options.folder, options.class_list, scratch, [*filter(None, ours)])
+        self.nobodys = [each for each in found if each.doubt and options.class_list]
+        hand_ins = [each for each in found if each not in self.nobodys]
+        with reading(options.into):
+            self.sheet = options.into and GradingSheet(options.into, options.column, hand_ins)
+        self.moodle_ids = self.sheet.moodle_ids() if self.sheet else {}
+        settings = Settings(options.seconds, own, bool(options.feedback), options.climb)
+        self.assignment = Assignment(hand_ins, syllabus, settings, self.journal)
+        if options.feedback:
+            options.feedback.mkdir(parents=True, exist_ok=True)
+            for name in feedback.file_names(self.assignment.marks(), self.moodle_ids):
+                refuse_unless_writable(options.feedback / name, options.overwrite, "--feedback")
 
-async def _mark_all(
-    hand_ins: list[HandIn], everybody: list[Marks], options: argparse.Namespace, jobs: int
-) -> None:
-    """Fill in the unfinished rows, each as soon as it is known."""
-    waiting = iter([n for n, marks in enumerate(everybody) if marks.unfinished])
+    def _check_options(self) -> None:
+        options = self.options
+        outputs = [options.out, self.upload] if options.into else [options.out]
+        if options.jobs < 1 or options.seconds <= 0:
+            raise ValueError("--jobs and --seconds have to be more than 0.")
+        if options.out.suffix.lower() != ".csv":
+            raise ValueError(f"The marks are a CSV file, so {options.out} has to end in .csv.")
+        if (options.climb or 0) < 0:
+            raise ValueError("The seed for --climb has to be 0 or more.")
+        for given in filter(None, (options.into, options.class_list)):
+            if given.resolve() in [each.resolve() for each in outputs]:
+                raise ValueError(f"{given} would be written over. Choose another --out.")
+        for each in outputs:
+            refuse_unless_writable(each, options.overwrite, "--out")
 
-    async def work() -> None:
-        for n in waiting:
-            try:
-                everybody[n] = await _mark(hand_ins[n], options)
-            except Exception as error:  # one hand-in must not cost the whole class its marks
-                cause = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
-                why = f"This computer failed to run it. {describe_error(cause)}"
-                everybody[n] = _unfinished(hand_ins[n], why)
-            else:
-                done = sum(not marks.unfinished for marks in everybody)
-                _say(f"{done} of {len(hand_ins)}:", hand_ins[n].student)
+    def finish(self) -> int:
+        """Mark what is left, write the results, and give the exit status."""
+        assignment, options = self.assignment, self.options
+        total = sum(bool(each.files) for each in assignment.hand_ins)
+        done = total - len(assignment.waiting())
 
-    async with asyncio.TaskGroup() as workers:
-        for _ in range(jobs):
-            workers.create_task(work())
+        def tell(hand_in: HandIn, text: str) -> None:
+            nonlocal done
+            done += not text
+            say(
+                f"    {hand_in.student}: {text}"
+                if text
+                else f"{done} of {total}: {hand_in.student}"
+            )
 
-
-def _say(*words: str) -> None:
-    with suppress(OSError):  # nobody is reading
-        print(*words, flush=True)
-
-
-async def _mark(hand_in: HandIn, options: argparse.Namespace) -> Marks:
-    marks = Marks(hand_in.student, hand_in.id)
-    marks.notes += [f"{file.name}: {file.refusal}" for file in hand_in.files if file.refusal]
-    notebooks = [file for file in hand_in.files if file.kind == "ipynb"]
-    if options.climb is not None and not notebooks:  # a project may be a .py file
-        notebooks = [f for f in hand_in.files if f.kind and defines(read_text(f.path), "my_player")]
-    if others := [f.name for f in hand_in.files if f not in notebooks and not f.refusal]:
-        more = f" and {len(others) - 5} more" if others[5:] else ""
-        marks.notes.append(f"Not a notebook, so not marked: {', '.join(others[:5])}{more}.")
-    settings = Settings(options.seconds, options.exercises, bool(options.feedback), options.climb)
-    for notebook in notebooks:
-        is_py = notebook.kind == "py"
+        if self.journal:
+            say(f"Going on from an earlier run, which finished {done} of {total}.")
+        if assignment.waiting():
+            asyncio.run(assignment.mark(deno_launcher(), options.jobs, tell))
+        everybody = assignment.marks()
+        marked = sum(each.is_marked and each.is_finished for each in everybody)
+        say(f"\nMarked {marked} of {plural(total, 'hand-in')}.")
+        nobodys = [f"{each.student}: {each.doubt}" for each in self.nobodys]
+        for heading, lines in [*summary(everybody).items(), ("Given to nobody", nobodys)]:
+            if lines:
+                say("\n  ".join([f"\n{heading}:", *lines]))
         try:
-            cells = [read_text(notebook.path)] if is_py else read_cells(notebook.path)
-        except Unreadable as why:
-            marks.notes.append(f"{notebook.name}: {why}")
-            continue
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            beside = [file for file in hand_in.files if file.parts[:-1] == notebook.parts[:-1]]
-            copy_into(Path(folder), [file for file in beside if file.kind != "ipynb"])
-            rerun = Rerun(cells, Path(folder), settings, partial(_say, f"    {marks.student}"))
-            await rerun.run()
-        verdicts, notes = rerun.verdicts, rerun.notes
-        if options.climb is not None:
-            writing = [] if is_py else feedback.notes_in(notebook.path, options.issued)
-            climb = replace(rerun.climb, writing=writing)
-            marks.climb = max(marks.climb or climb, climb, key=lambda each: each.merit)
-        elif not verdicts:
-            notes = [*notes, "It has no checked exercise."]
-        marks.notes += [f"{notebook.name}:", *notes] if notes and notebooks[1:] else notes
-        marks.add(notebook.name, verdicts)
-    return marks
+            is_whole = self._write(everybody) and not assignment.waiting()
+        except OSError as error:
+            say(f"\n{error.filename or 'A file'} could not be written: {error.strerror}.")
+            is_whole = False
+        if is_whole:
+            self.journal.path.unlink(missing_ok=True)
+        else:
+            say(f"{GO_ON} Add --overwrite, for the files that were written.")
+        return int(not is_whole)
+
+    def _write(self, everybody: list[Marks]) -> bool:
+        options, is_a_climb = self.options, self.assignment.is_a_climb
+        table = marks_csv(everybody, is_a_climb, ";" if options.semicolons else ",")
+        write_whole(options.out, table, options.overwrite)
+        say(f"\nThe marks are in {options.out}.")
+        if options.feedback:
+            pages = feedback.pages(everybody, self.moodle_ids)
+            for name, page in pages.items():
+                write_whole(options.feedback / name, page, options.overwrite)
+            say(f"{options.feedback} has {plural(len(pages), 'page')} of feedback.")
+        if not self.sheet:
+            return True
+        if not is_a_climb and (question := differing_lessons(everybody)):
+            say(f"\nNo grade was filled in. {question} Add --lesson to the command.")
+            return False
+        grades, (story, *left) = self.sheet.filled(everybody, is_a_climb)
+        write_whole(self.upload, grades, options.overwrite)
+        counted = next((each.counted for each in everybody if each.is_marked and each.counted), [])
+        full = "clearing every rung" if is_a_climb else f"passing {', '.join(counted)}"
+        say(f"\nA full grade is for {full}.\nUpload {self.upload}. {story}")
+        if left:
+            say("\n  ".join(["Not filled in:", *left]))
+        if options.feedback and self.moodle_ids:
+            say("Upload the grades first, and then the pages. Otherwise Moodle skips every grade.")
+        return True
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from .._hand_ins.reading import read_text
 from .._lesson_files.course import find_lessons
 from .._lesson_files.notebooks import (
     DamagedNotebook,
@@ -20,6 +19,7 @@ from .._lesson_files.notebooks import (
     read_notebook,
 )
 from .._lesson_files.stamps import stamp, stamp_of
+from .._lesson_files.text import read_text
 from .._words import plural
 from .leaks import put_back_issued_code, put_back_issued_progress, sign_of_an_answer
 

@@ -81,6 +81,11 @@ class Contestant:
         self.uses_shared_dice = False
         self.ignores_seed = False  # it has dice of its own, or a memory
 
+    def unguarded(self) -> "Contestant":
+        """Do without the guard, for a player that is the course's own code."""
+        self._guard = None
+        return self
+
     def move(self, board: Board) -> Square:
         return self._legal(board, self._call(self._ask, board))
 

@@ -1,8 +1,7 @@
 """Matches of several games from seeded openings, and the project's ladder of opponents."""
 
 import random
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+from collections.abc import Sequence
 
 from .._arguments import check_count
 from .._progress import Status
@@ -13,7 +12,7 @@ from ..lookahead import lookahead_player
 from ..montecarlo import mcts_player
 from ..players import Game, Player, play_out, random_move
 from ..priorities import next_move
-from ..tokens import ONE, TWO, Square
+from ..tokens import ONE, TWO
 from ..trees import Route, board_at
 from .contestant import Entrant
 from .records import Results, tally
@@ -30,16 +29,6 @@ RUNGS: dict[str, Player] = {
 }
 
 
-class Competitor(Protocol):
-    """An Entrant, here or in a process of its own."""
-
-    name: str
-
-    def game_move(self, board: Board, luck: str = "") -> Square: ...
-
-    def end_game(self) -> None: ...
-
-
 def openings(board: Board, seed: int, count: int = OPENINGS) -> list[Route]:
     """Up to `count` different starts, none of which ends the game."""
     routes: list[Route] = [()]
@@ -49,19 +38,6 @@ def openings(board: Board, seed: int, count: int = OPENINGS) -> list[Route]:
         chance.shuffle(longer)
         routes = [route for route in longer[:1000] if not board_at(board, route).is_over] or routes
     return routes[:count]
-
-
-def games_from(
-    x: Competitor, o: Competitor, board: Board, routes: Sequence[Route]
-) -> Iterator[Game]:
-    """One game from each opening. Luck goes with the position, so equal opponents fare equally."""
-    for route in routes:
-        try:
-            rest = play_out(x.game_move, o.game_move, board_at(board, route))
-        finally:
-            x.end_game()
-            o.end_game()
-        yield Game((*route, *rest.moves), board)
 
 
 def check_games(games: int, seed: int) -> None:
@@ -87,8 +63,13 @@ def play_match(
     """
     routes, played = openings(board, player.seed, games // 2), []
     for x, o, token in (player, opponent, ONE), (opponent, player, TWO):
-        for game in games_from(x, o, board, routes):
-            played.append((game, token, games))
+        for route in routes:
+            try:  # luck goes with the position, so equal opponents fare equally
+                rest = play_out(x.game_move, o.game_move, board_at(board, route))
+            finally:
+                x.end_game()
+                o.end_game()
+            played.append((Game((*route, *rest.moves), board), token, games))
             won = sum(each.winner == side for each, side, _ in played)
             status(f"Against {opponent.name}: {won} won, of {plural(len(played), 'game')} so far…")
     return tally(played, opponent.name)

@@ -1,21 +1,21 @@
 """Checked exercises: an answer is tried on every position, and a failure is shown on a board."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..widgets.progress import progress_line
-from .catalogue import exercises, look_up, questions
+from .catalogue import add, exercises, look_up, questions
 from .checker import run_check
+from .definitions import Question
 from .own import exercise
 from .reports.hints import Help, checklist, model_answer, next_hint, waiting_for
 from .reports.report import Report
+from .session import session
 
 if TYPE_CHECKING:
     from .reports.quiz import QuestionPanel
 
 __all__ = ["check", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
-
-_latest: dict[str, Report] = {}
-_finds_lines = True  # marking has no use for them, unless it writes feedback
 
 
 def check(name: str, answer: Any) -> Report:
@@ -27,14 +27,16 @@ def check(name: str, answer: Any) -> Report:
     """
     asked = look_up(name, exercises())
     with progress_line(after=1.5) as status:
-        _latest[name] = run_check(asked, answer, status, _finds_lines)
-    return _latest[name]
+        report = session.latest[name] = run_check(asked, answer, status, session.finds_lines)
+    for listener in session.listeners:
+        listener(report, answer)
+    return report
 
 
 def hint(name: str) -> Help:
     """A hint. Each call adds the next one, from a nudge to nearly the answer."""
     asked = look_up(name, exercises())
-    return next_hint(asked, _latest[name].fault if name in _latest else None)
+    return next_hint(asked, session.latest[name].fault if name in session.latest else None)
 
 
 def solution(name: str) -> Help:
@@ -58,11 +60,24 @@ def ready(*names: str) -> bool:
 
 def _has_passed(name: str) -> bool:
     look_up(name, exercises())
-    return name in _latest and _latest[name].passed
+    return name in session.latest and session.latest[name].passed
 
 
-def question(name: str) -> "QuestionPanel":
-    """A multiple-choice question."""
+def question(
+    name: str, text: str = "", choices: Mapping[str, str] | None = None, right: str = ""
+) -> "QuestionPanel":
+    """Ask a multiple-choice question.
+
+    To add one, also give its text, each choice with its feedback, and the right choice.
+    """
     from .reports.quiz import QuestionPanel
 
+    if text or choices or right:
+        if not (isinstance(choices, Mapping) and 2 <= len(choices) <= 6 and right in choices):
+            raise ValueError(
+                "A question needs a dictionary of two to six choices, each with its feedback, "
+                "and right= has to be one of those choices."
+            )
+        worded = {str(choice): str(feedback) for choice, feedback in choices.items()}
+        add(Question(name=name, text=text, choices=worded, right=list(choices).index(right)))
     return QuestionPanel(look_up(name, questions()))

@@ -16,6 +16,7 @@ from .definitions import Exercise, Question
 Entry = TypeVar("Entry", Exercise, Question)
 
 _added: dict[str, tuple[Exercise, str]] = {}  # each with the place that defines it
+_added_questions: dict[str, Question] = {}
 
 
 @cache
@@ -30,35 +31,44 @@ def exercises() -> dict[str, Exercise]:
 
 
 def questions() -> dict[str, Question]:
-    return _by_name(each for each in _definitions() if isinstance(each, Question))
+    return (
+        _by_name(each for each in _definitions() if isinstance(each, Question)) | _added_questions
+    )
 
 
 def of_lesson(number: str) -> list[Exercise]:
     """List a lesson's exercises, in the order of its notebook. A teacher's own have no number."""
     order = [name for cell in issued_cells(number) for name in CHECK.findall(cell)]
     found = [each for each in exercises().values() if each.lesson == number]
-    return (
-        sorted(found, key=lambda each: order.index(each.name))
-        if len(order) == len(found)
-        else found
-    )
+    is_whole = all(each.name in order for each in found)  # on Binder, the file may have been edited
+    return sorted(found, key=lambda each: order.index(each.name)) if is_whole else found
 
 
 def before(exercise: Exercise) -> list[Exercise]:
     return list(takewhile(lambda each: each.name != exercise.name, of_lesson(exercise.lesson)))
 
 
-def add(exercise: Exercise, place: str) -> None:
-    """List a teacher's exercise. Running the same `place` again replaces it."""
-    name = exercise.name
-    earlier = _added[name][1] if name in _added else "the course"
-    if name in exercises() and earlier != place:
-        raise ValueError(f"Two exercises are called {name!r}: in {earlier}, and in {place}.")
-    _added[name] = exercise, place
+def add(entry: Exercise | Question, place: str = "") -> None:
+    """List a teacher's. It hides one of the course's of that name, which may be newer than it.
+
+    A sample has no `place`. Running the same place again replaces what it defined.
+    """
+    if isinstance(entry, Question):
+        _added_questions[entry.name] = entry
+        return
+    earlier = _added[entry.name][1] if entry.name in _added else ""
+    if place and earlier and earlier != place:
+        raise ValueError(f"Two exercises are called {entry.name!r}: in {earlier}, and in {place}.")
+    _added[entry.name] = entry, place
 
 
-def added() -> list[str]:
-    return list(_added)
+def added_questions() -> list[Question]:
+    return list(_added_questions.values())
+
+
+def forget_added() -> None:
+    _added.clear()
+    _added_questions.clear()
 
 
 def _by_name(entries: Iterable[Entry]) -> dict[str, Entry]:

@@ -16,6 +16,7 @@ from .._guard.guard import waiting_once
 from .._guard.problems import describe_error
 from .._progress import Status, unwatched
 from .._words import plural
+from ..board import Board
 from .definitions import Exercise, FunctionExercise, Mistake, SearchExercise, Trial, ValueExercise
 from .explaining.causes import likely_cause, run_on
 from .explaining.deadline import Deadline
@@ -124,7 +125,8 @@ def _check_function(
         return report
     if helper := unfinished_helper(exercise, answer):
         report = replace(report, lines=(helper.advice, *report.lines), mistake=_EARLIER)
-    if finds_line and report.board and not (finding.remembers or snapshot.uncopied):
+    is_shown = report.board or finding.failure
+    if finds_line and is_shown and not (finding.remembers or snapshot.uncopied):
         from .explaining.faulty_line import find_faulty_line  # late, as most checks do without it
 
         status("Looking for the line that is at fault…")
@@ -155,13 +157,16 @@ def _report_of_failure(finding: Finding, snapshot: Snapshot, deadline: Deadline)
     lines = describe_failure(exercise, trial, explains=not finding.remembers)
     if finding.remembers:
         lines.append(
-            f"A first call on this board is right. But your function remembers earlier calls, in "
+            f"A first call like this one is right. But your function remembers earlier calls, in "
             f"{_listed(finding.remembers)}, and that spoils later ones."
         )
         mistake = mistake if mistake and mistake.is_about_memory else _REMEMBERS
-    if tree := outline_of(trial):  # the stepper only follows a function of a board
-        return Report(exercise, "failed", tuple(lines), trial.board, mistake, tree=tree)
-    return Report(exercise, "failed", tuple(lines), trial.board, mistake, snapshot, trial.case)
+    report = Report(
+        exercise, "failed", tuple(lines), trial.picture, mistake, tree=outline_of(trial)
+    )
+    if not isinstance(trial.subject, Board):  # the stepper only follows a function of a board
+        return report
+    return replace(report, answer=snapshot, case=trial.case)
 
 
 def _report_of_cases(finding: Finding, snapshot: Snapshot) -> Report:
@@ -192,7 +197,9 @@ def _report_of_cases(finding: Finding, snapshot: Snapshot) -> Report:
 
 
 def _extent(bench: Bench, done: list[Trial]) -> str:
-    cases, positions = len(bench.cases), len({trial.board for trial in done})
+    cases, positions = len(bench.cases), len({trial.picture for trial in done} - {None})
+    if not positions:
+        return f"Right in {len(done):,} of {plural(cases, 'case')}."
     if len(done) < cases:
         noun = "case" if len(done) > positions else "position"
         return f"Right on {len(done):,} of the {plural(cases, noun)}, among them the largest."

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
+from .._guard.budget import MAX_DEPTH
 from .._guard.problems import Outcome
 from ..analysis import Game
 from ..board import Board
+from ..montecarlo import Node
 
-Case = tuple[Any, ...]  # the arguments of one call; the first is a Board, or holds one
+Case = tuple[Any, ...]  # the arguments of one call. In the course's, the first is or holds a Board.
 FROM_THE_LESSON: Any = None  # stands for a name that a model answer takes from its notebook
 
 
@@ -65,7 +67,16 @@ class Trial:
     @property
     def subject(self) -> Any:
         """A board, or the top of a tree."""
-        return self.case[0][0] if isinstance(self.case[0], list) else self.case[0]
+        first = self.case[0] if self.case else None
+        return (
+            first[0] if isinstance(first, list) and first and isinstance(first[0], Node) else first
+        )
+
+    @property
+    def picture(self) -> Board | None:
+        """The board to show. A teacher's exercise may have none."""
+        things = (self.subject.board,) if isinstance(self.subject, Node) else self.case
+        return next((each for each in things if isinstance(each, Board)), None)
 
     @property
     def board(self) -> Board:
@@ -131,6 +142,14 @@ class Complaint:
     is_proved: bool = True  # if not, the answer may be right
 
 
+class Allowance(NamedTuple):
+    """What an answer may take beyond the usual steps, and how deep it may call itself."""
+
+    for_a_call: int = 0
+    for_the_check: int = 0
+    depth: int = MAX_DEPTH
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
     """Its starter is in its lesson's notebook."""
@@ -165,6 +184,7 @@ class FunctionExercise(Exercise):
     remark: Callable[[list[Trial]], str] | None = None  # something to add to a pass
     asks_for_values: bool = False  # for X, as minimax gives them: +1, 0 or −1
     step_cost: float = 1.2  # more if a step does much work, so that the search for a line ends soon
+    allowance: Callable[[], Allowance] = Allowance
     changes: Sequence[str] = ()  # the parameters that it may change
     # What is judged in place of the result, from the result and the arguments after and before.
     effect: Callable[[Any, Case, Case], Any] | None = None

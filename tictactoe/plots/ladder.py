@@ -1,14 +1,10 @@
 """A figure of a player's results on the project's ladder."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
-from .._drawing.markup import beside, paragraph
-from .._drawing.palette import BLUE, BLUE_TINT, FAINT, GRID, INK, MUTED, ORANGE, ORANGE_TINT
-from .._drawing.svg import Overlay, board_image
+from .._drawing.palette import BLUE, FAINT, GRID, INK, MUTED, ORANGE
 from ..analysis.matches import RUNGS, rungs_cleared
 from ..analysis.records import Results
-from ..tokens import MARKS, ONE, TWO
 from .picture import Picture, default_style
 
 _COLOURS = {"stronger": BLUE, "weaker": ORANGE, "too close to call": MUTED}
@@ -49,17 +45,3 @@ def climb_chart(name: str, rungs: Sequence[Results]) -> Picture:
         "The dot is what it scored. The bar shows what luck could hide (95% interval).", MUTED
     )
     return picture
-
-
-def lost_game(rungs: Sequence[Results]) -> str:
-    """The shortest loss on the highest rung that has one, as HTML that can be printed."""
-    for rung in reversed(rungs):
-        if game := rung.shortest_loss:
-            side = MARKS[ONE if game.winner == TWO else TWO]
-            text = f"A loss as {side} to {rung.opponent}. Moves 1 and 2 were random."
-            labels = {move: f"{'OX'[n % 2]}{n}" for n, move in enumerate(game.moves, start=1)}
-            tints = dict(zip(game.moves, cycle([BLUE_TINT, ORANGE_TINT])))
-            overlay = Overlay(tints, labels, outlines=game.boards[-1].winning_line or ())
-            picture = board_image(game.start, overlay, 48, f"Then, in turn: {game.moves}.")
-            return beside(paragraph(text, bold=True) + picture)
-    return paragraph("There is no lost game to show.")

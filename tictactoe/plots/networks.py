@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex
 from .._arguments import check_count
 from .._drawing.palette import PAPER
 from .._drawing.svg import Overlay, value_overlay
-from .._progress import counted
+from .._progress import audience, counted
 from .._standard_boards import standard
 from .._words import signed
 from ..alphazero import AlphaZero, GuidedNode, best_child
@@ -66,7 +66,6 @@ def hunch_map(root: GuidedNode, exact: bool = True) -> Picture:
     return strip(title, labels_in_words(panels), panels, largest=220)
 
 
-@default_style
 def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
     """Train each player for so many more games, and count its mistakes on the way.
 
@@ -76,6 +75,14 @@ def alphazero_chart(players: Sequence[AlphaZero], games: int = 300) -> Picture:
         raise ValueError("This needs a list of players, such as [alphazero_player(games=0)].")
     start = max(player.games for player in players)
     stops = sorted({start + n for n in (0, check_count("games", games) // 6, games // 2, games)})
+    for player in players if not audience.is_present else ():  # its notebook may play them next
+        player.train(stops[-1] - player.games)
+    return _chart_of_training(players, stops)
+
+
+@default_style
+def _chart_of_training(players: Sequence[AlphaZero], stops: list[int]) -> Picture:
+    start, games = stops[0], stops[-1] - stops[0]
     shapes = dict.fromkeys(map(standard, unfinished_positions()))
 
     def mistakes(player: Player) -> int:

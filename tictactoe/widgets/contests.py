@@ -1,5 +1,9 @@
 """Report cards, tournaments, and replays of their games."""
 
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,17 +13,22 @@ import ipywidgets as w
 from .._arguments import check_board
 from .._drawing.markup import paragraph, warning
 from .._functions.dice import borrowing_chance
-from .._hand_ins.entries import gather
-from .._hand_ins.round_robin import round_robin
+from .._hand_ins.referee import at_once
+from .._hand_ins.round_robin import RoundRobin
 from .._hand_ins.standings import Standings
 from ..analysis.cards import Card, make_card
 from ..analysis.contestant import Entrant, Forfeit
 from ..board import Board
-from ..players import Player
+from ..players import Player, name_of
 from ..tokens import TWO
 from .panel import Panel, row
 from .progress import progress_line
 from .replays import ReplayPanel
+
+_ON_THE_DESK = (
+    "Other people's files need a sandbox, and this notebook has none. Run their tournament on the "
+    "teacher's desk, which the site's front page links to."
+)
 
 
 def report_card(player: Player, seed: int = 0, *, board: Board = Board()) -> "CardPanel":
@@ -36,16 +45,52 @@ def tournament(*entries: Any, seed: int = 0, board: Board = Board()) -> Standing
     """A round robin. Give players, dicts of named players, or folders of hand-ins.
 
     On any board but the empty 3×3 one, a pairing is several games, from seeded openings.
-    Entries run as ordinary code, with your rights on this computer.
+    Each file runs in a sandbox.
     """
     _check(seed, board)
     if any(isinstance(entry, Board) for entry in entries):
         raise TypeError("A Board was given as an entry. Put board= before it.")
     with TemporaryDirectory() as scratch, progress_line() as progress:
-        found = gather(entries, Path(scratch))
+        found, has_files = _gathered(entries, Path(scratch))
         if len(found) < 2:
             raise ValueError(f"A tournament needs at least two entries, and this has {len(found)}.")
-        return round_robin(found, seed, progress, board)
+        if not has_files:
+            return at_once(RoundRobin(found, seed, board, progress).play())
+        from .._hand_ins.sandbox.deno import deno_launcher, run_aside
+
+        launch = deno_launcher()
+        return run_aside(lambda say: RoundRobin(found, seed, board, say, launch).play(), progress)
+
+
+def _gathered(sources: Iterable[Any], scratch: Path) -> tuple[dict[str, Any], bool]:
+    """Give the entries under names that all differ, and whether any of them is a file."""
+    entries: dict[str, Any] = {}
+    has_files = False
+    for given, source in _named(sources):
+        if is_file := isinstance(source, PathLike) or (given is None):
+            if sys.platform == "emscripten":
+                raise ValueError(_ON_THE_DESK)
+            from .._hand_ins.entries import entries_at  # late, as the site lacks its libraries
+
+        has_files |= is_file
+        for own, entry in (
+            entries_at(Path(source).expanduser(), scratch) if is_file else [("", source)]
+        ):
+            name = "".join(filter(str.isprintable, given or own))
+            names = (name if n == 1 else f"{name} ({n})" for n in count(1))
+            entries[next(each for each in names if each not in entries)] = entry
+    return entries, has_files
+
+
+def _named(sources: Iterable[Any]) -> Iterator[tuple[str | None, Any]]:
+    """A path that is given no name has its students' own."""
+    for source in sources:
+        if isinstance(source, Mapping):
+            yield from ((str(name), each) for name, each in source.items())
+        elif isinstance(source, list | tuple):
+            yield from _named(source)
+        else:
+            yield None if isinstance(source, str | PathLike) else name_of(source), source
 
 
 def game_viewer(standings: Standings) -> "ViewerPanel":

@@ -1,12 +1,18 @@
 """Take a Connect Four player up the ladder, and replay its losses."""
 
 import sys
+from collections.abc import Callable
+from functools import cache
+from types import FrameType
+from typing import Any
 
 import ipywidgets as w
 
 from .._drawing.markup import paragraph, warning
 from .._functions.bytecode import assign_for
 from .._functions.dice import borrowing_chance
+from .._functions.snapshots import Snapshot
+from .._progress import audience
 from .._words import plural
 from ..analysis.contestant import Entrant, NoMove
 from ..analysis.matches import RUNGS, check_games, play_match, rungs_cleared
@@ -22,6 +28,12 @@ from .replays import ReplayPanel
 def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
     """Play `games` against each rung in turn, until the player is clearly the weaker."""
     check_games(games, seed)
+    if not audience.is_present and not (snapshot := Snapshot(player)).uncopied:
+        return _Postponed(lambda: _climb(snapshot.copy().thing, games, seed, None))
+    return _climb(player, games, seed, sys._getframe(1))
+
+
+def _climb(player: Player, games: int, seed: int, caller: FrameType | None) -> "ClimbPanel":
     contestant, trouble = Entrant(player, seed), ""
     rungs: list[Results] = []
     try:
@@ -37,7 +49,7 @@ def climb(player: Player, games: int = 20, seed: int = 0) -> "ClimbPanel":
         trouble = f"The climb was interrupted, with {plural(len(rungs), 'rung')} finished."
         lines = [trouble, *(f"Against {rung.opponent}, it {rung}." for rung in rungs)]
         # Or `result = climb(...)` would leave an earlier player's results in `result`.
-        if variable := assign_for(sys._getframe(1), ClimbPanel(contestant.name, rungs, trouble)):
+        if caller and (variable := assign_for(caller, ClimbPanel(contestant.name, rungs, trouble))):
             lines.append(f"Those are in {variable}, so lost_games({variable}) shows their losses.")
         raise Interrupted("\n".join(lines)) from None
     return ClimbPanel(contestant.name, rungs, trouble)
@@ -55,10 +67,25 @@ class ClimbPanel(Panel):
         self.arrange(w.HTML((warning(trouble) if trouble else "") + chart._repr_html_()))
 
 
+class _Postponed(ClimbPanel):
+    """A climb that nobody watches. It is played if the notebook asks for its results."""
+
+    def __init__(self, play: Callable[[], ClimbPanel]) -> None:
+        Panel.__init__(self)
+        self._play = cache(play)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("name", "rungs", "cleared", "trouble"):
+            raise AttributeError(name)
+        return getattr(self._play(), name)
+
+
 def lost_games(result: ClimbPanel) -> "LossesPanel":
     """Choose any game that was lost on a climb, and replay it."""
     if not isinstance(result, ClimbPanel):
         raise TypeError("lost_games needs the result of a climb: lost_games(climb(my_player)).")
+    if not audience.is_present:
+        return LossesPanel("", [], "")
     return LossesPanel(result.name, result.rungs, result.trouble)
 
 

@@ -14,8 +14,8 @@ import certifi
 from packaging.utils import canonicalize_name
 
 from ..._pyodide import SetupError
+from ..._pyodide.runtime import VERSION
 
-VERSION = "314.0.8"  # the one that the kernel in lite.py is made for
 OFFICIAL = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"
 LOCK = "pyodide-lock.json"  # has each package's checksum, but not those of Python itself
 CORE = {

@@ -5,10 +5,12 @@ from typing import Any
 
 from ..._arguments import as_square
 from ..._guard.problems import short_repr
-from ...board import Board
 from ...connect_four import ConnectFour
 from ...montecarlo import Node, select
+from ...tokens import ONE, TWO
 from ..definitions import About, FunctionExercise, Trial
+
+_TOKENS = {ONE: "ONE", TWO: "TWO"}
 
 
 def describe_failure(exercise: FunctionExercise, trial: Trial, explains: bool) -> list[str]:
@@ -50,18 +52,25 @@ def _sentences(exercise: FunctionExercise, trial: Trial, why: str) -> Iterator[s
 
 def _setting(exercise: FunctionExercise, trial: Trial) -> str:
     # What it is there to change is too long to show here, and its effect is described anyway.
-    hidden = [exercise.parameters[0], *(exercise.changes if exercise.effect else ())]
+    hidden = exercise.changes if exercise.effect else ()
+    board, is_a_tree = trial.picture, isinstance(trial.subject, Node)
     given = [
-        f"`{name} = {('', 'ONE', 'TWO')[value] if name == 'token' else value}`"
-        for name, value in zip(exercise.parameters, trial.case, strict=True)
-        if name not in hidden
+        f"`{name} = {_argument(name, value)}`"
+        for name, value in list(zip(exercise.parameters, trial.case, strict=True))[is_a_tree:]
+        if name not in hidden and (board is None or value is not board)
     ]
-    parts = ["On this board" if isinstance(trial.subject, Board) else "In this tree"]
-    if given:
-        parts.append(f"with {', '.join(given)}")
-    if trial.board.k != (4 if isinstance(trial.board, ConnectFour) else 3):
-        parts.append(f"where {trial.board.k} in a line wins")
-    return ", ".join(parts)
+    parts = [] if board is None else ["in this tree" if is_a_tree else "on this board"]
+    parts += [f"with {', '.join(given)}"] if given else []
+    if board is not None and board.k != (4 if isinstance(board, ConnectFour) else 3):
+        parts.append(f"where {board.k} in a line wins")
+    setting = ", ".join(parts) or "when it was called"
+    return setting[0].upper() + setting[1:]
+
+
+def _argument(name: str, value: object) -> str:
+    if name == "token" and isinstance(value, int) and value in _TOKENS:
+        return _TOKENS[value]
+    return text if len(text := repr(value)) <= 1200 else short_repr(value)
 
 
 def _as_typed(answer: Any) -> str:

@@ -46,7 +46,7 @@ def judge(
     watch, trials = Watch(snapshot, copy), Trials(bench, copy.thing, status)
 
     def within(steps: float) -> Callable[[], bool]:
-        return lambda: trials.steps < steps and goes_on(trials)
+        return lambda: trials.steps < steps + bench.extra.for_the_check and goes_on(trials)
 
     trials.until_wrong(bench.cases, within(SLOW_STEPS))
     if not (trials.wrong or trials.is_whole) and (quick := _quick_failure(bench, snapshot)):
@@ -112,7 +112,9 @@ def probe(bench: Bench) -> Callable[[Any], bool]:
     cases = [*some_of(bench.small, 6), *bench.small[-2:]]
 
     def run(function: Any) -> bool:
-        trials = [bench.trial(function, case, CALL_STEPS / 5) for case in cases]
+        trials = [
+            bench.trial(function, case, CALL_STEPS / 5 + bench.extra.for_a_call) for case in cases
+        ]
         return all(trial.passed for trial in trials)
 
     return run

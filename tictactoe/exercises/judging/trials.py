@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from ..._functions.snapshots import Snapshot, is_shared
+from ..._guard.budget import MAX_DEPTH
 from ..._guard.guard import Guard
 from ..._progress import Status, unwatched
 from ...trees import tree_size
@@ -27,7 +28,8 @@ class Bench:
         self.is_search = isinstance(exercise, SearchExercise)
         self.small = [case for case in self.cases if self.boards(case) <= SMALL_TREE]
         self.large = [case for case in self.cases if self.boards(case) > SMALL_TREE]
-        self._guard = Guard()
+        self.extra = exercise.allowance()
+        self._guard = Guard(depth=max(self.extra.depth, MAX_DEPTH))
         # By the case's id, as it may hold a list.
         self._right: dict[int, Sequence[Any]] = {}
         self._copiers: dict[int, tuple[Callable[[], Case], int, list[object]]] = {}
@@ -36,7 +38,11 @@ class Bench:
         return tree_size(case[0]) if self.is_search else 0
 
     def allowance(self, case: Case) -> int:
-        return CALL_STEPS + STEPS_PER_BOARD * min(self.boards(case), SMALL_TREE)
+        return (
+            CALL_STEPS
+            + self.extra.for_a_call
+            + STEPS_PER_BOARD * min(self.boards(case), SMALL_TREE)
+        )
 
     def right(self, case: Case) -> Sequence[Any]:
         if id(case) not in self._right:

@@ -201,6 +201,7 @@ def _result_answer():
 RESULT = FunctionExercise(
     name="result",
     lesson="03",
+    optional=True,
     parameters=("board",),
     cases=every_position,
     right=lambda board: [_result(board)],
@@ -235,6 +236,7 @@ def _winning_line_answer():
 WINNING_LINE = FunctionExercise(
     name="winning_line",
     lesson="03",
+    optional=True,
     cases=every_position_and_token,
     right=lambda board, token: [in_any_order(line) for line in lines_of(board, token)] or [None],
     why=why_line,

@@ -100,9 +100,9 @@ class Report:
         board = [f"The board: {self.board!r}"] if self.board else []
         parts = [f"{self.exercise.name}: {_HEADLINES[self.status][0]}", *board, *self.tree]
         quoted = [f"{self.fault.line:>4}  {self.fault.text}"] if self.fault else []
-        return "\n".join([*parts, *self._sentences(), *quoted]).replace("`", "")
+        return "\n".join([*parts, *self.sentences(), *quoted]).replace("`", "")
 
-    def _sentences(self) -> list[str]:
+    def sentences(self) -> list[str]:
         cause = (
             self.mistake and self.mistake.advice and f"{self.mistake.lead} {self.mistake.advice}"
         )
@@ -112,7 +112,7 @@ class Report:
         headline, colour = _HEADLINES[self.status]
         words = paragraph(headline, bold=self.status != "not attempted")
         words += listing(self.tree, size=13) if self.tree else ""
-        words += "".join(map(paragraph, self._sentences()))
+        words += "".join(map(paragraph, self.sentences()))
         if fault := self.fault:
             near = {
                 n: text for n, text in enumerate(fault.cell, start=1) if abs(n - fault.line) <= 1

@@ -1,0 +1,153 @@
+"""A hand-in's `my_player`, asked for its moves from outside its sandbox. Each move is checked."""
+
+import random
+import re
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import Any, NoReturn
+
+from ..analysis.cards import LARGE_SAMPLES, MEMORY_SAMPLES, Card
+from ..analysis.contestant import SMALL_GAME, Contestant, Forfeit
+from ..analysis.records import SAMPLES, exact_record, sampled_record
+from ..board import Board
+from ..tokens import ONE, TWO, Square
+from .reading import Unreadable, defines
+from .referee import play_out
+from .sandbox.client import Ended
+from .sandbox.programs import INSIDE, Run
+
+NO_PLAYER = "It has no function called my_player."
+_LOOK = ({"flag": str, "why": str, "is_blank": bool, "code": [str]}, None)
+_HABITS = {"table": [{"board": str, "move": [int]}], "remembers": bool, "ignores_seed": bool}
+
+
+class FilePlayer:
+    """Its sandbox may be closed between games. `start` runs it again, if a move is not known."""
+
+    def __init__(self, name: str, start: Callable[[], Any], seed: int, steps: float = inf) -> None:
+        self.name, self._start, self._seed, self._steps_left = name, start, seed, steps
+        self.flag, self.why_flagged, self.code = "", "", list[str]()
+        self._run: Run | None = None
+        self._known: dict[str, Square] = {}
+        self._remembers = self._repeats = self._is_new_game = False
+        self.knows_every_move = False  # from the board of its card
+
+    async def open(self) -> None:
+        """Raises Forfeit."""
+        if self._run:
+            return
+        try:
+            self._run = run = await self._start()
+            player = await run.sandbox.call(f"{INSIDE}.player:look", gives=_LOOK)
+        except (Unreadable, Ended) as why:
+            self._forfeit(str(why) if isinstance(why, Unreadable) else f"It {why}.")
+        cells = [n for n, cell in enumerate(run.cells) if defines(cell, "my_player")]
+        trouble = (
+            run.troubles.get(cells[-1] if cells else 0) if cells or len(run.cells) == 1 else None
+        )
+        if not player or (trouble and re.search("Syntax|Indent", trouble.words)):
+            self.flag, self.code = "missing", [run.cells[n] for n in cells]
+            self._forfeit(
+                f"{NO_PLAYER} {_told(run, cells[-1] if cells else 0)}".strip()
+                if trouble
+                else NO_PLAYER
+            )
+        self.flag, self.why_flagged, self.code = player["flag"], player["why"], player["code"]
+        if self.flag == "untouched" and cells[1:]:
+            self.code = [run.cells[n] for n in cells]
+            numbers = ", ".join(str(n + 1) for n in cells)
+            self.why_flagged += f" Code cells {numbers} each define my_player, and the last counts."
+        if player["is_blank"]:
+            self._forfeit("Not attempted: its my_player does nothing yet.")
+        await self._ask("enter", {}, self.name, self._seed, self._steps_left, self._remembers)
+
+    async def close(self) -> None:
+        run, self._run = self._run, None
+        if run:
+            await run.sandbox.close()
+
+    async def game_move(self, board: Board, luck: str = "", how: str = "game_move") -> Square:
+        move = self._known.get(str(board))
+        if move is None:
+            await self.open()
+            is_new_game, self._is_new_game = self._is_new_game, False
+            answer = await self._ask("move", {"move": [int]}, how, board, luck, is_new_game)
+            move = tuple(answer["move"])
+        if move not in board.moves:
+            self._forfeit(f"On {board!r}: It made an illegal move.")
+        if self._repeats:
+            self._known[str(board)] = move
+        return move
+
+    def end_game(self) -> None:
+        self._is_new_game = True
+
+    async def card(self, board: Board) -> Card:
+        """Make the record that `make_card` would. A table of its moves binds it in every game."""
+        await self.open()
+        if len(board.squares) > SMALL_GAME:
+            return await self._sample(board, LARGE_SAMPLES, whole_games=True)
+        habits = await self._ask("habits", _HABITS, board)
+        self._remembers = habits["remembers"]
+        if not habits["table"]:
+            count = MEMORY_SAMPLES if self._remembers else SAMPLES
+            card = await self._sample(board, count, self._remembers)
+            return Card(card.record, card.method, habits["ignores_seed"])
+        self._known = {each["board"]: tuple(each["move"]) for each in habits["table"]}
+        table = Contestant(lambda each: self._known.get(str(each)), self.name, contained=True)
+        record = exact_record(table.unguarded(), board)
+        self._repeats = self.knows_every_move = True
+        return Card(record, "Exact: this counts every game that it can play.")
+
+    async def _sample(self, board: Board, count: int, whole_games: bool) -> Card:
+        games, chance = {}, random.Random(f"{self._seed} {self.name}")
+        for token in (ONE, TWO):
+            for n in range(count):
+                if whole_games:
+                    chance = random.Random(f"{self._seed} {token} {n}")
+                    ask = partial(self.game_move, luck=str(n), how="fresh_move")
+                else:
+                    ask = partial(self._sampled_move, chance)
+                opponent = partial(_any_move, chance)
+                x, o = (ask, opponent) if token == ONE else (opponent, ask)
+                games[token, n] = await play_out(x, o, board)
+                self.end_game()
+        record = sampled_record(self.name, count, lambda token, n: games[token, n])
+        return Card(record, f"Sampled: {count} games a side against random play.")
+
+    async def _sampled_move(self, chance: random.Random, board: Board) -> Square:
+        return await self.game_move(board, str(chance.random()), "sampled_move")
+
+    async def _ask(self, question: str, shape: dict[str, Any], *args: object) -> Any:
+        assert self._run
+        gives = ({"forfeit": str}, shape | {"steps_left": float})
+        try:
+            answer = await self._run.sandbox.call(f"{INSIDE}.player:{question}", *args, gives=gives)
+        except Ended as why:
+            self.flag = "unfinished"
+            self._forfeit(f"It {why}.")
+        if complaint := answer.get("forfeit"):
+            self._forfeit(f"{complaint} {_why_undefined(complaint, self._run)}".strip())
+        self._steps_left = min(self._steps_left, answer["steps_left"])
+        return answer
+
+    def _forfeit(self, complaint: str) -> NoReturn:
+        raise Forfeit(self.name, complaint) from None
+
+
+def _any_move(chance: random.Random, board: Board) -> Square:
+    return chance.choice(board.moves)
+
+
+def _told(run: Run, n: int) -> str:
+    trouble = run.troubles[n]
+    place = f"Code cell {n + 1}" if run.cells[1:] else "While loading, it"
+    return f"{place} {trouble.words}{': ' if trouble.message else '.'}{trouble.message}"
+
+
+def _why_undefined(complaint: str, run: Run) -> str:
+    """Explain a NameError that comes of a cell which did not finish."""
+    if missing := re.search(r"NameError: name '(\w+)'", complaint):
+        return next((_told(run, n) for n in run.troubles if missing[1] in run.cells[n]), "")
+    return ""
