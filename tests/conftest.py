@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import matplotlib
 import pytest
 
-from tictactoe import exercises
+from tictactoe._hand_ins.sandbox.deno import deno_launcher
+from tictactoe.exercises import catalogue
 from tictactoe.exercises.explaining import causes
+from tictactoe.exercises.session import session
 from tictactoe.solver import clock
 
 matplotlib.rcdefaults()  # tests measure figures, whatever the user's matplotlibrc says
@@ -27,10 +29,22 @@ def quick_diagnosis(monkeypatch):
 
 @pytest.fixture
 def no_line_finding(monkeypatch):
-    monkeypatch.setattr(exercises, "_finds_lines", False)
+    monkeypatch.setattr(session, "finds_lines", False)
 
 
 @pytest.fixture
 def no_diagnosis(monkeypatch):
     """A check ends at its first failure."""
     monkeypatch.setattr(causes, "DIAGNOSIS_STEPS", 0)
+
+
+@pytest.fixture(autouse=True)
+def _no_teachers_exercises_afterwards():
+    yield
+    catalogue.forget_added()
+
+
+@pytest.fixture(scope="session")
+def launch():
+    """The way to start a sandbox. Its first use installs Deno and Pyodide."""
+    return deno_launcher()

@@ -46,3 +46,33 @@ class LastMove(Board):
     @property
     def moves(self):
         return [move for move in super().moves if move[1] != self.column] or super().moves
+
+
+# Players that keep something from move to move.
+REMEMBERING = {
+    "a list that it never empties": """
+mine = []
+def my_player(board):
+    assert len(mine) <= str(board).count("XO"[board.turn - 1])
+    mine.append(board.moves[0])
+    return mine[-1]
+""",
+    "a variable, and chance": """
+import random
+last = None
+def my_player(board):
+    global last
+    assert last is None or len(last.empty_squares) == len(board.empty_squares) + 2
+    last = board
+    return random.choice(board.moves)
+""",
+    "an object": """
+class Counting:
+    def __init__(self):
+        self.turns = 0
+    def __call__(self, board):
+        self.turns += 1
+        return board.moves[0] if self.turns <= 6 else None
+my_player = Counting()
+""",
+}

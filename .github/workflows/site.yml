@@ -22,7 +22,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python start.py site site --from "$LESSONS"
+      - name: Put the files in reworded/ in place of those with the same names
+        run: |
+          cp -r "$LESSONS" "$RUNNER_TEMP/lessons"
+          if [ -d reworded ]; then cp -r reworded/. "$RUNNER_TEMP/lessons"; fi
+          python start.py site site --from "$RUNNER_TEMP/lessons"
         env:
           LESSONS: ${{ inputs.lessons }}
       - uses: actions/upload-pages-artifact@v5

@@ -27,9 +27,7 @@ from playwright.sync_api import Locator, Page, sync_playwright
 from tictactoe._hosts import server
 
 LESSONS = Path(__file__).resolve().parents[2] / "notebooks"
-PATIENCE = int(
-    os.environ.get("P", 180)
-)  # seconds; only a hang should take this long, even on a busy machine
+PATIENCE = 180  # seconds; only a hang should take this long, even on a busy machine
 ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 FLAGS = ["--disable-gpu", "--disable-quic", *ONLY_LOOPBACK]
 NO_BROWSER = "no Chromium or Chrome on PATH; install one, or set CHROMIUM to its path"

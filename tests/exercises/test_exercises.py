@@ -14,6 +14,7 @@ import pytest
 
 from tests.exercises import wrong_answers
 from tests.exercises.wrong_answers import WRONG, children, prune, read, walk, with_sides
+from tests.lessons import run_cell
 from tictactoe import (
     DI,
     DJ,
@@ -428,7 +429,7 @@ def test_every_choice_has_its_own_feedback(name):
 def test_the_example_in_the_docs_works():
     page = (Path(__file__).parents[2] / "docs/exercises.md").read_text(encoding="utf-8")
     names = {"__package__": "tictactoe.exercises.lessons", "__name__": "example"}
-    exec(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
+    run_cell(re.search(r"```python\n(from \.\..*?)```", page, flags=re.S)[1], names)
     exercise = names["COUNT_CORNERS"]
     exec(exercise.solution, names)
     assert checker.run_check(exercise, names["count_corners"]).passed

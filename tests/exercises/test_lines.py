@@ -252,9 +252,7 @@ def test_one_more_hint_marks_the_part(monkeypatch):
     assert "your line" not in str(hint("on_board"))
 
 
-def test_a_teachers_exercise_gets_a_line(monkeypatch):
-    monkeypatch.setattr(catalogue, "_added", {})
-
+def test_a_teachers_exercise_gets_a_line():
     @exercise(cases=[Board(), Board("X../.O./..X")])
     def share(board):
         return len(board.moves) / 9

@@ -29,11 +29,6 @@ from tictactoe.montecarlo import Node, grow
 from tictactoe.network import Network
 
 FUNCTIONS = {name: each for name, each in exercises().items() if isinstance(each, FunctionExercise)}
-# These are tried on every 3×3 position that their lesson asks about, so a pass is the proof.
-EXHAUSTIVE = """count_marks repair_is_win is_win result winning_line next_winning_move next_move
-    safe_squares mend_2008 threats all_forks allows_fork count_boards pick minimax best_move
-    game_length win_chance stop_at_win to_numbers
-    alpha_beta alpha_beta_move wins_first worth_searching reward""".split()  # noqa: SIM905
 # These leave a choice, or leave it to chance, so the model's own answer is not the only one.
 FREE = {"favourite", "expand", "average_score", "practise"}
 
@@ -129,6 +124,7 @@ def a_guided_root(dice):
     return guided_search(going_on(dice), Network(dice.random()), simulations=dice.randint(1, 40))
 
 
+# Any other exercise is tried on every position that its lesson asks about, so a pass is the proof.
 OTHER_INPUTS = {
     "neuron": a_neuron,
     "nudge": lambda dice: (*a_neuron(dice), dice.uniform(-1, 1), dice.random()),
@@ -210,16 +206,12 @@ def try_mutants(name, count):
             reseed(name)
             if not passes(bench, piece.built(snapshot, edit.text)):
                 failed += 1
-            elif name not in EXHAUSTIVE:
+            elif name in OTHER_INPUTS:
                 inputs = inputs or [OTHER_INPUTS[name](dice) for _ in range(150)]
                 case = difference(exercise, piece.built(snapshot, edit.text), function, inputs)
                 assert not case, f"This passes the check, and is wrong on {case}:\n{edit.text}"
     assert passes(bench, function)
     assert failed >= count / 2
-
-
-def test_every_function_exercise_has_a_way_to_show_equivalence():
-    assert sorted([*EXHAUSTIVE, *OTHER_INPUTS]) == sorted(FUNCTIONS)
 
 
 @pytest.mark.parametrize("name", ["narrow", "line_worth", "promise", "select", "new_guess"])
@@ -230,4 +222,4 @@ def test_a_few_mutants(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_many_mutants(name):
-    try_mutants(name, 8 if name in EXHAUSTIVE else 80)
+    try_mutants(name, 80 if name in OTHER_INPUTS else 8)

@@ -1,67 +1,17 @@
-"""Other people's set-ups: Pyodide, a matplotlibrc, and, when CI runs this on Colab's versions,
-ipywidgets 7."""
+"""Other people's set-ups: a matplotlibrc and, on Colab's versions in CI, ipywidgets 7."""
 
 import importlib
 import inspect
-import os
 import pkgutil
-import subprocess
-from pathlib import Path
 
 import matplotlib
-import pytest
 from IPython.core.formatters import DisplayFormatter
 
 from tictactoe import Board, next_move, plots, widgets
 from tictactoe.exercises import check
-from tictactoe.plots.picture import Picture
+from tictactoe.plots import networks
+from tictactoe.plots.picture import Picture, default_style
 from tictactoe.widgets.panel import WIDGET_VIEW
-
-PACKAGE = Path(__file__).resolve().parents[2] / "tictactoe"
-NODE = """
-const [pyodide, folder, code, accidents] = process.argv.slice(1);
-require(pyodide).loadPyodide().then(python => {
-    python.FS.mkdir("/home/pyodide/tictactoe");
-    python.FS.mount(python.FS.filesystems.NODEFS, {root: folder}, "/home/pyodide/tictactoe");
-    python.FS.writeFile("accidents.py", require("fs").readFileSync(accidents));
-    python.runPython(code);
-}).catch(error => { console.error(error.message); process.exit(1); });
-"""
-UNDER_PYODIDE = """
-import sys
-sys.dont_write_bytecode = True
-from tictactoe import Board, is_win, next_move, solve
-from tictactoe.exercises import check
-
-def endless(board, token):
-    while True:
-        pass
-
-def rows_only(board, token):
-    return any(all(square == token for square in row) for row in board.grid)
-
-print(sys.platform, next_move(Board()), solve(Board()))
-print(check("is_win", is_win).status)
-wrong = check("is_win", rows_only)
-print(wrong.status, wrong.board is not None, "<img" in wrong.html())
-print(check("is_win", endless))
-
-import accidents
-print(accidents.stop_them_all())
-"""
-
-
-def test_the_engine_guard_and_checker_run_under_pyodide():
-    if not os.environ.get("PYODIDE"):
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("set PYODIDE to the folder of npm's pyodide package")
-    command = ["node", "-e", NODE, os.environ["PYODIDE"], PACKAGE, UNDER_PYODIDE]
-    command.append(PACKAGE.parent / "tests/guard/accidents.py")
-    result = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    lines = result.stdout.splitlines()
-    assert lines[:3] == ["emscripten (1, 1) 0", "passed", "failed True True"], result.stderr
-    assert "too long" in result.stdout, result.stderr
-    assert lines[-1] == "all stopped", result.stderr
 
 
 def test_a_matplotlibrc_changes_no_figure_and_stays_in_force():
@@ -83,7 +33,10 @@ def test_every_figure_is_drawn_in_the_default_style():
         for name, function in functions.items():
             own = inspect.isfunction(function) and function.__module__.endswith(f".{module}")
             if own and name[0] != "_" and function.__annotations__.get("return") is Picture:
-                assert hasattr(function, "__wrapped__"), f"{name} needs @default_style"
+                draws = (
+                    vars(networks)["_chart_of_training"] if name == "alphazero_chart" else function
+                )
+                assert draws.__code__ is default_style(print).__code__, f"{name} needs it"
 
 
 def test_a_widget_displays_live_with_a_still_picture():

@@ -12,6 +12,7 @@ from tictactoe import is_win
 from tictactoe._lesson_files.stamps import checksum, issued_checksums
 from tictactoe.exercises import check, ready
 from tictactoe.exercises.catalogue import exercises, questions
+from tictactoe.exercises.session import session
 from tictactoe.widgets import show_file
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=number_of)
@@ -82,10 +83,9 @@ def test_the_lesson_runs_green_with_the_model_answers(path):
             assert value.passed, value
 
 
-@each_lesson
+@pytest.mark.parametrize("path", LESSONS[3:], ids=number_of)
 def test_a_lesson_imports_the_tokens_that_any_answer_may_want(path):
-    if number_of(path) >= "03":
-        assert {"ONE", "TWO"} <= set(solved(number_of(path))[0])
+    assert {"ONE", "TWO"} <= set(solved(number_of(path))[0])
 
 
 def test_every_exercise_and_question_is_in_one_lesson():
@@ -102,7 +102,9 @@ def test_every_exercise_and_question_is_in_one_lesson():
 def test_an_exercise_is_optional_if_its_heading_or_its_sections_says_so(path):
     headings = {}
     for cell in cells(path):
-        for level, text in re.findall(r"^(##+) (.*)", cell.source * (cell.cell_type != "code"), re.M):
+        for level, text in re.findall(
+            r"^(##+) (.*)", cell.source * (cell.cell_type != "code"), re.M
+        ):
             headings = {above: t for above, t in headings.items() if above < level} | {level: text}
         if name := exercise_in(cell):
             assert exercises()[name].optional == ("Optional" in str(headings)), name
@@ -127,7 +129,7 @@ def test_a_file_that_is_not_in_the_package_gets_the_list_of_those_that_are(name)
 
 
 def test_a_cell_waits_for_the_exercises_that_have_not_passed(monkeypatch, capsys):
-    monkeypatch.setattr("tictactoe.exercises._latest", {})
+    monkeypatch.setattr(session, "latest", {})
     assert not ready("is_win", "minimax")
     assert "exercise is_win to pass, and then for minimax." in capsys.readouterr().out
     check("is_win", is_win)

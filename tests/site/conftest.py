@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import test_accidents, test_widgets_live
 from tests.browser.lab import NO_BROWSER, PATIENCE, find_browser
+from tests.teacher.test_own_exercises import FREE
+from tictactoe._teacher import mark
 from tests.lessons import LESSONS
 from tests.site.host import DISTRIBUTION, SUB_PATH, Learner, build, serving, write_notebook
 
@@ -30,6 +32,8 @@ def lessons(tmp_path_factory):
     write_notebook(folder / "widgets.ipynb", *test_widgets_live.CELLS)
     write_notebook(folder / "accidents.ipynb", *test_accidents.CELLS)
     (folder / "lessons.txt").write_text("blank\nwidgets\naccidents")
+    (folder / "week3.py").write_text(FREE)
+    assert mark.main(["--sample", str(folder / "week3.py")]) == 0
     return folder
 
 

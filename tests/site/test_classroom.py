@@ -8,8 +8,6 @@ from tests.site.actions import notice
 
 pytestmark = pytest.mark.site
 
-PLAYER = "def my_player(board):\n    return board.moves[0]\n"
-
 
 def test_a_cell_that_is_run_too_soon_waits_and_reopens_as_a_picture(new_browser, site):
     site.faults.append(("python/stdlib-", 404))
@@ -28,22 +26,12 @@ def test_a_cell_that_is_run_too_soon_waits_and_reopens_as_a_picture(new_browser,
     expect(page.get_by_text("model not found")).to_have_count(0)
 
 
-def test_files_can_be_entered_in_a_tournament(learner):
-    files = {"Ann.py": PLAYER, "Bob.py": "def my_player(board):\n    while True:\n        pass\n"}
+def test_a_tournament_of_files_is_sent_to_the_desk(learner):
     with learner.open("09-tournament.ipynb") as lesson:
-        for name, content in files.items():
-            lesson.page.evaluate(
-                "([name, content]) => jupyterapp.serviceManager.contents"
-                ".save(name, {type: 'file', format: 'text', content})",
-                [name, content],
-            )
         cell = lesson.cell("import")
-        imports = "from tictactoe import next_move\nfrom tictactoe.widgets import tournament\n"
-        lesson.set_source(cell, imports + 'tournament("Ann.py", "Bob.py", next_move)')
+        lesson.set_source(cell, 'from tictactoe.widgets import tournament\ntournament("entries")')
         lesson.run(cell)
-        expect(cell.get_by_role("cell", name="Ann")).to_be_visible()
-        expect(cell).to_contain_text("Bob forfeits")
-        expect(cell).to_contain_text("A browser cannot keep entries apart")
+        expect(cell).to_contain_text("Run their tournament on the teacher's desk")
 
 
 def test_the_tablet_layout_and_slides_and_no_show_is_left_running(learner):

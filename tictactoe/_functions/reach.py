@@ -54,7 +54,7 @@ def _parts(thing: Any, through_ours: bool) -> Iterable[object]:
             values = [value for name, value in vars(thing).items() if name != "__builtins__"]
             return [*values, *getattr(thing, "__bases__", ())]
         return ()
-    named = vars(thing) if type(thing).__dictoffset__ else {}
+    named = _attributes_of(thing)
     # Asking the collector runs none of the thing's own code, and finds its slots too.
     held = [*named.values(), *(each for each in gc.get_referents(thing) if each is not named)]
     if not _is_open(thing, through_ours):
@@ -143,3 +143,12 @@ def cells_run_by(answer: object) -> list[str]:
     """Give the text of each of the learner's cells and files that an answer can run."""
     functions = (f for f in reachable(answer) if isinstance(f, FunctionType) and is_learners(f))
     return list(dict.fromkeys(filter(None, (text_of(f.__code__) for f in functions))))
+
+
+def _attributes_of(thing: object) -> dict[str, object]:
+    """Without running a __getattr__ of the learner's."""
+    try:
+        found: dict[str, object] = object.__getattribute__(thing, "__dict__")
+    except (AttributeError, TypeError):
+        return {}
+    return found

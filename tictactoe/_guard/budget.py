@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from math import inf
 from time import monotonic
@@ -82,7 +82,10 @@ class Budget:
 
     def charge(self, steps: int, frame: FrameType) -> None:
         self.steps += steps
-        self.look(frame, 0)
+        try:
+            self.look(frame, 0)
+        finally:
+            self.problem = self.problem and replace(self.problem, in_one_call=True)
 
     def see_error(self, error: BaseException | None, frame: FrameType) -> None:
         """Stop at an interrupt, which a bare `except:` is about to swallow."""

@@ -35,6 +35,7 @@ class Problem:
     line: str = ""
     function: str = ""
     error: BaseException | None = field(default=None, compare=False)
+    in_one_call: bool = False  # of `sum` or its like, which a tracer could not stop
 
     def __str__(self) -> str:
         if self.line_number is None:

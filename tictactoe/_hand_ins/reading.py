@@ -74,4 +74,5 @@ def read_cells(file: File) -> list[str]:
 
 def defines(code: str, name: str) -> bool:
     """Tell from its text, since the code may be broken."""
-    return bool(re.search(rf"^(?:(?:def|class) +{name}\b|{name} *[=:])", code, re.MULTILINE))
+    ways = rf"(?:def|class) +{name}\b|{name} *[=:]|from \S+ import .* as {name}\b"
+    return bool(re.search(rf"^(?:{ways})", code, re.MULTILINE))

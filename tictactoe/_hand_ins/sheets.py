@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bs4 import UnicodeDammit
-from charset_normalizer import from_bytes
+from charset_normalizer.constant import IANA_SUPPORTED
 
-from .names import without_accents
+from .names import key_of, without_accents, words_of
 from .reading import Unreadable
 
 MAX_BYTES = 5_000_000
@@ -86,15 +86,15 @@ def _decoded(data: bytes, names: list[str]) -> tuple[str, str]:
     text, encoding = best.unicode_markup or "", best.original_encoding or "utf-8"
     if encoding.startswith(("utf", "ascii")):
         return text, "utf-8-sig"
-    readings = [(text, encoding)]
-    for match in from_bytes(data, threshold=1):
-        readings.append((str(match), match.encoding))
+    readings = []
+    for name in (encoding, *IANA_SUPPORTED):
+        with suppress(UnicodeError, LookupError):
+            if data.decode(name).encode(name) == data:
+                readings.append((data.decode(name), name))
+    keys = " ".join(map(key_of, names))
 
     def names_found(reading: tuple[str, str]) -> int:
-        cells = {cell for cell in re.split(r'[;\t\r\n"]', reading[0]) if not cell.isascii()}
-        words = "".join(cells).casefold()
-        foreign = (name.casefold() for name in names if not name.isascii())
-        return sum(all(c in words for c in name if not c.isascii()) for name in foreign)
+        words = {word for word in words_of(reading[0]) if word[1:] and not word.isascii()}
+        return sum(word in keys for word in words)
 
-    whole = (each for each in readings if each[0].encode(each[1], "replace") == data)
-    return max(whole, key=names_found, default=(data.decode("latin-1"), "latin-1"))
+    return max(readings, key=names_found)

@@ -10,6 +10,9 @@ from ..analysis import Game
 from ..analysis.cards import Card
 from ..tokens import ONE, TWO
 
+HEADINGS = ("Place", "Player", "Points", "Won", "Drawn", "Lost", "Beats random play")
+SCORING = "A win is 2 points and a draw is 1. The last column breaks ties."
+
 
 @dataclass(frozen=True)
 class Row:
@@ -56,7 +59,7 @@ class Standings:
         places: dict[tuple[int, Fraction], int] = {}
         return [(places.setdefault(row.merit, n), row) for n, row in enumerate(self.rows, start=1)]
 
-    def _table(self) -> list[tuple[object, ...]]:
+    def table(self) -> list[tuple[object, ...]]:
         return [
             (
                 place,
@@ -66,7 +69,7 @@ class Standings:
             for place, row in self._placed()
         ]
 
-    def _remarks(self) -> list[str]:
+    def remarks(self) -> list[str]:
         forfeits = [f"{name} forfeits. {reason}" for name, reason in self.forfeits.items()]
         return forfeits + [f"{name} is flagged. {reason}" for name, reason in self.flags.items()]
 
@@ -74,17 +77,15 @@ class Standings:
         places = [
             f"{place}. {row.name}: {plural(row.points, 'point')}" for place, row in self._placed()
         ]
-        return "\n".join(places + self._remarks())
+        return "\n".join(places + self.remarks())
 
     def _repr_html_(self) -> str:
-        headings = ("Place", "Player", "Points", "Won", "Drawn", "Lost", "Beats random play")
-        scoring = "A win is 2 points and a draw is 1. The last column breaks ties."
         played = len(self.matches) * self.games_a_pairing
         html = paragraph(f"Standings after {plural(played, 'game')}", bold=True)
-        html += table(headings, self._table()) + paragraph(scoring)
+        html += table(HEADINGS, self.table()) + paragraph(SCORING)
         loose = [row.name for row in self.rows if row.card.ignores_seed]
         if loose:
             html += paragraph(
                 f"These do not follow the seed, so a rerun may differ: {', '.join(loose)}."
             )
-        return html + "".join(note(paragraph(text)) for text in self._remarks())
+        return html + "".join(note(paragraph(text)) for text in self.remarks())

@@ -25,6 +25,7 @@ class System(NamedTuple):
     name: str
     pattern: str  # for the start of a part of the path. What follows is the student's own.
     refine: Callable[[Labelled, list[File]], Labelled] = lambda found, everything: found
+    is_loose: bool = False  # the name of a whole download may fit it too
 
 
 _UPLOAD = r"_(?:\d{3,}_|(?=(?:text|link)\.html))"  # Canvas's number for the file
@@ -106,6 +107,7 @@ SYSTEMS = [
         "Canvas",
         rf"(?P<name>\d*[^\W\dA-Z_][^\sA-Z/]*?)_(?:LATE_|late_)?(?P<id>[1-9]\d*){_UPLOAD}",
         _really_canvas,
+        is_loose=True,
     ),
 ]
 
@@ -116,6 +118,9 @@ def labelled(files: list[File]) -> tuple[Labelled, list[File]]:
     others = [file for file in files if not _RECEIPT.fullmatch(str(file))]
     for system in SYSTEMS:
         matches = list(_matches(system, others))
+        is_one_folder = len({label for label, _ in matches}) == 1 and matches[0][1].inner[1:]
+        if system.is_loose and is_one_folder:
+            matches = list(_matches(system, [file for _, file in matches]))
         if refined := system.refine(matches, files):
             found += refined
             taken = {file.parts for _, file in matches}
@@ -124,9 +129,10 @@ def labelled(files: list[File]) -> tuple[Labelled, list[File]]:
 
 
 def _matches(system: System, files: list[File]) -> Iterator[tuple[Label, File]]:
+    """In a file that has matched already, look further in."""
     pattern = re.compile(rf"(?:^|(?<=/)){system.pattern}")
     for file in files:
-        if found := pattern.search(str(file)):
+        if found := pattern.search(str(file), len(file.root) + 1 if file.inner else 0):
             inner = tuple(filter(None, str(file)[found.end() :].split("/")))
             label = Label(system.name, found["name"], found.groupdict().get("id", ""))
             yield label, replace(file, root=str(file)[: found.start()], inner=inner)

@@ -31,7 +31,8 @@ def notebooks_in(folder: Path | None) -> list[Path]:
 def read_notebook(path: Path) -> NotebookNode:
     text = read_text(path)
     try:
-        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(text), 4)
+        saved = nbformat.reader.reads(text)
+        notebook: NotebookNode = nbformat.convert(saved, 4) if saved.nbformat else saved
         is_whole = all(isinstance(cell.source + cell.cell_type, str) for cell in notebook.cells)
     except Exception:  # nbformat raises whatever it trips over
         is_whole = False

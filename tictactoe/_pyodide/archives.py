@@ -6,15 +6,12 @@ import os
 from collections.abc import Mapping
 from importlib import metadata
 from importlib.util import find_spec
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from .._lesson_files.course import find_lessons, issued_cells, number_of
 from .tools import QUIET_DENO, cached, deno, run
-
-Files = dict[str, bytes]  # by their paths
+from .zips import Files, unzipped, zipped
 
 STDLIB = "/lib/python314.zip"
 SITE_PACKAGES = "/lib/python3.14/site-packages"
@@ -23,19 +20,6 @@ CACHE_TAG = "cpython-314"
 INSTALLED = {"comm": "comm", "ipywidgets": "ipywidgets", "tictactoe-notebooks": "tictactoe"}
 COMPILER = Path(__file__).with_name("compile.js")
 _NEVER_RUN = (".pyi", ".h", ".c", ".a", ".pxd", ".pyx", ".pyc", "RECORD")
-
-
-def unzipped(archive: bytes) -> Files:
-    with ZipFile(BytesIO(archive)) as opened:
-        return {each.filename: opened.read(each) for each in opened.infolist() if not each.is_dir()}
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Pack files with no dates, so that the same files give the same bytes."""
-    with ZipFile(buffer := BytesIO(), "w") as archive:
-        for path, content in sorted(files.items()):
-            archive.writestr(ZipInfo(path), content, ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def installed_files(distribution: str, module: str) -> Files:

@@ -7,8 +7,9 @@ import hashlib
 import shutil
 from pathlib import Path
 
-from .archives import Files, course_files, pack_libraries, pack_stdlib
+from .archives import course_files, pack_libraries, pack_stdlib
 from .tools import cached, npm_packages, pip_packages
+from .zips import Files
 
 VERSION = "314.0.8"  # the one that the site's kernel is made for
 NPM = {"pyodide": VERSION, "fflate": "0.8.4"}

@@ -5,11 +5,12 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from .._drawing.markup import paragraph
+from .._drawing.markup import escape, paragraph
 from .._lesson_files.notebooks import code_cells, drop_widget_views, notebooks_in
 from ..exercises.reports.hints import WAITING
 from ..exercises.reports.report import saved_verdict
@@ -35,6 +36,10 @@ STYLE = (
 REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
 NOTEBOOK_HREF = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
 ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
+INDEX = "index.html"
+_INDEX = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title>{style}
+<body style="font: 18px/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto">
+<h1>{title}</h1><p>Open one, and print it from the browser.</p><ul>{links}</ul></body></html>"""
 ON_SCREEN = "This cell runs your own answers, so it needs a computer."
 
 
@@ -50,6 +55,30 @@ def handout(notebook: NotebookNode, lesson: Path, exporter: HTMLExporter) -> str
     page, _ = exporter.from_notebook_node(notebook, {"metadata": about})
     page = NOTEBOOK_HREF.sub(r"\1.html", REMOTE_SCRIPT.sub("", page))
     return page.replace("</head>", f"{STYLE}</head>", 1)
+
+
+def write_handouts(
+    lessons: dict[Path, NotebookNode], folder: Path, with_answers: bool = False
+) -> dict[Path, list[str]]:
+    """Give each page, with what the teacher should know of it. The notebooks are changed."""
+    exporter = HTMLExporter(embed_images=True)  # type: ignore[no-untyped-call]
+    folder.mkdir(parents=True, exist_ok=True)
+    written = {}
+    for lesson, notebook in lessons.items():
+        if with_answers:
+            print(f"Solving {lesson.name}…", flush=True)
+        else:
+            fill_in_figures(notebook, lesson.parent)
+        remarks = fill_in(notebook, lesson.parent) if with_answers else []
+        if not any(cell.outputs for cell in code_cells(notebook)):
+            remarks.append("it was saved without outputs, so it has no pictures")
+        written[page := folder / f"{lesson.stem}.html"] = remarks
+        page.write_text(handout(notebook, lesson, exporter), encoding="utf-8")
+    links = (f'<li><a href="{quote(page.name)}">{escape(page.stem)}</a></li>' for page in written)
+    title = "The answer key" if with_answers else "Handouts"
+    index = _INDEX.format(title=title, links="".join(links), style=STYLE)
+    (folder / INDEX).write_text(index, encoding="utf-8")
+    return written
 
 
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -71,21 +100,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     own = Path(options.lessons).expanduser() if options.lessons else None
     lessons = lessons_to_publish(own, with_answers=options.answers)
     pages = {path: folder / f"{path.stem}.html" for path in notebooks_in(own)}
-    exporter = HTMLExporter(embed_images=True)  # type: ignore[no-untyped-call]
     try:
-        _refuse_to_overwrite(pages[lesson] for lesson in lessons)
-        folder.mkdir(parents=True, exist_ok=True)
+        _refuse_to_overwrite([folder / INDEX, *(pages[lesson] for lesson in lessons)])
         for left_out in pages.keys() - lessons.keys():
             if _is_a_handout(pages[left_out]):  # of an earlier run, which may have shown an answer
                 pages[left_out].unlink()
-        for lesson, notebook in lessons.items():
-            remarks = fill_in(notebook, lesson.parent) if options.answers else []
-            if not options.answers:
-                fill_in_figures(notebook, lesson.parent)
-            if not any(cell.outputs for cell in code_cells(notebook)):
-                remarks.append("it was saved without outputs, so it has no pictures")
-            pages[lesson].write_text(handout(notebook, lesson, exporter), encoding="utf-8")
-            print(pages[lesson], *remarks, sep="\n  Note: ", flush=True)
+        for page, remarks in write_handouts(lessons, folder, options.answers).items():
+            print(page, *remarks, sep="\n  Note: ")
     except OSError as error:
         sys.exit(f"Cannot write to {folder}: {error.strerror or error}. Choose another folder.")
 

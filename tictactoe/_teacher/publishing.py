@@ -21,6 +21,7 @@ from .._lesson_files.notebooks import (
 from .._lesson_files.stamps import stamp, stamp_of
 from .._lesson_files.text import read_text
 from .._words import plural
+from ..exercises.samples import FIRST_LINE
 from .leaks import put_back_issued_code, put_back_issued_progress, sign_of_an_answer
 
 OWN_LESSONS = "lessons.txt"  # in a teacher's folder, with a file's name on each line
@@ -54,6 +55,12 @@ def lessons_to_publish(folder: Path | None, with_answers: bool = False) -> dict[
     for path, notebook in lessons.items():
         stamp(notebook, path.stem, counts_as_newer=False)
     return lessons
+
+
+def samples_to_publish(folder: Path | None) -> dict[str, bytes]:
+    """Read the students' samples of a teacher's exercises. They hold no model."""
+    texts = {path.name: read_text(path) for path in folder.glob("*_sample.py")} if folder else {}
+    return {name: text.encode() for name, text in texts.items() if text.startswith(FIRST_LINE)}
 
 
 def _own_lessons(notebooks: list[Path]) -> set[Path]:

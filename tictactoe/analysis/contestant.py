@@ -25,7 +25,7 @@ CONTEST_STEPS, FRIENDLY_STEPS, STEPS_PER_BOARD = 500_000, 30_000_000, 150
 SMALL_GAME = 9  # squares; a larger board cannot be searched to its end
 MAX_PRINTED = 20_000  # characters in one move of a contest
 FLOODED = f"It flooded the output, with over {MAX_PRINTED:,} characters."
-SLOW = 200_000  # steps; a position that takes more is not asked again
+SLOW = 50_000  # steps; a position that takes more is not asked again
 
 
 class Forfeit(Sentence, Exception):

@@ -125,7 +125,7 @@ def _check_function(
         return report
     if helper := unfinished_helper(exercise, answer):
         report = replace(report, lines=(helper.advice, *report.lines), mistake=_EARLIER)
-    is_shown = report.board or finding.failure
+    is_shown = (report.board or finding.failure) and finding.can_be_traced
     if finds_line and is_shown and not (finding.remembers or snapshot.uncopied):
         from .explaining.faulty_line import find_faulty_line  # late, as most checks do without it
 
@@ -153,7 +153,7 @@ def _report_of_failure(finding: Finding, snapshot: Snapshot, deadline: Deadline)
     assert trial
     if not finding.remembers or exercise.mistakes:
         run_on(finding, deadline)
-    mistake = likely_cause(finding, snapshot)
+    mistake = likely_cause(finding, snapshot) if finding.can_be_traced else None
     lines = describe_failure(exercise, trial, explains=not finding.remembers)
     if finding.remembers:
         lines.append(
@@ -164,7 +164,8 @@ def _report_of_failure(finding: Finding, snapshot: Snapshot, deadline: Deadline)
     report = Report(
         exercise, "failed", tuple(lines), trial.picture, mistake, tree=outline_of(trial)
     )
-    if not isinstance(trial.subject, Board):  # the stepper only follows a function of a board
+    # The stepper only follows a function of a board.
+    if not (isinstance(trial.subject, Board) and finding.can_be_traced):
         return report
     return replace(report, answer=snapshot, case=trial.case)
 

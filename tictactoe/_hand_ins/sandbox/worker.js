@@ -109,7 +109,7 @@ async function loadPython(files, module) {
  * @param {RuntimeFiles} files
  * @param {WebAssembly.Module} module
  * @param {(line: string) => void} send
- * @returns {Promise<(line: string) => Promise<void>>}
+ * @returns {Promise<(line: string, files?: unknown) => Promise<void>>}
  */
 export async function start(files, module, send, entry = "tictactoe._hand_ins.sandbox.inside") {
   limitMemory();
@@ -128,12 +128,12 @@ export async function start(files, module, send, entry = "tictactoe._hand_ins.sa
     }
     return Boolean(archive);
   };
-  unpack("course");
+  for (const name of ["course", "desk"]) unpack(name); // only the desk's own Python has that one
   const limit = () => limitFiles(pyodide.FS);
   pyodide.registerJsModule("sandbox_host", { send, unpack, limit_files: limit });
   pyodide.runPython("import importlib; importlib.invalidate_caches()");
   const { answer } = pyodide.pyimport(entry);
   pyodide.setInterruptBuffer(/** @type {any} */ (slicer(() => send(""))));
   send("ready");
-  return async (line) => send(await answer(line));
+  return async (...request) => send(await answer(...request));
 }

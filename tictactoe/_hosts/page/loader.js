@@ -1,9 +1,11 @@
 // Written into each of the site's pages. Those never change, so it does not matter how long a
 // browser keeps them: course.json, which it always asks for afresh, names everything else.
 
-const { root: relative, start } = /** @type {HTMLElement} */ (
-  document.querySelector("[data-start]")
-).dataset;
+const {
+  root: relative,
+  start,
+  style,
+} = /** @type {HTMLElement} */ (document.querySelector("[data-start]")).dataset;
 const root = new URL(String(relative), location.href).href;
 try {
   const course = await (await fetch(`${root}course.json`, { cache: "no-cache" })).json();
@@ -14,9 +16,9 @@ try {
         href: `${root}${course.scripts}/${file}`,
       }),
     );
-  add("stylesheet", start === "lesson_page" ? "custom.css" : "notices.css");
-  for (const file of course.preload) add("modulepreload", file);
-  await (await import(`${root}${course.scripts}/site/${start}.js`)).start({ ...course, root });
+  add("stylesheet", `${style}.css`);
+  for (const file of start?.startsWith("site/") ? course.preload : []) add("modulepreload", file);
+  await (await import(`${root}${course.scripts}/${start}.js`)).start({ ...course, root });
 } catch (error) {
   const words = Object.assign(document.createElement("p"), { role: "alert" });
   words.style.cssText =

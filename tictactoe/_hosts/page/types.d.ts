@@ -83,6 +83,7 @@ interface Version {
 /** A lesson that the site publishes. */
 interface Lesson {
   path: string;
+  number: string; // as --lesson takes it
   title: string;
   stamp: Stamp;
   unstamped: string; // the checksums of its cells in the releases that had no stamps
@@ -101,9 +102,10 @@ interface Library extends Download {
   when: "first" | "soon" | "if asked";
 }
 
-/** course.json, which site/manifest.py writes. */
+/** course.json, which site/__main__.py writes. */
 interface Course {
   root: string;
   lessons: Lesson[];
   python: { wasm: Download; stdlib: Download; libraries: Library[]; lock: object; startup: string };
+  desk: Record<string, Download>;
 }

@@ -12,7 +12,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..._pyodide import SetupError
-from . import contents, distribution, lite, pages, python
+from ..._teacher.handouts import write_handouts
+from ..._teacher.publishing import lessons_to_publish, samples_to_publish
+from . import contents, desk, distribution, lite, pages, python
 
 CONTENTS = ".course-site"  # lists a site's files, so that a rebuild deletes nothing else
 LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -49,14 +51,18 @@ def replace(folder: Path, new: Path, aside: Path) -> None:
 
 def assemble(scratch: Path, pyodide_source: str, own_lessons: Path | None) -> Path:
     source, pyodide, site = scratch / "source", scratch / "pyodide", scratch / "site"
-    manifest = {"lessons": contents.write_lessons(own_lessons, source / "files")}
+    lessons, samples = lessons_to_publish(own_lessons), samples_to_publish(own_lessons)
+    manifest: dict[str, object] = {"lessons": contents.write_lessons(lessons, source / "files")}
     print(f"Fetching Python for the browser from {pyodide_source}")
     lock = distribution.fetch_distribution(pyodide_source, pyodide)
     lite.build(source, site)
     print("Compiling Python's libraries. The first time, this takes a minute.", flush=True)
-    runtime = {"python": python.write_python(pyodide, lock, lite.kernel_wheels(site), site)}
-    scripts = pages.write_scripts(pyodide, lite.kernel_worker(site), site)
-    (site / "course.json").write_text(json.dumps({**manifest, **runtime, **scripts}))
+    manifest["python"] = python.write_python(pyodide, lock, lite.kernel_wheels(site), samples, site)
+    manifest["desk"] = desk.write_desk(source / "files", site)
+    manifest |= pages.write_scripts(pyodide, lite.kernel_worker(site), site)
+    print("Writing the handouts…", flush=True)
+    write_handouts(lessons, site / "handouts")
+    (site / "course.json").write_text(json.dumps(manifest))
     pages.write_pages(site)
     return site
 

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
+from ..._lesson_files.course import find_lessons, number_of
 from ..._lesson_files.stamps import exercise_in, stamp_of, unstamped_checksums
-from ..._teacher.publishing import lessons_to_publish
 from ...exercises.catalogue import exercises
 
 KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
@@ -19,9 +19,9 @@ PICTURE = re.compile(r"""(?:\]\(|src=["'])([^:"')]+\.(?:png|jpe?g|gif|svg|webp))
 HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 
 
-def write_lessons(own_lessons: Path | None, folder: Path) -> list[dict[str, Any]]:
+def write_lessons(lessons: dict[Path, NotebookNode], folder: Path) -> list[dict[str, Any]]:
     """Copy the lessons and the pictures in their prose, and give their part of the manifest."""
-    lessons, described = lessons_to_publish(own_lessons), []
+    numbers, described = {each.name: number_of(each) for each in find_lessons()}, []
     folder.mkdir(parents=True)
     for path, notebook in lessons.items():
         notebook.metadata.kernelspec = KERNELSPEC
@@ -33,6 +33,7 @@ def write_lessons(own_lessons: Path | None, folder: Path) -> list[dict[str, Any]
         described.append(
             {
                 "path": path.name,
+                "number": numbers.get(path.name, path.stem),
                 "title": heading[1] if heading else path.stem,
                 "stamp": stamp_of(notebook),
                 "unstamped": unstamped_checksums(path.stem),

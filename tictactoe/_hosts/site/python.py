@@ -6,12 +6,11 @@ from typing import Any
 
 from ..._pyodide.archives import (
     SITE_PACKAGES,
-    Files,
     course_files,
     pack_libraries,
     pack_stdlib,
-    unzipped,
 )
+from ..._pyodide.zips import Files, unzipped
 from ..kernel import SCRIPTS, startup_code
 from .distribution import with_dependencies
 
@@ -21,7 +20,7 @@ STARTUP = "tictactoe_startup.txt"
 
 
 def write_python(
-    pyodide: Path, lock: dict[str, Any], kernel_wheels: list[Path], site: Path
+    pyodide: Path, lock: dict[str, Any], kernel_wheels: list[Path], samples: Files, site: Path
 ) -> dict[str, Any]:
     """Give the part of the manifest that page/python/pool.js reads."""
     packages = lock["packages"]
@@ -30,7 +29,7 @@ def write_python(
         for name, each in packages.items()
     }
     libraries[LEXERS] = _take_lexers(libraries["pygments"])
-    libraries["course"] = _course_files(kernel_wheels)
+    libraries["course"] = _course_files(kernel_wheels) | samples
     first = {"course", *with_dependencies(["ipython"], packages)}
     listed = []
     for name, archive in pack_libraries(libraries, pyodide).items():
@@ -44,12 +43,12 @@ def write_python(
                 else sorted(filter(str.isidentifier, tops)),
                 "needs": sorted(needs.keys() - {name, *RARELY_USED}),
                 "when": "first" if name in first else "if asked" if name in RARELY_USED else "soon",
-                **_write(site, f"{name}.zip", archive),
+                **write_download(site, f"{name}.zip", archive),
             }
         )
     return {
-        "wasm": _write(site, "pyodide.wasm", (pyodide / "pyodide.asm.wasm").read_bytes()),
-        "stdlib": _write(site, "stdlib.zip", pack_stdlib(pyodide)),
+        "wasm": write_download(site, "pyodide.wasm", (pyodide / "pyodide.asm.wasm").read_bytes()),
+        "stdlib": write_download(site, "stdlib.zip", pack_stdlib(pyodide)),
         "libraries": listed,
         "lock": lock | {"packages": {}},  # Pyodide's own loader has nothing to fetch
         "startup": f"{SITE_PACKAGES}/{STARTUP}",
@@ -71,7 +70,7 @@ def _take_lexers(pygments: Files) -> Files:
     return {path: pygments.pop(path) for path in lexers if PurePosixPath(path).stem not in kept}
 
 
-def _write(site: Path, name: str, content: bytes) -> dict[str, Any]:
+def write_download(site: Path, name: str, content: bytes) -> dict[str, Any]:
     """A browser may keep a file for days. Under a new name, a changed one cannot be missed."""
     stem, ending = name.rsplit(".", 1)
     url = f"python/{stem}-{hashlib.sha256(content).hexdigest()[:10]}.{ending}"

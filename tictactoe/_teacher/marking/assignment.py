@@ -31,12 +31,21 @@ class Assignment:
     ) -> None:
         self.hand_ins, self.syllabus, self.settings = hand_ins, syllabus, settings
         self.results = results
-        self.works = [[read_work(p, syllabus) for p in self._programs(each)] for each in hand_ins]
+        self.works = [self._works(each) for each in hand_ins]
         self.failures: dict[str, str] = {}  # of this computer, by student
 
     @property
     def is_a_climb(self) -> bool:
         return self.settings.seed is not None
+
+    def _works(self, hand_in: HandIn) -> list[Work]:
+        """The same work, handed in again, counts once, and is not run again."""
+        found: dict[object, Work] = {}
+        for work in (read_work(program, self.syllabus) for program in self._programs(hand_in)):
+            key = work.checksum or (work.name, work.refusal)
+            if key not in found or self.key_of(work) in self.results:
+                found[key] = work
+        return list(found.values())
 
     def _programs(self, hand_in: HandIn) -> list[Program]:
         chosen = [file for file in hand_in.files if file.kind == "ipynb"]

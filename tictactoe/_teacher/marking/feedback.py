@@ -101,7 +101,7 @@ def verdict_html(verdict: Verdict) -> str:
     if picture := picture_of(verdict.board):
         words = beside(picture, f'<div style="max-width:540px">{words}</div>')
     report = f'<div class="whole">{note(words, ORANGE)}</div>' if words else ""
-    return report + _code(verdict.code, verdict.line)
+    return report + code_html(verdict.code, verdict.line)
 
 
 def climb_html(climb: Climb, writing: Sequence[str]) -> str:
@@ -115,7 +115,7 @@ def climb_html(climb: Climb, writing: Sequence[str]) -> str:
     notes = [str(as_html(cell.removeprefix("## Your notes"))) for cell in writing]
     parts = [warning(climb.note) if climb.note else "", table(headings, rows) if rows else ""]
     parts += [_lost_game(climb), "<h2>Your notes</h2>", *(notes or [paragraph("None were found.")])]
-    return "".join([*parts, "<h2>Your player</h2>" if climb.code else "", _code(climb.code)])
+    return "".join([*parts, "<h2>Your player</h2>" if climb.code else "", code_html(climb.code)])
 
 
 def _lost_game(climb: Climb) -> str:
@@ -132,7 +132,7 @@ def _lost_game(climb: Climb) -> str:
     return f'<div class="whole">{title}{picture}</div>'
 
 
-def _code(cells: Sequence[str], line: Sequence[int] = ()) -> str:
+def code_html(cells: Sequence[str], line: Sequence[int] = ()) -> str:
     """Show each cell, with its lines numbered as a report counts them."""
     blocks = []
     for n, cell in enumerate(cells):

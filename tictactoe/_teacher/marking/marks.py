@@ -130,7 +130,8 @@ def _note_other_files(marks: Marks, works: list[Work]) -> None:
     refusals = [f"{file.name}: {file.refusal}" for file in files if file.refusal]
     marks.notes += refusals if files else ["Nothing was handed in."]
     marks.doubts += [note for note in refusals if "empty" not in note]
-    others = [f.name for f in files if not f.refusal and all(f != w.program.file for w in works)]
+    run = {work.name for work in works}
+    others = sorted({f.name for f in files if not f.refusal and f.kind != "ipynb"} - run)
     if others:
         more = f" and {len(others) - 5} more" if others[5:] else ""
         marks.notes.append(f"Not a notebook, so not marked: {', '.join(others[:5])}{more}.")

@@ -161,7 +161,7 @@ def values(table: Table, candidate: int) -> dict[str, Any] | None:
     if finding.failure:
         found["problem"] = str(finding.failure.outcome.problem)
         found["case"] = list(map(id, bench.cases)).index(id(finding.failure.case))
-        if cause := likely_cause(finding, snapshot):
+        if finding.can_be_traced and (cause := likely_cause(finding, snapshot)):
             found |= {"mistake": cause.name, "advice": f"{cause.lead} {cause.advice}"}
     return found
 

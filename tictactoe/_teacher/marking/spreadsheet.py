@@ -28,15 +28,20 @@ def marks_csv(everybody: Sequence[Marks], is_a_climb: bool, delimiter: str = ","
     lessons = sorted({key for marks in everybody for key in marks.lessons})
     lessons = lessons if len(lessons) > 1 else []
     more = [*(CLIMB_COLUMNS if is_a_climb else ()), *(f"lesson_{key}" for key in lessons)]
-    writer = csv.writer(text := io.StringIO(), delimiter=delimiter)
-    writer.writerow(["student", "passed", "out_of", *names, "notes", "id", *more])
+    rows: list[list[object]] = [["student", "passed", "out_of", *names, "notes", "id", *more]]
     for marks in everybody:
         shown = marks.shown if marks.is_finished else []
         totals = {key: f"{marks.total(key)[0]:g}" for key in marks.lessons if marks.is_finished}
         row = [marks.student, f"{marks.passed:g}" if marks.is_finished else "", marks.out_of]
         row += [marks.verdict(name).status if name in shown else "" for name in names]
         row += [notes_of(marks), marks.hand_in.id, *(_climb_cells(marks) if is_a_climb else ())]
-        writer.writerow([_as_text(str(c)) for c in (*row, *(totals.get(k, "") for k in lessons))])
+        rows.append([*row, *(totals.get(key, "") for key in lessons)])
+    return as_csv(rows, delimiter)
+
+
+def as_csv(rows: Sequence[Sequence[object]], delimiter: str = ",") -> bytes:
+    writer = csv.writer(text := io.StringIO(), delimiter=delimiter)
+    writer.writerows([_as_text(str(cell)) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")  # -sig is for Excel
 
 

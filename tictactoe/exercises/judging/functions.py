@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from ..._functions.snapshots import Snapshot
+from ..._functions.snapshots import Copy, Snapshot
 from ..._progress import Status, unwatched
 from ..definitions import Case, Complaint, Trial
 from .leftovers import Watch
-from .memoizing import memoized_copy
+from .memoizing import calls_itself, memoized_copy
 from .trials import CALL_STEPS, Bench, Trials, some_of
 
 CHECK_STEPS = 60_000_000  # for a whole check. Two thirds go to the cases in their order.
@@ -34,6 +34,11 @@ class Finding:
     def is_right(self) -> bool:
         return self.trials.is_whole and not (self.failure or self.complaint)
 
+    @property
+    def can_be_traced(self) -> bool:
+        problems = (each.outcome.problem for each in (self.failure, *self.trials.wrong) if each)
+        return not any(problem and problem.in_one_call for problem in problems)
+
 
 def judge(
     bench: Bench,
@@ -42,7 +47,7 @@ def judge(
     goes_on: Callable[[Trials], bool] = lambda trials: True,
 ) -> Finding:
     """Try every case, until one fails or `goes_on` says no."""
-    copy = memoized_copy(snapshot)
+    copy = _copy_for(bench, snapshot)
     watch, trials = Watch(snapshot, copy), Trials(bench, copy.thing, status)
 
     def within(steps: float) -> Callable[[], bool]:
@@ -66,6 +71,13 @@ def judge(
     return Finding(trials, complaint=complaint)
 
 
+def _copy_for(bench: Bench, snapshot: Snapshot) -> Copy:
+    """Remembering results only slows a function that searches nothing. A teacher's may search."""
+    may_search = bench.is_search or not bench.exercise.lesson
+    is_recursive = any(calls_itself(each.__code__) for each in snapshot.functions)
+    return memoized_copy(snapshot) if may_search or is_recursive else snapshot.copy()
+
+
 def _quick_failure(bench: Bench, snapshot: Snapshot) -> Trial | None:
     """A slow search often has a rule of its own for the openings, which answers at once."""
     for case in bench.large[-OPENINGS:]:
@@ -82,7 +94,7 @@ def _failure_in_another_order(trials: Trials, snapshot: Snapshot, watch: Watch) 
     again.until_wrong(bench.small, lambda: again.steps < REPEAT_STEPS)
     if again.wrong:
         return _with_its_cause(again, snapshot, watch)
-    copy = memoized_copy(snapshot)
+    copy = _copy_for(bench, snapshot)
     watch, anew = Watch(snapshot, copy), Trials(bench, copy.thing, trials.status)
     ladder: list[Case] = list(
         {bench.boards(case).bit_length(): case for case in bench.cases}.values()
@@ -101,7 +113,7 @@ def _with_its_cause(trials: Trials, snapshot: Snapshot, watch: Watch) -> Finding
     def call(function: Any) -> Trial:
         return bench.trial(function, failure.case, trials.allowance(failure.case))
 
-    first = call(memoized_copy(snapshot).thing)
+    first = call(_copy_for(bench, snapshot).thing)
     if not first.passed:
         return Finding(trials, first)  # which the stepper will show too
     return Finding(trials, failure, watch.to_blame(lambda function: call(function).passed))

@@ -100,7 +100,7 @@ class _Memo:
             if not (named or self.readers) and _ATOMS.issuperset(kinds):
                 return kinds, args
             return _frozen((args, named, tuple([read() for read in self.readers])))
-        except (_Opaque, RecursionError):
+        except Exception:  # _Opaque, or anything else that must not pass for the learner's error
             self.is_pure = False
             return None
 
@@ -148,7 +148,7 @@ class _Memo:
             elif name not in self.logs:
                 readers.append(partial(getattr, cell, "cell_contents"))
         defaults = (*(thing.__defaults__ or ()), *(thing.__kwdefaults__ or {}).values())
-        self.fixed += [thing.__code__, space, *filter(is_shared, defaults)]
+        self.fixed += [thing.__code__, space.get("__name__"), *filter(is_shared, defaults)]
         return readers if is_shared(defaults) else [*readers, lambda: defaults]
 
 
@@ -176,8 +176,11 @@ def _is_worth_it(code: CodeType) -> bool:
     loops = any(
         "BACKWARD" in step.opname for part in codes_in(code) for step in dis.get_instructions(part)
     )
-    calls_itself = code.co_name in (*code.co_names, *code.co_freevars)
-    return (loops or calls_itself) and not code.co_flags & inspect.CO_GENERATOR
+    return (loops or calls_itself(code)) and not code.co_flags & inspect.CO_GENERATOR
+
+
+def calls_itself(code: CodeType) -> bool:
+    return any(code.co_name in (*part.co_names, *part.co_freevars) for part in codes_in(code))
 
 
 def _has_inner_function(code: CodeType) -> bool:
