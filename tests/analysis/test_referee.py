@@ -200,7 +200,7 @@ def test_an_interrupt_ends_in_a_sentence_and_stops_run_all(event):
     def interrupted(board):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt, match="was interrupted") as caught:
+    with pytest.raises(KeyboardInterrupt, match="interrupted") as caught:
         event(interrupted)
     assert caught.value._render_traceback_() == [str(caught.value)]
 
@@ -210,7 +210,7 @@ def test_an_interrupted_climb_tells_of_the_rungs_that_it_finished(monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("tictactoe.widgets.ladder.RUNGS", {"one": first, "two": interrupted})
-    with pytest.raises(KeyboardInterrupt, match=r"two was interrupted\. Against one, it won 2,"):
+    with pytest.raises(KeyboardInterrupt, match=r"1 rung finished\.\nAgainst one, it won 2,"):
         climb(lookahead_player(2), games=2)
 
 

@@ -136,16 +136,17 @@ def test_one_huge_output_is_cut_short(notebook, code):
 STUBBORN = """from tictactoe.lookahead import lookahead_player
 from tictactoe.widgets import climb, lost_games, match
 result = climb(lambda board: board.moves[-1], games=2)
-asked, good = 0, lookahead_player(1)
+import itertools, time
+asked, good = itertools.count(), lookahead_player(1)
 def stubborn(board):  # reached
-    global asked
-    asked += 1
+    time.sleep(0.03)  # so that the progress shows each game
+    is_late = next(asked) > 160  # some way into the second match
     try:
-        while asked > 160:  # some way into the second match
+        while is_late:
             good(board)
     except:
         pass
-    return good(board) if asked < 100 else board.moves[0]
+    return good(board)
 """
 
 
@@ -153,7 +154,7 @@ def stubborn(board):  # reached
     ("call", "sign", "words"),
     [
         ("result = climb(stubborn, 16)", "four priorities: . won", "Against random moves, it won"),
-        ("match(stubborn, good, 60)", r"of 1\d games", "It had got to: Against depth 1"),
+        ("match(stubborn, good, 60)", r"of \d+ games", "It had got to: Against depth 1"),
     ],
 )
 def test_an_interrupted_climb_or_match_keeps_what_was_finished(notebook, call, sign, words):

@@ -70,7 +70,7 @@ def test_training_follows_its_seed_and_leaves_the_shared_dice_alone():
 
 
 def test_an_opponent_cannot_cheat():
-    with pytest.raises(IllegalMoveError, match="illegal move"):
+    with pytest.raises(IllegalMoveError, match="already taken"):
         Matchboxes().train(5, lambda board: (1, 1))
 
 

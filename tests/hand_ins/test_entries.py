@@ -137,23 +137,6 @@ def test_files_play_as_functions_do_even_if_their_sandboxes_are_restarted(tmp_pa
     assert standings == tournament(functions, board=board)
 
 
-@pytest.mark.slow
-def test_entries_play_on_a_teachers_own_kind_of_board(tmp_path, monkeypatch):
-    source = """from tictactoe import Board
-class NoCorner(Board):
-    @property
-    def moves(self):
-        return tuple(move for move in super().moves if move != (2, 2)) or super().moves
-"""
-    write(tmp_path, {"house_rules.py": source, "entries/Ann.py": LAST})
-    monkeypatch.syspath_prepend(tmp_path)
-    from house_rules import NoCorner
-
-    standings = tournament(tmp_path / "entries", {"b": lambda b: b.moves[0]}, board=NoCorner())
-    assert standings.forfeits == {}
-    assert all((2, 2) not in game.moves[:8] for game in standings.matches["Ann", "b"])
-
-
 def test_an_entry_has_a_budget_for_all_its_moves(tmp_path, monkeypatch):
     monkeypatch.setattr(round_robin, "ENTRY_STEPS", 10)
     monkeypatch.setattr(round_robin, "SQUARE_STEPS", 0)

@@ -141,7 +141,10 @@ def test_a_cell_that_ends_python_is_left_out_of_a_second_run(run, fatal, monkeyp
 
 def test_the_guard_stops_every_accident_in_pyodide_too(run):
     beside = [File(("accidents.py",), ROOT / "tests/guard/accidents.py")]
-    cell = "import accidents, builtins\nbuiltins.exit = exit\nassert accidents.stop_them_all() == 'all stopped'"
+    cell = (
+        "import accidents, builtins\nbuiltins.exit = exit\nassert accidents.stop_them_all() == "
+        "'all stopped'"
+    )
     assert run(cell, seconds=600, beside=beside) == [None]
 
 

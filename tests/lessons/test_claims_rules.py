@@ -2,7 +2,6 @@
 
 import ast
 import re
-import textwrap
 from fractions import Fraction
 
 import pytest
@@ -24,6 +23,7 @@ from tictactoe.analysis import record, unfinished_positions
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises, questions
 from tictactoe.exercises.definitions import FunctionExercise
+from tictactoe.exercises.judging.attempts import starter_of
 from tictactoe.forks import fork_squares, winning_squares
 from tictactoe.plots import fork_chances
 from tictactoe.rules import RulePlayer
@@ -134,7 +134,7 @@ def test_claims_of_lesson_03():
 
 def test_the_broken_win_check_fails_on_the_boards_in_its_hint():
     exercise, names = exercises()["repair_is_win"], dict(solved("03")[0])
-    exec(textwrap.dedent(exercise.starter), names)
+    run_cell(starter_of(exercise), names)
     boards = [Board(text) for text in re.findall(r'Board\("(.+?)"\)', exercise.hints[0])]
     assert [(is_win(board, ONE), names["broken_is_win"](board, ONE)) for board in boards] == [
         (True, False),

@@ -1,6 +1,5 @@
 """The claims in the prose of lessons 06 to 09."""
 
-import textwrap
 from itertools import permutations
 from math import inf
 
@@ -12,6 +11,7 @@ from tictactoe import ONE, TWO, Board, is_win, solve, unbeatable_move
 from tictactoe.analysis import Game, play_game, positions, record, unfinished_positions
 from tictactoe.exercises import check
 from tictactoe.exercises.catalogue import exercises
+from tictactoe.exercises.judging.attempts import starter_of
 from tictactoe.exercises.lessons.tournament import GAMES, HOUSE, WINS_NEEDED
 from tictactoe.search import alpha_beta
 from tictactoe.tracing import count_visits, trace_search
@@ -157,7 +157,7 @@ def test_claims_of_lesson_08():
     names, _ = solved("08")
     assert says("08", "right on every 3×3 position")
     starter = dict(names)
-    exec(textwrap.dedent(exercises()["is_win_any_size"].starter), starter)
+    run_cell(starter_of(exercises()["is_win_any_size"]), starter)
     assert all(starter["is_win_any_size"](b, ONE) == is_win(b, ONE) for b in positions())
     assert says("08", "5×5 with k=4 is a draw, and one more column makes it a win")
     assert (names["values"][5, 5, 4], names["values"][5, 6, 4]) == (0, 1)

@@ -8,10 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import test_accidents, test_widgets_live
 from tests.browser.lab import NO_BROWSER, PATIENCE, find_browser
-from tests.teacher.test_own_exercises import FREE
-from tictactoe._teacher import mark
 from tests.lessons import LESSONS
 from tests.site.host import DISTRIBUTION, SUB_PATH, Learner, build, serving, write_notebook
+from tests.teacher.test_own_exercises import FREE
+from tictactoe._teacher import mark
 
 
 @pytest.fixture(scope="session")

@@ -98,7 +98,11 @@ def test_a_week_from_hand_in_to_feedback_and_on_to_another_computer(new_browser,
     expect(page.locator("aside img")).to_have_count(1)
     desk.press("Gradebook")
     term = desk.table()
-    assert term[1:] == [["Ann Lee", "1", "2", "3"], ["Sam Ng", "1", "", "1"], ["Sam Oh", "0.5", "", "0.5"]]
+    assert term[1:] == [
+        ["Ann Lee", "1", "2", "3"],
+        ["Sam Ng", "1", "", "1"],
+        ["Sam Oh", "0.5", "", "0.5"],
+    ]
     (export := tmp_path / "desk.zip").write_bytes(desk.download("Export"))
     web = [each for each in teacher.asked_for if each.startswith(("http", "ws"))]
     assert [each for each in web if not each.startswith(site.address)] == []
@@ -183,7 +187,9 @@ def test_a_hand_in_reaches_no_storage_and_no_host_and_ends_alone(new_browser, si
         assert other.requests == []
     assert not [path for _, path in site.requests if "from-a-hand-in" in str(path)]
     rows = {row["student"]: row for row in rows_in(desk.download("marks.csv").decode("utf-8-sig"))}
-    assert {name: (row["passed"], row["notes"].partition(") ")[2]) for name, row in rows.items()} == {
+    assert {
+        name: (row["passed"], row["notes"].partition(") ")[2]) for name, row in rows.items()
+    } == {
         "<i>Al</i>": ("1", ""),
         "Spy": ("1", ""),
         "Loop": ("1", "ran too long, and was stopped."),
@@ -208,7 +214,7 @@ def test_stop_and_a_closed_tab_lose_no_mark_and_the_next_person_sees_none(new_br
 
     page = browser.visit()
     everything = """async () => {
-        const done = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+        const done = asked => new Promise(resolve => asked.onsuccess = () => resolve(asked.result));
         const database = await done(indexedDB.open("tictactoe-desk"));
         const records = await done(database.transaction("records").objectStore("records").getAll());
         database.close();
@@ -301,6 +307,8 @@ def test_the_site_has_the_handouts_and_the_sample_and_no_model(learner, site):
     assert not list(site.folder.rglob("week3*"))
     with learner.open("blank.ipynb") as notebook:
         cell = notebook.page.locator(".jp-CodeCell").first
-        notebook.set_source(cell, f"{START}\nimport week3_sample\ncheck('free', lambda b: len(b.moves))")
+        notebook.set_source(
+            cell, f"{START}\nimport week3_sample\ncheck('free', lambda b: len(b.moves))"
+        )
         notebook.run(cell)
         expect(cell).to_contain_text("Passed")

@@ -26,7 +26,7 @@ CLASS = {
         "from lib.helper import is_win",
         'check("is_win", is_win)',
     ],
-    "=SUM(1).ipynb": [
+    "=SUM.ipynb": [
         START,
         'oops(\ncheck("is_win", is_win)',
         "import pandas",
@@ -69,7 +69,7 @@ def test_the_best_check_that_really_ran_gives_the_verdict(marked):
     columns = ("passed", "out_of", "certain_win", "is_win")
     assert {name: [row[c] for c in columns] for name, row in marked.rows.items()} == {
         "Zoë": ["2", "2", "passed", "passed"],
-        "'=SUM(1)": ["0", "2", "failed", "error"],
+        "'=SUM": ["0", "2", "failed", "error"],
         "Sam": ["0", "2", "not attempted", "borrowed"],
         "Cut Short": ["0", "2", "error", "error"],
         "Essay Writer": ["0", "2", "error", "error"],
@@ -79,9 +79,9 @@ def test_the_best_check_that_really_ran_gives_the_verdict(marked):
 @pytest.mark.parametrize(
     ("student", "note"),
     [
-        ("'=SUM(1)", "Code cell 2 (oops() raised SyntaxError."),
-        ("'=SUM(1)", "It imports pandas, which the sandbox lacks"),
-        ("'=SUM(1)", "certain_win was saved as passed, but run from the top it is: failed."),
+        ("'=SUM", "Code cell 2 (oops() raised SyntaxError."),
+        ("'=SUM", "It imports pandas, which the sandbox lacks"),
+        ("'=SUM", "certain_win was saved as passed, but run from the top it is: failed."),
         ("Sam", "Its own tictactoe.py was not imported"),
         ("Sam", "certain_win: its check line never ran."),
         ("Cut Short", "damaged"),
@@ -95,7 +95,7 @@ def test_every_trouble_has_a_note(marked, student, note):
 def test_the_teacher_is_told_what_was_failed_and_by_whom(marked):
     assert "Marked 3 of 5 hand-ins." in marked.printed
     assert "certain_win: 1 of 3 passed; 1 failed, 1 not attempted" in marked.printed
-    assert "Who is stuck where:\n  certain_win: =SUM(1), Sam" in marked.printed
+    assert "Who is stuck where:\n  certain_win: =SUM, Sam" in marked.printed
 
 
 def test_a_borrowed_answers_page_has_one_verdict(marked):

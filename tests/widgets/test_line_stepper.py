@@ -135,7 +135,7 @@ READS = {
     "for r, row in enumerate(reversed(b.grid)):\n    if r == 2 - i:\n        seen = row[j]": True,
     "top, *rest = b.grid\nseen = top[j] if i == 0 else rest[i - 1][j]": True,
     "seen = b.grid[i:][0][j]": True,
-    "seen = b.grid[::-1][2 - i][:][j]": True,
+    "seen = b.grid[::-1][2 - i][:][j]": False,
     "g = b.grid\nother = boards[n - 1].grid[2 - i]\nseen = g[i][j]": True,
     "row = b.grid[i]\nother = boards[n - 1].grid[-1]\nseen = row[j]": True,
     "seen = (lambda row: row[j])(b.grid[i])": True,

@@ -176,7 +176,9 @@ def test_the_stepper_moves_both_ways_and_records_an_edited_board():
     panel = stepper()
     panel.transport.go_to(4)
     there = panel.source.value, panel.words.value, panel.view.picture.value
-    assert re.search(f"{YELLOW_TINT}[^>]*> *while board.get", panel.source.value)
+    assert re.search(
+        f"{YELLOW_TINT}[^>]*><span[^>]*>[ 0-9]+</span> *while board.get", panel.source.value
+    )
     assert "Read (-1, 1)" in panel.words.value
     panel.transport.go_to(999)
     assert "Return True." in panel.words.value
@@ -223,7 +225,7 @@ def test_the_tree_stepper_tells_of_pruning():
 def test_the_tree_stepper_shows_the_line_and_the_open_calls():
     panel = search_stepper(minimax, Board("XO./XO./OX."))
     panel.transport.go_to(2)
-    assert re.search(f"{YELLOW_TINT}[^>]*>def minimax", panel.source.value)
+    assert re.search(f"{YELLOW_TINT}[^>]*><span[^>]*>[ 0-9]+</span>def minimax", panel.source.value)
     calls = re.findall(r"minimax\(([XO./]+)\)", panel.source.value)
     assert calls == ["XO./XO./OX.", "XOX/XO./OX.", "XOX/XOO/OX."]
 

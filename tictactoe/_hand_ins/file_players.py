@@ -8,18 +8,18 @@ from math import inf
 from typing import Any, NoReturn
 
 from ..analysis.cards import LARGE_SAMPLES, MEMORY_SAMPLES, Card
-from ..analysis.contestant import SMALL_GAME, Contestant, Forfeit
-from ..analysis.records import SAMPLES, exact_record, sampled_record
+from ..analysis.contestant import SMALL_GAME, Forfeit
+from ..analysis.records import SAMPLES, sampled_record
 from ..board import Board
 from ..tokens import ONE, TWO, Square
 from .reading import Unreadable, defines
-from .referee import play_out
+from .referee import play_out, record_with_moves
 from .sandbox.client import Ended
 from .sandbox.programs import INSIDE, Run
 
 NO_PLAYER = "It has no function called my_player."
 _LOOK = ({"flag": str, "why": str, "is_blank": bool, "code": [str]}, None)
-_HABITS = {"table": [{"board": str, "move": [int]}], "remembers": bool, "ignores_seed": bool}
+_HABITS = {"table": [[int]], "remembers": bool, "ignores_seed": bool}
 
 
 class FilePlayer:
@@ -29,7 +29,7 @@ class FilePlayer:
         self.name, self._start, self._seed, self._steps_left = name, start, seed, steps
         self.flag, self.why_flagged, self.code = "", "", list[str]()
         self._run: Run | None = None
-        self._known: dict[str, Square] = {}
+        self._known: dict[Board, Square] = {}
         self._remembers = self._repeats = self._is_new_game = False
         self.knows_every_move = False  # from the board of its card
 
@@ -68,7 +68,7 @@ class FilePlayer:
             await run.sandbox.close()
 
     async def game_move(self, board: Board, luck: str = "", how: str = "game_move") -> Square:
-        move = self._known.get(str(board))
+        move = self._known.get(board)
         if move is None:
             await self.open()
             is_new_game, self._is_new_game = self._is_new_game, False
@@ -77,7 +77,7 @@ class FilePlayer:
         if move not in board.moves:
             self._forfeit(f"On {board!r}: It made an illegal move.")
         if self._repeats:
-            self._known[str(board)] = move
+            self._known[board] = move
         return move
 
     def end_game(self) -> None:
@@ -94,9 +94,8 @@ class FilePlayer:
             count = MEMORY_SAMPLES if self._remembers else SAMPLES
             card = await self._sample(board, count, self._remembers)
             return Card(card.record, card.method, habits["ignores_seed"])
-        self._known = {each["board"]: tuple(each["move"]) for each in habits["table"]}
-        table = Contestant(lambda each: self._known.get(str(each)), self.name, contained=True)
-        record = exact_record(table.unguarded(), board)
+        moves = iter(habits["table"])
+        record, self._known = record_with_moves(lambda _: tuple(next(moves, ())), self.name, board)
         self._repeats = self.knows_every_move = True
         return Card(record, "Exact: this counts every game that it can play.")
 

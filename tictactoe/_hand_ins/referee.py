@@ -4,9 +4,11 @@ import inspect
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Protocol, TypeVar
 
+from ..analysis.contestant import Contestant
+from ..analysis.records import Record, exact_record
 from ..board import Board
 from ..players import Game
-from ..tokens import ONE
+from ..tokens import ONE, Square
 from ..trees import Route, board_at
 
 T = TypeVar("T")
@@ -42,6 +44,14 @@ async def games_from(
             o.end_game()
         games.append(Game((*route, *rest.moves), board))
     return tuple(games)
+
+
+def record_with_moves(
+    ask: Callable[[Board], Any], name: str, board: Board
+) -> tuple[Record, dict[Board, Square]]:
+    """Play every game, asking once about each position. The order is always the same."""
+    player = Contestant(ask, name, contained=True).unguarded()
+    return exact_record(player, board), player.known_moves()
 
 
 def at_once(work: Coroutine[Any, Any, T]) -> T:

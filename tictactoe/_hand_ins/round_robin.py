@@ -52,12 +52,10 @@ class RoundRobin:
     def _file_players(self, launch: "Launcher") -> "dict[str, FilePlayer]":
         from .file_players import FilePlayer
         from .sandbox.excerpts import classes_in
-        from .sandbox.programs import INSIDE, Program, run_program
+        from .sandbox.programs import DEFINE, Program, run_program
 
         classes = classes_in(self.board)
-        run = partial(
-            run_program, launch, prepare=lambda box: box.call(f"{INSIDE}.player:define", classes)
-        )
+        run = partial(run_program, launch, prepare=lambda box: box.call(DEFINE, classes))
         return {
             name: FilePlayer(name, partial(run, entry), self.seed, self.steps)
             for name, entry in self.entries.items()

@@ -114,6 +114,10 @@ class Contestant:
                 self.ignores_seed |= answers.moves[-1] != answers.moves[0]
                 self._check_steady()
 
+    def known_moves(self) -> dict[Board, Square]:
+        """A steady player's answers so far."""
+        return {board: answers.moves[0] for board, answers in self._answers.items()}
+
     def _its_own_decision(self, board: Board, progress: Any) -> Decision | None:
         player: Any = self.player
         if not isinstance(player, Explainer) or _moves_otherwise(type(player)):
@@ -250,10 +254,6 @@ class Entrant(Contestant):
     def count_steps(self) -> None:
         """Guard it even if it is the course's own, as its settings may ask for hours of work."""
         self._guard = self._guard or Guard()
-
-    def known_moves(self) -> dict[Board, Square]:
-        """A steady player's answers so far."""
-        return {board: answers.moves[0] for board, answers in self._answers.items()}
 
     def _note(self, board: Board, luck: str = "") -> Square:
         seed = f"{self.seed} {self.name} {luck} {board.grid}"

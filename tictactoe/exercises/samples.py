@@ -4,17 +4,15 @@ It holds some cases with their answers, and no model. It is a stored format, of 
 """
 
 import pickle
-import sys
 import textwrap
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
-from types import ModuleType
 from typing import Any
 
-from .._hand_ins.sandbox.excerpts import classes_in
+from .._hand_ins.sandbox.excerpts import classes_in, define
 from .._hand_ins.sandbox.values import from_json, to_json
 from . import catalogue
 from .definitions import Allowance, Question
@@ -47,8 +45,7 @@ def load(version: int, data: str) -> None:
     if version != 1:
         raise ValueError("This sample was made by a newer version of the course.")
     classes, content = pickle.loads(zlib.decompress(b64decode(data)))
-    for name, source in classes.items():
-        exec(source, vars(sys.modules.setdefault(name, ModuleType(name))))
+    define(classes)
     tables, questions = pickle.loads(content)
     for fields in tables:
         values, allowance = fields["answers"]

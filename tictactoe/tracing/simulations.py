@@ -44,8 +44,9 @@ def record_stages(board: Board, simulations: int, seed: int) -> list[Stage]:
         if event != "return":
             return
         routes, phase = _routes(root, ()), _PHASES.get(frame.f_code)
-        if frame.f_code is montecarlo.promise.__code__:
-            promises[routes[frame.f_locals["child"]]] = result
+        if frame.f_code is montecarlo.most_promising.__code__:
+            parent = frame.f_locals["parent"]
+            promises.update({routes[c]: montecarlo.promise(parent, c) for c in parent.children})
         elif phase in ("Select", "Expand"):
             route = routes[result[-1] if phase == "Select" else result]
         elif phase == "Simulate":
@@ -54,7 +55,7 @@ def record_stages(board: Board, simulations: int, seed: int) -> list[Stage]:
             tree = {way: (node.visits, node.total) for node, way in routes.items()}
             stages.append(Stage(simulation, phase, tree, route, promises, ending))
 
-    followed = [*_PHASES, montecarlo.promise.__code__]
+    followed = [*_PHASES, montecarlo.most_promising.__code__]
     for simulation in range(1, simulations + 1):  # noqa: B007 (observe reads it)
         promises, ending = {}, None
         outcome = run_guarded(montecarlo.grow, root, dice, observe=observe, follow=followed)

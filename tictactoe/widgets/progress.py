@@ -29,15 +29,21 @@ class _Line(w.HTML):  # type: ignore[misc]
         return {**super()._repr_mimebundle_(**kwargs), "text/plain": ""}  # saves as nothing
 
 
-_spare: dict[int, _Line] = {}  # a line whose work has ended, by the number of its cell's run
+_spare: list[_Line] = []  # a line whose work has ended, in the cell that is running
 
 
 def _line_for_this_cell() -> _Line:
-    if line := _spare.pop(get_ipython().execution_count, None):  # type: ignore[union-attr]
+    get_ipython().events.register("pre_execute", _forget_spare)  # type: ignore[union-attr]
+    if _spare:
+        line = _spare.pop()
         line.layout.display = None
         return line
     display(line := _Line())
     return line
+
+
+def _forget_spare() -> None:
+    _spare.clear()
 
 
 @contextmanager
@@ -61,7 +67,6 @@ def progress_line(after: float = 0) -> Iterator[Status]:
         reached = latest.removesuffix(HOW_TO_STOP).strip().removesuffix("…")
         raise Interrupted(f"{STOPPED} It had got to: {reached}" if reached else STOPPED) from None
     finally:
-        if line is not None and shell:
+        if line is not None:
             line.layout.display = "none"
-            _spare.clear()
-            _spare[shell.execution_count] = line
+            _spare.append(line)

@@ -6,6 +6,8 @@ import io
 import pickle
 import sys
 from collections.abc import Container
+from itertools import accumulate
+from types import ModuleType
 from typing import Any
 
 from ..._functions.origins import is_learners
@@ -27,6 +29,14 @@ def classes_in(value: object, secret: Container[str] = ()) -> dict[str, str]:
 
     Finder(io.BytesIO()).dump(value)
     return {module: _excerpt(module, names, secret) for module, names in wanted.items()}
+
+
+def define(modules: dict[str, str]) -> None:
+    """Run what `classes_in` gave, so that objects of those classes can be unpickled."""
+    for name, source in modules.items():
+        for module in accumulate(name.split("."), "{}.{}".format):
+            sys.modules.setdefault(module, ModuleType(module))
+        exec(source, vars(sys.modules[name]))
 
 
 def _excerpt(module: str, names: set[str], secret: Container[str]) -> str:

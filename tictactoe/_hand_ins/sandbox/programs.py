@@ -11,7 +11,7 @@ from .client import Ended, Launcher, Sandbox
 SECONDS = 20  # of work for a cell, as on a laptop
 MAX_RESTARTS = 3
 MAX_BYTES = 50_000_000  # of the files that go in with a program
-INSIDE = f"{__package__}.inside"
+INSIDE, DEFINE = f"{__package__}.inside", f"{__package__}.excerpts:define"
 _UNSUPPORTED = r"OSError|URLError|Connection|NotImplemented|[Ee]mscripten|new thread|RecursionError"
 _TROUBLE = ({"words": str, "message": str}, None)
 

@@ -11,7 +11,7 @@ from ..._teacher.desk.week import PUBLISHED
 from .python import write_download
 
 LIBRARIES = """nbformat==5.11.1 jupyter-core==5.9.1 platformdirs==4.16.0 fastjsonschema==2.22.3
-    jsonschema==4.26.0 jsonschema-specifications==2025.9.1 referencing==0.37.0 rpds-py==2026.9.1
+    jsonschema==4.26.0 jsonschema-specifications==2025.9.1 referencing==0.37.0 rpds-py==2026.12.2
     attrs==26.1.0 beautifulsoup4==4.15.0 soupsieve==4.1.6 charset-normalizer==3.5.3
     mistune==3.4.0"""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..._hand_ins.reading import defines
 from ..._hand_ins.sandbox.client import Ended, Launcher, Sandbox
 from ..._hand_ins.sandbox.programs import (
-    INSIDE,
+    DEFINE,
     SECONDS,
     Program,
     Run,
@@ -58,7 +58,7 @@ async def rerun(
         own = settings.own
         samples = {f"{stem}{end}": t for stem, t in own.samples.items() for end in ("_sample", "")}
         await sandbox.call(f"{RECORDING}:start", samples, settings.finds_lines)
-        await sandbox.call(f"{INSIDE}.player:define", own.classes)
+        await sandbox.call(DEFINE, own.classes)
 
     run = await run_program(launch, program, settings.seconds, prepare)
     result = Result(_from_the_text(run), list(_notes(run)))

@@ -10,9 +10,10 @@ import inspect
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, partial, update_wrapper
+from itertools import pairwise
 from numbers import Number
 from random import Random
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ..._functions.bytecode import CACHED, codes_in
@@ -30,6 +31,8 @@ from ...connect_four import ConnectFour
 MOST_ITEMS = 200  # in one list or table. A function with a larger one has a memory of its own.
 MOST_RESULTS = 200_000
 _ATOMS = frozenset({type(None), bool, int, float, str, Board, ConnectFour})
+_ONLY_INTS = frozenset({int})
+_SHAPE = {"rows", "cols", "k", "squares", "lines"}
 _MISSING = object()
 
 # Results and dice, by all that is fixed about a function. An inner function is made anew on each
@@ -145,11 +148,30 @@ class _Memo:
         for name, cell in cells_of(thing).items():
             if callable(cell.cell_contents):
                 readers += self._readers_of(cell.cell_contents, seen)
+            elif type(cell.cell_contents) is Board and _reads_only_its_shape(thing.__code__, name):
+                readers.append(partial(_shape_in, cell))  # so that other calls share its results
             elif name not in self.logs:
                 readers.append(partial(getattr, cell, "cell_contents"))
         defaults = (*(thing.__defaults__ or ()), *(thing.__kwdefaults__ or {}).values())
         self.fixed += [thing.__code__, space.get("__name__"), *filter(is_shared, defaults)]
         return readers if is_shared(defaults) else [*readers, lambda: defaults]
+
+
+def _shape_in(cell: CellType) -> object:
+    board = cell.cell_contents
+    return (board.rows, board.cols, board.k) if type(board) is Board else board
+
+
+@cache
+def _reads_only_its_shape(code: CodeType, board: str) -> bool:
+    return all(
+        step.opname == "LOAD_DEREF"
+        and following.opname == "LOAD_ATTR"
+        and following.argval in _SHAPE
+        for part in codes_in(code)
+        for step, following in pairwise(dis.get_instructions(part))
+        if "DEREF" in step.opname and step.argval == board
+    )
 
 
 def _frozen(value: Any) -> object:
@@ -158,6 +180,8 @@ def _frozen(value: Any) -> object:
         return value if kind is int else (kind, value)
     if kind not in (tuple, list, dict, set, frozenset) or len(value) > MOST_ITEMS:
         raise _Opaque
+    if kind is not dict and _ONLY_INTS.issuperset(map(type, value)):  # as a row of a grid is
+        return kind, tuple(value)
     return kind, tuple(map(_frozen, value.items() if kind is dict else value))
 
 

@@ -1,9 +1,7 @@
 """Answer a referee's questions with the hand-in's `my_player`."""
 
-import sys
 from collections.abc import Callable
 from functools import wraps
-from types import ModuleType
 from typing import Any
 
 from ...._functions.bytecode import code_of, instructions
@@ -14,6 +12,7 @@ from ....analysis.contestant import Entrant, Forfeit
 from ....board import Board
 from ....rules import RulePlayer
 from ...flags import flag_of
+from ...referee import record_with_moves
 from .notebook import module
 
 _DOES_NOTHING = instructions((lambda: None).__code__)
@@ -30,13 +29,6 @@ def _reporting_forfeits(question: Callable[..., dict[str, Any]]) -> Callable[...
         return answer | {"steps_left": float(_entrants[-1].steps_left)}
 
     return ask
-
-
-def define(modules: dict[str, str]) -> None:
-    """Run the source of a teacher's own classes, so that boards of those can be unpickled."""
-    for name, source in modules.items():
-        sys.modules.setdefault(name, ModuleType(name))
-        exec(source, vars(sys.modules[name]))
 
 
 def look() -> dict[str, Any] | None:
@@ -62,9 +54,9 @@ def habits(board: Board) -> dict[str, Any]:
     """Say how it plays on a small board and, if it always answers alike, give every answer."""
     entrant = _entrants[-1]
     card = make_card(entrant, unwatched, board)
-    known = {} if card.sampled else entrant.known_moves()
+    known = {} if card.sampled else record_with_moves(entrant.known_moves().get, "", board)[1]
     return {
-        "table": [{"board": str(each), "move": move} for each, move in known.items()],
+        "table": list(known.values()),
         "remembers": entrant.remembers,
         "ignores_seed": card.ignores_seed,
     }
