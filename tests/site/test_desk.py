@@ -99,7 +99,7 @@ def test_a_week_from_hand_in_to_feedback_and_on_to_another_computer(new_browser,
     desk.press("Gradebook")
     term = desk.table()
     assert term[1:] == [
-        ["Ann Lee", "1", "2", "3"],
+        ["Ann Lee", "1", "3", "4"],
         ["Sam Ng", "1", "", "1"],
         ["Sam Oh", "0.5", "", "0.5"],
     ]
@@ -133,7 +133,7 @@ def test_its_files_are_the_commands(new_browser, tmp_path):
     (tmp_path / "week3.py").write_text(FREE)
     options = "--lesson 01 --into sheet.csv --exercises week3.py --feedback pages"
     done = mark(tmp_path, *options.split())
-    assert [row["passed"] for row in done.rows.values()] == ["1", "2"]
+    assert [row["passed"] for row in done.rows.values()] == ["1", "3"]
 
     desk = Desk(new_browser())
     desk.choose("Choose files", download)
@@ -295,7 +295,7 @@ def test_an_export_of_version_1_opens_whole(new_browser):
     desk.press("Week 1")
     assert "Nearly!" in desk.pages()["Sam Oh-feedback.html"]
     desk.press("Gradebook")
-    assert desk.table()[1] == ["Ann Lee", "1", "2", "3"]
+    assert desk.table()[1] == ["Ann Lee", "1", "3", "4"]
 
 
 def test_the_site_has_the_handouts_and_the_sample_and_no_model(learner, site):

@@ -27,9 +27,13 @@ def summary(everybody: Sequence[Marks]) -> dict[str, list[str]]:
             f"{m.student}: {' '.join(m.private_notes)}" for m in marked if m.private_notes
         ],
         "Not marked": [f"{m.student}: {' '.join(m.notes)}" for m in unmarked if m.notes],
-        "Nothing handed in": [", ".join(absent)] if absent else [],
+        "Nothing handed in": [_listed(absent)] if absent else [],
     }
     return {heading: lines for heading, lines in parts.items() if lines}
+
+
+def _listed(names: list[str]) -> str:
+    return ("; " if "," in "".join(names) else ", ").join(names)
 
 
 def _hardest(marked: list[Marks]) -> list[str]:
@@ -54,7 +58,7 @@ def _mistakes(marked: list[Marks]) -> list[str]:
             if (verdict := marks.verdict(name)).mistake and verdict.status != "passed":
                 mistakes.setdefault(f"{verdict.mistake} (in {name})", []).append(marks.student)
     ranked = sorted(mistakes.items(), key=lambda each: -len(each[1]))[:SHOWN]
-    return [f"{what}: {plural(len(who), 'student')}: {', '.join(who)}" for what, who in ranked]
+    return [f"{what}: {plural(len(who), 'student')}: {_listed(who)}" for what, who in ranked]
 
 
 def _stuck(marked: list[Marks]) -> list[str]:
@@ -63,4 +67,4 @@ def _stuck(marked: list[Marks]) -> list[str]:
     for marks in marked:
         for name in [n for n in marks.counted if marks.verdict(n).status != "passed"][:1]:
             places[name].append(marks.student)
-    return [f"{name}: {', '.join(who)}" for name, who in places.items() if who]
+    return [f"{name}: {_listed(who)}" for name, who in places.items() if who]

@@ -35,7 +35,7 @@ export async function unlock(vault, place) {
       else if (await vault.unlock(password.value)) resolve(null);
       else wrong.textContent = "That is not the password.";
     };
-    const first = [
+    const first = () => [
       element("h2", {}, "Mark a class's notebooks, with nothing to install"),
       element(
         "p",
@@ -53,14 +53,14 @@ export async function unlock(vault, place) {
         vault.unlock("").then(resolve),
       ),
     ];
-    const later = [
+    const later = () => [
       element("h2", {}, "The desk is locked"),
       row(labelled("Password", password), submit),
       wrong,
       hint("If you have forgotten it, erase the desk, and restore your last export."),
       eraseButton(vault),
     ];
-    form.append(...(lock ? later : first));
+    form.append(...(lock ? later() : first()));
     redraw(place, form);
     password.focus();
   });

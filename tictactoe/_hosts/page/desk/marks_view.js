@@ -33,7 +33,14 @@ export class MarksView {
       counts ? name : element("i", {}, `(${name})`),
     );
     const headings = ["Student", isAClimb ? "Rungs" : "Mark", ...names, "Notes"];
-    const key = Object.entries(SIGNS).map(([status, sign]) => `${sign} ${status}`);
+    const key = Object.entries(SIGNS).map(([status, sign]) =>
+      element(
+        "span",
+        {},
+        element("b", { className: status.replace(" ", "-") }, sign),
+        ` ${status}`,
+      ),
+    );
     redraw(
       this.#table,
       this.#tools(overview),
@@ -46,7 +53,7 @@ export class MarksView {
           rows.map((each) => this.#line(each, overview)),
         ),
       ),
-      hint(`${key.join("  ")}  (optional). Click a cell for its code.`),
+      element("p", { className: "hint grid key" }, ...key, "(In brackets: optional)"),
     );
     if (this.#chosen) return this.#refreshPanel?.();
     const orphans = Object.keys(overview.rulings).filter(
