@@ -3,6 +3,7 @@
     python start.py [--restore LESSON] [JupyterLab's options]
     python start.py test [pytest's options]
     python start.py mark FOLDER [--out marks.csv]
+    python start.py papers LIST [--lesson NUMBER ...]
     python start.py handouts [FOLDER] [--from LESSONS] [--answers]
     python start.py site [FOLDER]
 
@@ -21,7 +22,12 @@ ROOT = os.path.dirname(os.path.realpath(__file__))
 LONGEST_ROOT = 60  # Windows allows a path 260 characters, and JupyterLab's files need the rest
 LESSONS, TESTS = "requirements-lessons.txt", "requirements.txt"
 UNFINISHED = b"unfinished"
-COMMANDS = {"mark": "_teacher.mark", "handouts": "_teacher.handouts", "site": "_hosts.site"}
+COMMANDS = {
+    "mark": "_teacher.mark",
+    "papers": "_teacher.papers",
+    "handouts": "_teacher.handouts",
+    "site": "_hosts.site",
+}
 
 
 def read(path):

@@ -22,16 +22,6 @@ def check_board(board: object) -> None:
         raise TypeError(f"This needs a Board, such as {example}, not {reprlib.repr(board)}.")
 
 
-def check_small(board: Board) -> None:
-    """Raise a ValueError if a search of the whole tree would take hours."""
-    check_board(board)
-    if not board.is_over and (len(board.moves) > 13 or len(board.empty_squares) > 24):
-        raise ValueError(
-            f"This follows every game to its end, and a board with {len(board.empty_squares)} "
-            "empty squares has far too many. For who wins, try solve(board)."
-        )
-
-
 def check_count(name: str, value: Any, least: int = 1) -> int:
     """A depth or a number of games as an int, or an error that names it."""
     if (count := as_whole(name, value)) < least:

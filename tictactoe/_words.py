@@ -13,3 +13,12 @@ def signed(number: float, digits: str = "g") -> str:
     """
     text = format(float(number), f"+{digits}")
     return text if float(text) else text[1:]
+
+
+def with_minus(number: float) -> str:
+    """Write a number as it is printed in a book.
+
+    >>> with_minus(-0.30000000000000004), with_minus(float("inf"))
+    ('−0.3', '∞')
+    """
+    return f"{round(number, 6) + 0:g}".replace("inf", "∞").replace("-", "−")

@@ -5,7 +5,8 @@ from functools import partial
 from math import inf, log, sqrt
 from random import Random
 
-from ._arguments import check_board, check_count
+from ._any_game import check_game
+from ._arguments import check_count
 from ._words import signed
 from .board import Board
 from .players import Decision
@@ -25,7 +26,7 @@ def playout(board: Board, dice: Random = _SPARE_DICE) -> int:
     >>> playout(Board("XOX/OOX/XX."), Random(1))
     0
     """
-    check_board(board)
+    check_game(board)
     _moves, result = random_game(board, dice)  # the lesson's loop, made quick in solver/playouts.py
     return result
 
@@ -125,7 +126,7 @@ class MonteCarloPlayer:
 
     def decide(self, board: Board, progress: Progress | None = None) -> Decision:
         """The move and its reason, with the number of games that each move was given."""
-        check_board(board)
+        check_game(board)
         if board.is_over:
             return Decision(None, "The game is over.")
         root = Node(board)

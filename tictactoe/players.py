@@ -61,6 +61,8 @@ def legal_move(board: Board, answer: object) -> Square:
     square = as_square(answer)
     if square is None:
         raise IllegalMoveError(f"A move is a (row, column) pair, not {reprlib.repr(answer)}.")
+    if not isinstance(board, Board) and square not in board.moves:  # its `play` may not look
+        raise IllegalMoveError(f"{square} is not among the moves that this game allows now.")
     board.play(*square)
     return square
 

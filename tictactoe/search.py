@@ -4,11 +4,13 @@ from math import inf
 
 from ._symmetry import symmetries_of, turned
 from .board import Board
-from .tokens import ONE, TWO
+from .tokens import ONE, TWO, check_token
 
 
 def score(board: Board) -> int:
     """The value of a finished game, for X: +1 for a win, 0 for a draw, -1 for a loss."""
+    if hasattr(board, "utility"):  # a leaf of a GameTree has a number of its own
+        return board.utility  # type: ignore[no-any-return]
     if board.winner == ONE:
         return +1
     if board.winner == TWO:
@@ -48,6 +50,21 @@ def alpha_beta(board: Board, alpha: float = -inf, beta: float = inf) -> float:
         if alpha >= beta:
             break
     return best
+
+
+def expectimax(board: Board, token: int) -> float:
+    """The value for X if `token` plays its best, and the other side moves at random.
+
+    >>> expectimax(Board("XOX/OOX/..."), TWO)
+    0.0
+    """
+    check_token(token)
+    if board.is_over:
+        return score(board)
+    values = [expectimax(board.play(i, j), token) for i, j in board.moves]
+    if board.turn != token:
+        return sum(values) / len(values)
+    return max(values) if token == ONE else min(values)
 
 
 def mirror_images(board: Board) -> list[Board]:

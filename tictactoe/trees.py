@@ -1,10 +1,10 @@
 """Facts about game trees."""
 
 from fractions import Fraction
-from functools import lru_cache
 
-from ._arguments import check_small
+from ._any_game import check_small, remembering
 from .board import Board
+from .numbered import GameTree as GameTree
 from .search import score
 from .tokens import ONE, Square
 
@@ -29,14 +29,14 @@ def board_at(top: Board, route: Route) -> Board:
     return board
 
 
-@lru_cache(maxsize=2**15)  # remembers the answers for the last 32,768 boards
+@remembering  # keeps its answers, as `cache` does
 def tree_size(board: Board) -> int:
     """How many boards minimax visits from here, this one included."""
     check_small(board)
     return 1 + sum(tree_size(child) for child in children(board))
 
 
-@lru_cache(maxsize=2**15)
+@remembering
 def value_of(board: Board) -> int:
     """Minimax that remembers its answers."""
     check_small(board)
@@ -46,7 +46,7 @@ def value_of(board: Board) -> int:
     return max(values) if board.turn == ONE else min(values)
 
 
-@lru_cache(maxsize=2**15)
+@remembering
 def average_of(board: Board) -> Fraction:
     """The exact average score for X, if both sides play at random from here."""
     check_small(board)

@@ -229,3 +229,29 @@ def test_claims_of_lesson_09():
     assert says("09", f"`greedy` loses {record(names['greedy']).lost} games")
     assert not check("fewer_losses", names["greedy"]).passed
     assert not check("punisher", names["wiser"]).passed
+
+
+def test_claims_of_lesson_07c():
+    names = solved("07c")[0]
+    board, expected = names["board"], names["my_expectimax"]
+    assert says("07c", "both are worth 0")
+    assert {value_of(each) for each in (board, board.play(0, 2), board.play(1, 0))} == {0}
+    assert says("07c", "drawn whatever X does")
+    assert {value_of(child) for child in children(board.play(0, 2))} == {0}
+    assert says("07c", "| (1, 2) | 1/3 | wins at (2, 0) | −1 |")
+    trap = board.play(1, 0)
+    assert {m: expected(trap.play(*m), TWO) for m in trap.moves} == {
+        (0, 2): -1,
+        (1, 2): -1,
+        (2, 0): 0,
+    }
+    assert [names["wins_as_o"](names[each]) for each in ("cautious", "trapper")] == ["81%", "93%"]
+    assert says("07c", "lose seven games, where minimax loses none")
+    assert (record(names["trapper"]).lost, record(names["cautious"]).lost) == (7, 0)
+    assert says("07c", "O's first reply is a gamble")
+    assert [value_of(b) for b in record(names["trapper"]).shortest_loss.boards[1:3]] == [0, 1]
+    assert says("07c", "is worth 5/6")
+    assert names["aim_value"]([1, 0, -1], 0) == pytest.approx(5 / 6)
+    assert says("07c", "favours X, and the centre is the best opening")
+    assert names["slippery_value"](Board()) == pytest.approx(0.2523, abs=0.0001)
+    assert names["my_player"](Board()) == (1, 1)

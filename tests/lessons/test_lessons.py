@@ -12,6 +12,7 @@ from tictactoe import is_win
 from tictactoe._lesson_files.stamps import checksum, issued_checksums
 from tictactoe.exercises import check, ready
 from tictactoe.exercises.catalogue import exercises, questions
+from tictactoe.exercises.drills import DRILLS
 from tictactoe.exercises.session import session
 from tictactoe.widgets import show_file
 
@@ -34,7 +35,22 @@ def test_the_last_code_cell_tallies_the_lessons_exercises(path):
     code = cells(path, "code")
     (call,) = [line.value for line in ast.parse(code[-1].source).body if isinstance(line, ast.Expr)]
     assert call.func.id == "passed_so_far"
-    assert [name.value for name in call.args] == list(filter(None, map(exercise_in, code)))
+    drills = [name for cell in code for name in re.findall(r'^drill\("(\w+)"', cell.source)]
+    assert drills == [each.name for each in DRILLS.values() if each.lesson == number_of(path)]
+    assert [name.value for name in call.args] == [*filter(None, map(exercise_in, code)), *drills]
+
+
+def test_each_lesson_has_a_glossary_and_together_they_have_the_textbooks_words():
+    glossaries = [
+        cell.source
+        for path in LESSONS
+        for cell in cells(path)
+        if "## The usual names" in cell.source
+    ]
+    assert len(glossaries) == len(LESSONS)
+    words = """zero-sum, utility, terminal, ply, branching factor, depth-first, heuristic, UCB, UCT,
+    transposition table, iterative deepening, temporal-difference, gradient descent, ReLU, policy"""
+    assert [word for word in words.split(",") if word.strip() not in "".join(glossaries)] == []
 
 
 @each_lesson

@@ -1,9 +1,11 @@
 """The teacher's desk: a whole week, the term, and hand-ins that misbehave."""
 
+import io
 import json
 import os
 import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from tests.site.desk import Desk
 from tests.site.host import serving
 from tests.teacher.test_grading_sheets import MOODLE
 from tests.teacher.test_own_exercises import FREE
+from tests.teacher.test_papers import printed
 
 pytestmark = pytest.mark.site
 
@@ -132,7 +135,8 @@ def test_its_files_are_the_commands(new_browser, tmp_path):
     (tmp_path / "sheet.csv").write_text(MOODLE, encoding="cp1252")
     (tmp_path / "week3.py").write_text(FREE)
     options = "--lesson 01 --into sheet.csv --exercises week3.py --feedback pages"
-    done = mark(tmp_path, *options.split())
+    with ThreadPoolExecutor() as pool:  # as Playwright has this thread's event loop
+        done = pool.submit(mark, tmp_path, *options.split()).result()
     assert [row["passed"] for row in done.rows.values()] == ["1", "3"]
 
     desk = Desk(new_browser())
@@ -144,6 +148,19 @@ def test_its_files_are_the_commands(new_browser, tmp_path):
     assert desk.download("marks.csv") == (tmp_path / "marks.csv").read_bytes()
     assert desk.pages() == done.pages
     assert desk.download("Filled-in sheet") == (tmp_path / "marks-upload.csv").read_bytes()
+
+    desk.press("Close")
+    desk.press("Papers")
+    desk.page.get_by_label("Lesson 07.").check()
+    desk.page.get_by_label("Seed").fill("5")
+    (tmp_path / "9B.csv").write_text("Bo Li\nZoë Ng", encoding="utf-8")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(
+            printed, tmp_path, *["--lesson", "07", "--seed", "5", "--hand-ins", "class"]
+        ).result()
+    with zipfile.ZipFile(io.BytesIO(desk.download("Download 2 papers, and the key"))) as archive:
+        assert b"Your own code" in archive.read("papers.html")
+        assert all(archive.read(path.name) == path.read_bytes() for path in tmp_path.glob("out/*"))
 
 
 def test_a_hand_in_reaches_no_storage_and_no_host_and_ends_alone(new_browser, site, tmp_path):
@@ -165,11 +182,7 @@ def test_a_hand_in_reaches_no_storage_and_no_host_and_ends_alone(new_browser, si
             ),
         ]
         tries = f"""for code in {refused!r}:
-    try:
-        await js(code)
-    except Exception:
-        continue
-    raise SystemExit(code)
+    assert await js(f"(async () => {{code}})().then(() => 0, () => 'refused')"), code
 {RIGHT}"""
         accidents = {
             "Loop": "while True: print('more')",
@@ -302,7 +315,7 @@ def test_the_site_has_the_handouts_and_the_sample_and_no_model(learner, site):
     page = learner.visit()
     page.get_by_role("link", name="handouts").click()
     page.get_by_role("link", name="03-the-win-check").click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("win check")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("three loops")
     page.close()
     assert not list(site.folder.rglob("week3*"))
     with learner.open("blank.ipynb") as notebook:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
+from .._any_game import as_text
 from ..board import Board, changed_rules
 from ..tokens import EMPTY, MARKS, ONE, Line, Square
 from .palette import FAINT, GREEN, GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TEXTS, VALUE_TINTS
@@ -41,6 +42,8 @@ def line_that_won(board: Board) -> Line | None:
 
 def describe(board: Board) -> str:
     """The board in words, for people who cannot see the picture."""
+    if not isinstance(board, Board):
+        return f"{as_text(board)[:300]}."
     parts = []
     for token in TOKEN_COLOURS:
         squares = [str(square) for square in board.squares if board.get(*square) == token]

@@ -4,19 +4,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from .._arguments import check_board
+from .._any_game import check_game
 from ..board import Board
 from ..tokens import Square
-from ..trees import Route, board_at, legal_moves, tree_size
+from ..trees import Route, board_at, children, legal_moves, tree_size
 
 MAX_EMPTY = 9  # the whole tree is counted, which takes too long beyond this
+MAX_POSITIONS, MAX_DEPTH = 20_000, 40  # likewise, for a game that is no Board
 MAX_LEVELS = 4  # below the top board
 
 
+def is_small(board: Board) -> bool:
+    """Is its whole tree quick to go through?"""
+    if isinstance(board, Board):
+        return board.is_over or len(board.empty_squares) <= MAX_EMPTY
+    waiting = [(board, 0)]
+    for _ in range(MAX_POSITIONS):
+        position, depth = waiting.pop()
+        waiting += [(child, depth + 1) for child in children(position)]
+        if not waiting or depth > MAX_DEPTH:
+            break
+    return not waiting and depth <= MAX_DEPTH
+
+
 def check_drawable(board: Board) -> None:
-    check_board(board)
-    left = 0 if board.is_over else len(board.empty_squares)
-    if left > MAX_EMPTY or max(board.rows, board.cols) > 5:
+    check_game(board)
+    if not isinstance(board, Board):
+        if not is_small(board):
+            raise ValueError(
+                f"A tree is drawn for up to {MAX_POSITIONS:,} positions, {MAX_DEPTH} moves deep. "
+                "Start nearer to the end of the game."
+            )
+    elif not is_small(board) or max(board.rows, board.cols) > 5:
         raise ValueError(f"A tree is drawn for boards up to 5×5 with up to {MAX_EMPTY} moves left.")
 
 

@@ -77,11 +77,11 @@ def arguments_of(frame: FrameType) -> dict[str, Any]:
     return {name: values[name] for name in names if name in values}
 
 
-def board_argument(frame: FrameType) -> Board | None:
+def board_argument(frame: FrameType, kind: type[Board] = Board) -> Board | None:
     """The first Board among a call's arguments. A count asks at every call, so it makes no dict."""
     code, values = frame.f_code, frame.f_locals
     for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
-        if isinstance(found := values.get(name), Board):
+        if isinstance(found := values.get(name), kind):
             return found
     return None
 

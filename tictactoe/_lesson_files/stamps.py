@@ -11,7 +11,7 @@ from typing import Any
 
 Notebook = dict[str, Any]
 
-KEY = "tictactoe"
+KEY, MASTERED = "tictactoe", "tictactoe_mastered"
 CHECK = re.compile(r"""^[^#\n]*?\bcheck\(\s*["'](\w+)""", re.MULTILINE)
 
 
@@ -48,6 +48,7 @@ def stamp(notebook: Notebook, lesson: str, *, counts_as_newer: bool) -> None:
     version = version if isinstance(version, int) else 0
     if counts_as_newer and cells != issued_checksums(notebook):
         version += 1
+    notebook["metadata"].pop(MASTERED, None)  # the drills of whoever edited it
     notebook["metadata"][KEY] = {"lesson": lesson, "version": version, "cells": " ".join(cells)}
     for cell in filter(exercise_in, notebook["cells"]):
         cell["metadata"]["deletable"] = False

@@ -275,7 +275,8 @@ class Entrant(Contestant):
 
 
 def _steps_for_a_search(board: Board) -> int:
-    boards = 2 * factorial(min(len(board.empty_squares), 9))  # a little over the tree's size
+    left = len(board.empty_squares) if isinstance(board, Board) else 9
+    boards = 2 * factorial(min(left, 9))  # a little over the tree's size
     return STEPS_PER_BOARD * boards
 
 

@@ -8,14 +8,16 @@ from .catalogue import add, exercises, look_up, questions
 from .checker import run_check
 from .definitions import Question
 from .own import exercise
-from .reports.hints import Help, checklist, model_answer, next_hint, waiting_for
+from .reports.hints import Help, checklist, listed, model_answer, next_hint, waiting_for
 from .reports.report import Report
 from .session import session
 
 if TYPE_CHECKING:
+    from .drills.panel import DrillPanel
+    from .drills.puzzles import Drill
     from .reports.quiz import QuestionPanel
 
-__all__ = ["check", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
+__all__ = ["check", "drill", "exercise", "hint", "passed_so_far", "question", "ready", "solution"]
 
 
 def check(name: str, answer: Any) -> Report:
@@ -44,8 +46,28 @@ def solution(name: str) -> Help:
     return model_answer(look_up(name, exercises()))
 
 
+def drill(name: str | None = None, seed: int | None = None) -> "DrillPanel | Help":
+    """Practise on a new question each time, until three in a row are right.
+
+    `drill()` lists them.
+    """
+    if name is None:
+        return listed(
+            {each.name: f"{each.title} (lesson {each.lesson})" for each in _drills().values()}
+        )
+    from .drills.panel import DrillPanel
+
+    return DrillPanel(look_up(name, _drills()), seed)
+
+
+def _drills() -> "dict[str, Drill]":
+    from .drills import DRILLS  # late, as most checks do without them
+
+    return DRILLS
+
+
 def passed_so_far(*names: str) -> Help:
-    """One line on which of these exercises passed when they were last checked, in this run."""
+    """One line on which of these exercises last passed, or drills were mastered, in this run."""
     return checklist({name: _has_passed(name) for name in names})
 
 
@@ -59,6 +81,8 @@ def ready(*names: str) -> bool:
 
 
 def _has_passed(name: str) -> bool:
+    if name not in exercises() and name in _drills():
+        return name in session.mastered
     look_up(name, exercises())
     return name in session.latest and session.latest[name].passed
 

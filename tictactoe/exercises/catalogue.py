@@ -14,6 +14,7 @@ from . import lessons
 from .definitions import Exercise, Question
 
 Entry = TypeVar("Entry", Exercise, Question)
+T = TypeVar("T")
 
 _added: dict[str, tuple[Exercise, str]] = {}  # each with the place that defines it
 _added_questions: dict[str, Question] = {}
@@ -79,7 +80,7 @@ def _by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
     return found
 
 
-def look_up(name: str, entries: Mapping[str, Entry]) -> Entry:
+def look_up(name: str, entries: Mapping[str, T]) -> T:
     if not isinstance(name, str):
         raise TypeError('The name comes first, in quotes, as in check("is_win", my_is_win).')
     if name not in entries:

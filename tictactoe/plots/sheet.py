@@ -1,13 +1,17 @@
 """A picture for trees, whose many boards would be slow to draw with axes of their own."""
 
+import textwrap
 from typing import Any
 
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 from matplotlib.transforms import Affine2D
 
-from .._drawing.palette import INK
+from .._any_game import as_text
+from .._drawing.palette import INK, PAPER, TOKEN_COLOURS
 from .._drawing.svg import Overlay
 from ..board import Board
+from ..tokens import ONE
+from ..trees import GameTree
 from .boards import Point, paint
 from .picture import WIDTH, Picture
 
@@ -42,3 +46,20 @@ def draw_board(
     centred = Affine2D().translate((1 - board.cols) / 2, (1 - board.rows) / 2)
     place = centred.scale(cell).translate(*centre) + picture.sheet.transData
     paint(picture.sheet, place, cell, board, overlay, alpha)
+
+
+def draw_position(picture: Sheet, game: Any, centre: Point, size: float, alpha: float) -> None:
+    """Draw a game that has no grid: as the textbooks' triangle or number, or else as its text."""
+    (x, y), half = centre, size / 2
+    if isinstance(game, GameTree) and not game.is_over:
+        up = half if game.turn == ONE else -half
+        corners = [(x, y - up), (x + half, y + up), (x - half, y + up)]
+        colour = TOKEN_COLOURS[game.turn]
+        picture.sheet.add_artist(Polygon(corners, color=colour, alpha=alpha, zorder=5))
+        return
+    text = f"{game.utility:g}".replace("-", "−") if isinstance(game, GameTree) else as_text(game)
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, 10)] or [""]
+    lines = lines if len(lines) <= 4 else [*lines[:3], "…"]
+    letters = min(15, 1.45 * size / max(*map(len, lines), 1), 0.75 * size / len(lines))
+    picture.box((x - half, y - half), size, size, PAPER, ec=INK, lw=1.2, alpha=alpha, zorder=5)
+    picture.write(centre, "\n".join(lines), letters, alpha=max(alpha, 0.6))

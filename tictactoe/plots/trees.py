@@ -2,11 +2,11 @@
 
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
-from .._arguments import check_count
+from .._arguments import check_board, check_count
 from .._drawing.palette import GRID, INK, MUTED, PAPER, TOKEN_COLOURS, VALUE_TINTS, YELLOW_TINT
 from .._drawing.svg import Overlay, describe
 from .._drawing.tree_layout import Spot, check_drawable, lay_out
@@ -18,10 +18,10 @@ from ..tracing.commentary import show_value, what_went_amiss
 from ..tracing.proofs import UNKNOWN, Viewpoint, sign_for
 from ..tracing.searches import SearchTrace, trace_search
 from ..tracing.visits import Call, Enough, Watcher
-from ..trees import Route, legal_moves, tree_size, value_of
+from ..trees import GameTree, Route, legal_moves, tree_size, value_of
 from .boards import Point, strip
 from .picture import WIDTH, Picture, default_style
-from .sheet import Sheet, draw_board
+from .sheet import Sheet, draw_board, draw_position
 
 _LEFT = 84  # room for the names of the levels
 _STEPS_A_VISIT = 800  # far more than a search needs
@@ -53,12 +53,13 @@ def game_tree(board: Board, values: bool = True) -> Picture:
             return Look()
         value = value_of(spot.board)
         best = values and value == value_of(boards[spot.route[:-1]])
-        return Look(show_value(value), VALUE_TINTS[value], chosen=best)
+        return Look(show_value(value), _tint(value), chosen=best)
 
     title = f"The tree from here has {plural(tree_size(board), 'board')}"
     if values:
-        title = f"The top board is worth {show_value(value_of(board))}: with best play, "
-        title += _OUTCOMES[value_of(board)]
+        title = f"The top board is worth {show_value(value_of(board))}"
+        if not isinstance(board, GameTree):
+            title += f": with best play, {_OUTCOMES[value_of(board)]}"
     looks = {spot.route: look(spot) for spot in spots}
     key = "Bold branches are best moves." if values else ""
     return _draw(title, spots, looks, key, "X" if values else None, WIDTH)
@@ -107,7 +108,7 @@ def search_moment(trace: SearchTrace, now: int, title: str, width: int = WIDTH) 
             label = f"{visit.relation}{label}" if is_bound else label if len(label) < 8 else "…"
             label = f"{label}: wrong" if visit is trace.wrong else label
             if visit.relation == "=":
-                tint = VALUE_TINTS[visit.value * sign_for(visit.board, trace.viewpoint)]
+                tint = _tint(visit.value * sign_for(visit.board, trace.viewpoint))
         return Look(label, tint, is_bound and bool(label), chosen=on_path, current=current)
 
     spots = lay_out(trace.root, _columns(trace.root, width), focus or (), in_search_order)
@@ -144,6 +145,7 @@ class _Stopper(Watcher):
 @default_style
 def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Picture:
     """Run a recursive search for so many visits, and show the boards that it has yet to answer."""
+    check_board(board)
     stopper, name = _Stopper(function, board, check_count("visits", visits)), name_of(function)
     outcome = stopper.run(steps=_STEPS_A_VISIT * (visits + 100))
     if outcome.problem:
@@ -161,8 +163,14 @@ def stop_after(visits: int, function: Callable[..., Any], board: Board) -> Pictu
     return strip(title, f"It has not got past this: {describe(stuck)}", panels, largest=260)
 
 
+def _tint(value: float) -> str:
+    return VALUE_TINTS[(value > 0) - (value < 0)]
+
+
 def _columns(board: Board, width: int) -> int:
-    return (width - _LEFT - 6) // (12 * max(board.rows, board.cols, 3) + 5)
+    if isinstance(board, Board):
+        return (width - _LEFT - 6) // (12 * max(board.rows, board.cols, 3) + 5)
+    return (width - _LEFT - 6) // (27 if isinstance(board, GameTree) else 56)
 
 
 def _draw(
@@ -178,6 +186,8 @@ def _draw(
     levels = max(spot.level for spot in spots) + 1
     pitch = min(150, (width - _LEFT - 6) / columns)
     size = min(max(pitch - 12, 36), 60 if levels <= 4 else 42)
+    if isinstance(spots[0].board, GameTree):
+        size = min(pitch - 3, 38)
     rise, left = (
         size + (40 if levels > 3 else 56),
         _LEFT + (width - _LEFT - 6 - pitch * columns) / 2,
@@ -222,7 +232,12 @@ def draw_branch(picture: Sheet, parent: Point, child: Point, size: float, look: 
 def draw_node(picture: Sheet, spot: Spot, centre: Point, size: float, look: Look) -> None:
     (x, y), half = centre, size / 2
     tints = {spot.route[-1]: YELLOW_TINT} if spot.route and look.alpha == 1 else {}
-    draw_board(picture, spot.board, centre, size, Overlay(tints), look.alpha)
+    if isinstance(spot.board, Board):
+        draw_board(picture, spot.board, centre, size, Overlay(tints), look.alpha)
+    else:
+        draw_position(picture, spot.board, centre, size, look.alpha)
+        if isinstance(spot.board, GameTree) and look.label == show_value(spot.board.utility):
+            look = replace(look, label="")  # the leaf shows it already
     if look.skipped:
         picture.box((x - half, y - half), size, size, MUTED, alpha=0.4, zorder=7)
     if look.current:

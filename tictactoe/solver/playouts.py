@@ -52,6 +52,8 @@ _counters_for = lru_cache(maxsize=32)(_Counters)
 
 def random_game(board: Board, dice: Random) -> tuple[list[Square], int]:
     """The moves of a game in which each legal move has the same chance, and its score for X."""
+    if not isinstance(board, Board):
+        return _move_by_move(board, dice)
     falls = not has_plain_rules(board)
     if board.is_over or (falls and not is_connect_four(board)):
         return _move_by_move(board, dice)

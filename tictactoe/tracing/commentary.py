@@ -65,6 +65,8 @@ def comment(trace: SearchTrace, now: int) -> str:
     returns = f"`{name}` returns {show_value(visit.value, signed=bool(trace.viewpoint))}"
     if board.is_over:
         ending = f"{MARKS[board.winner]} has won" if board.winner else "It is a draw"
+        if hasattr(board, "utility"):
+            ending = "It is a leaf"
         return f"{arrival} {ending}: {_worth(trace, visit) if visit.relation else returns}."
     if visit.relation:
         return _conclusion(trace, visit, moment.window)
@@ -117,7 +119,8 @@ def _conclusion(trace: SearchTrace, visit: Visit, window: Window) -> str:
         )
     if skipped:
         has_won = visit.sure_of(visit.left) == (1 if board.turn == ONE else -1)
-        why = f"{mover} cannot do better than a win. " if has_won else ""
+        is_best = has_won and not hasattr(board, "utility")
+        why = f"{mover} cannot do better than a win. " if is_best else ""
         return f"{why}The search is not called on {untried}. This board is worth {worth}."
     if visit.relation != "=":
         returned = show_value(visit.value)

@@ -5,6 +5,7 @@ from math import inf
 from numbers import Real
 from typing import Any, Literal
 
+from .._any_game import has_a_key
 from ..board import Board
 from ..search import score
 from ..tokens import ONE, Square
@@ -68,7 +69,7 @@ def interpret(visits: list[Visit]) -> Viewpoint | None:
     _prove(done)
     _hand_down(visits)
     told = [visit for visit in done if visit.value is not UNKNOWN]
-    if not all(is_number(v.value) and v.value in (-1, 0, 1, *v.window) for v in told):
+    if not all(map(_may_be_a_value, told)):
         return None
     finished = [visit for visit in told if visit.board.is_over]
     misfits = {
@@ -84,6 +85,11 @@ def interpret(visits: list[Visit]) -> Viewpoint | None:
     return "X" if best == "X" else "mover"
 
 
+def _may_be_a_value(visit: Visit) -> bool:
+    is_numbered = hasattr(visit.board, "utility")
+    return is_number(visit.value) and (is_numbered or visit.value in (-1, 0, 1, *visit.window))
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
@@ -91,9 +97,10 @@ def is_number(value: object) -> bool:
 def _prove(done: list[Visit]) -> None:
     # Some searches score a finished game on the spot, and are never called on one.
     scores_on_the_spot = not any(visit.board.is_over for visit in done)
-    earlier: dict[Board, Visit] = {}  # all that was found out about a board so far
+    earlier: dict[object, Visit] = {}  # all that was found out about a board so far
     for visit in done:
-        board, before = visit.board, earlier.get(visit.board)
+        board = visit.board
+        before = earlier.get(key := board if has_a_key(board) else repr(board.__getstate__()))
         if board.is_over:
             visit.low = visit.high = score(board)
         elif before and not visit.children:  # it remembers what was proved then
@@ -106,7 +113,7 @@ def _prove(done: list[Visit]) -> None:
             best = max if board.turn == ONE else min
             visit.low, visit.high = best(low for low, _ in ranges), best(high for _, high in ranges)
         value = visit.value if is_number(visit.value) else UNKNOWN
-        known = earlier.setdefault(board, replace(visit, value=value))
+        known = earlier.setdefault(key, replace(visit, value=value))
         known.low, known.high = max(known.low, visit.low), min(known.high, visit.high)
         if visit.is_remembered:
             visit.value, visit.window = known.value, known.window

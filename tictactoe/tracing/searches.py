@@ -10,17 +10,19 @@ from math import inf
 from types import CodeType, FrameType
 from typing import Any, Literal
 
+from .._any_game import is_same
+from .._drawing.tree_layout import is_small
 from .._functions.bytecode import arguments_of, board_argument
 from .._functions.sources import listing_of
 from .._guard.problems import Outcome, Problem
 from ..board import Board
+from ..tokens import Square
 from ..trees import Route, legal_moves, value_of
 from .proofs import UNKNOWN, Viewpoint, Visit, interpret, is_number, sign_for
 from .visits import Call, Enough, Watcher
 
 MAX_VISITS, MAX_STEPS = 50_000, 500_000  # for alpha-beta from the empty board, not minimax
 MAX_TRIES = 200  # of one move on one board
-MAX_TO_SOLVE = 9  # empty squares, for the true value to be quick to find
 
 MomentKind = Literal["enter", "narrow", "leave"]
 Window = dict[str, float]  # the two ends, under the learner's names for them
@@ -102,7 +104,7 @@ def trace_search(function: Callable[..., Any], board: Board) -> SearchTrace:
 def _wrong_top(visits: list[Visit], viewpoint: Viewpoint) -> Visit | None:
     """Lower down a bound may do, but the top board's answer has to be its value."""
     top = next((v for v in reversed(visits) if v.in_search and not v.route), None)
-    if not top or top.value is UNKNOWN or len(top.board.empty_squares) > MAX_TO_SOLVE:
+    if not top or top.value is UNKNOWN or not is_small(top.board):
         return None
     if top.value * sign_for(top.board, viewpoint) == value_of(top.board):
         return None
@@ -123,7 +125,7 @@ class _Recorder(Watcher):
 
     def on_call(self, call: Call) -> None:
         frame, parent = call.frame, self._notes[-1].visit if self._notes else None
-        code, board = frame.f_code, board_argument(frame)
+        code, board = frame.f_code, board_argument(frame, self.kind)
         numbers = {name: value for name, value in arguments_of(frame).items() if is_number(value)}
         visit = self._enter(call.board, parent) if call.is_visit else parent
         notes = OpenCall(code, frame.f_lineno, board, numbers, visit)
@@ -159,11 +161,10 @@ class _Recorder(Watcher):
 
     def _enter(self, board: Board, parent: Visit | None) -> Visit | None:
         route: Route = ()
-        if parent and board == parent.board:  # a wrapper hands over to the real search
+        if parent and is_same(board, parent.board):  # a wrapper hands over to the real search
             route, parent = parent.route, None
         elif self._notes:
-            moves = [m for m in legal_moves(parent.board) if board.get(*m)] if parent else []
-            if not (parent and moves and parent.board.play(*moves[0]) == board):
+            if not (parent and (moves := _moves_to(board, parent))):
                 self.left_the_tree = True
                 return None
             route = (*parent.route, moves[0])
@@ -205,6 +206,15 @@ class _Recorder(Watcher):
             notes.window = self._windows[notes.visit] = window
             if moved:
                 self._mark("narrow", notes.visit, moved[0])
+
+
+def _moves_to(board: Board, parent: Visit) -> list[Square]:
+    """List the moves that lead there. Where several do, those not yet tried come first."""
+    moves = legal_moves(parent.board)
+    if isinstance(board, Board):
+        moves = tuple(move for move in moves if board.get(*move))
+    found = [move for move in moves if is_same(parent.board.play(*move), board)]
+    return sorted(found, key=lambda move: move not in parent.skipped) if found[1:] else found
 
 
 def _read_window(frame: FrameType, names: tuple[str, ...]) -> Window:

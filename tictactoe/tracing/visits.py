@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
-from .._arguments import accepts, advice_on_arguments, as_square, check_board, with_window
+from .._any_game import check_game, is_same
+from .._arguments import accepts, advice_on_arguments, as_square, with_window
 from .._functions.bytecode import (
     CACHED,
     arguments_of,
@@ -29,7 +30,6 @@ MAX_STEPS = 30_000_000  # for a count: about ten times what minimax needs from t
 MAX_IDLE = 400_000  # lines and calls between two visits, where lines are followed
 
 MOVES = Board.play.__code__, Board.place.__code__
-_HASH = Board.__hash__.__code__
 
 
 def count_visits(function: Callable[..., Any], board: Board = Board()) -> int:
@@ -69,7 +69,10 @@ class Watcher:
     """Follows the calls and counts the visits. A subclass can note more, in the `on_` methods."""
 
     def __init__(self, function: Callable[..., Any], board: Board) -> None:
-        check_board(board)
+        check_game(board)
+        self.kind = Board if isinstance(board, Board) else type(board)
+        self._plays = MOVES if self.kind is Board else (code_of(board.play),) * 2
+        self._hash = getattr(self.kind.__hash__, "__code__", None)
         if not callable(function):
             raise TypeError(f"This needs a search function first, then a board; got {function!r}.")
         self.function, self.root, self.idle = function, board, 0
@@ -99,16 +102,18 @@ class Watcher:
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
         if self._looked_up:
-            self._see_if_found(*self._looked_up, is_settled=event != "use")
+            is_settled = event != "use" and frame.f_code.co_name not in ("__hash__", "__eq__")
+            self._see_if_found(*self._looked_up, is_settled=is_settled)
         self.idle += 1
         if event == "line" and self.idle > MAX_IDLE:
             raise Enough(problem_at("steps", traceback.walk_stack(frame)))
-        if event == "use":
-            self.moves_made += frame.f_code is MOVES[0] or frame.f_code is MOVES[1]
-            if self._caches and frame.f_code is _HASH:  # a cache answers without starting a frame
-                self._looked_up = frame.f_locals["self"], self._hits()
-        elif event == "call":
-            self._call(frame)
+        if event in ("use", "call"):  # a game of the learner's own has calls, where ours has uses
+            code = frame.f_code
+            self.moves_made += code is self._plays[0] or code is self._plays[1]
+            if self._caches and code is self._hash:  # a cache answers without starting a frame
+                self._looked_up = frame.f_locals[code.co_varnames[0]], self._hits()
+            elif event == "call":
+                self._call(frame)
         elif self.calls and frame is self.calls[-1].frame:
             if event == "line":
                 self.on_line(self.calls[-1])
@@ -123,7 +128,7 @@ class Watcher:
         if not self.calls:
             call = Call(frame, self.root, True, id(code) in self.searches)
         else:
-            caller, board = self.calls[-1], board_argument(frame)
+            caller, board = self.calls[-1], board_argument(frame, self.kind)
             call = Call(frame, caller.board, False, caller.in_search)
             if board is None:
                 self.recursed_without_board |= any(c.frame.f_code is code for c in self.calls)
@@ -141,7 +146,9 @@ class Watcher:
         code = frame.f_code
         if id(code) not in self.searches:
             # Its names do not show it, but it may still be seen to call itself on a later board.
-            earlier = (board_argument(c.frame) for c in self.calls if c.frame.f_code is code)
+            earlier = (
+                board_argument(c.frame, self.kind) for c in self.calls if c.frame.f_code is code
+            )
             if not any(before and _is_later(board, before) for before in earlier):
                 return False
             self.searches.add(id(code))
@@ -169,6 +176,8 @@ def _holds_a_move(frame: FrameType, board: Board) -> bool:
 
 
 def _is_later(board: Board, before: Board) -> bool:
+    if not isinstance(board, Board):
+        return not is_same(board, before)
     return len(board.empty_squares) < len(before.empty_squares)
 
 

@@ -16,7 +16,10 @@ DOUBLE_CLICK = timedelta(seconds=0.4)
 
 
 class BoardView(w.GridBox):  # type: ignore[misc]
-    """With `by_column`, a whole column is one button, which counts as its top square."""
+    """With `by_column`, a whole column is one button, which counts as its top square.
+
+    With `beyond_the_edge`, the squares of the margin have buttons too.
+    """
 
     def __init__(
         self,
@@ -25,11 +28,14 @@ class BoardView(w.GridBox):  # type: ignore[misc]
         margin: int = 0,
         span: int = 330,
         by_column: bool = False,
+        beyond_the_edge: bool = False,
     ) -> None:
         check_board(board)
         self._cell = cell = cell_size(board, margin, span)
         self._by_column, height = by_column, cell * board.rows if by_column else cell
-        squares = board.squares[: board.cols] if by_column else board.squares
+        rings = margin if beyond_the_edge else 0
+        rows, cols = (range(-rings, size + rings) for size in (board.rows, board.cols))
+        squares = [(i, j) for i in (rows[:1] if by_column else rows) for j in cols]
         self._on_click = on_click
         self._last_click: tuple[Square, datetime] | None = None
         layout = w.Layout(width=f"{cell}px", height=f"{height}px", margin="0", padding="0")
@@ -37,10 +43,10 @@ class BoardView(w.GridBox):  # type: ignore[misc]
         self.buttons = {square: w.Button(layout=layout, style=style) for square in squares}
         for square, button in self.buttons.items():
             button.on_click(lambda _, square=square: self._clicked(square))
-        inset = GUTTER + margin * cell
+        inset = GUTTER + (margin - rings) * cell
         places = w.Layout(
             grid_area="1 / 1",
-            grid_template_columns=f"repeat({board.cols}, {cell}px)",
+            grid_template_columns=f"repeat({len(cols)}, {cell}px)",
             grid_auto_rows=f"{height}px",
             margin=f"{inset}px 0 0 {inset}px",
         )

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Real
+from random import Random
 
 import ipywidgets as w
 
+from .._any_game import check_game
 from .._arguments import as_player
 from .._drawing.markup import note, paragraph, warning
 from .._drawing.palette import GREEN_TINT, YELLOW_TINT
@@ -16,10 +19,12 @@ from ..analysis.contestant import Contestant, NoMove
 from ..board import Board, IllegalMoveError
 from ..connect_four import ConnectFour
 from ..lines import name_line
+from ..montecarlo import mcts_player
 from ..players import Decision, Player, name_of
 from ..priorities import next_move
 from ..solver.perfect import move_values
 from ..tokens import MARKS, ONE, TWO, Square, check_token
+from .any_game import MovesPanel
 from .board_view import BoardView
 from .opponents import OPPONENTS, advise
 from .panel import Panel, announced, column, row
@@ -34,15 +39,25 @@ def play(
     board: Board = Board(),
     *,
     values: bool = False,
-) -> "GamePanel":
+    slip: float = 0,
+) -> "GamePanel | MovesPanel":
     """A game against any player, or against a second person if `opponent` is None.
 
     With `values`, each empty square starts out showing how best play ends after a move there.
+    `slip` is the chance that a mark lands on a random square, and not where it was aimed.
     """
     check_token(you)
     if opponent is not None:
         as_player(opponent)  # refuse a non-player now, not at the first click
-    return GamePanel(opponent, you, board, values)
+    check_game(board)
+    if not (isinstance(slip, Real) and 0 <= slip <= 1):
+        raise ValueError(f"slip is a chance, from 0 to 1, not {slip!r}.")
+    if isinstance(board, Board):
+        return GamePanel(opponent, you, board, values and not slip, slip)
+    if values or slip:
+        raise ValueError("values and slip are for a Board.")
+    # The rules of tic-tac-toe are no use in another game.
+    return MovesPanel(mcts_player() if opponent is next_move else opponent, you, board)
 
 
 @dataclass(frozen=True)
@@ -51,11 +66,15 @@ class _Turn:
     move: Square | None = None  # the move that led here
     reply: Decision | None = None  # its reason, if the computer made it
     player: Player | None = None
+    aim: Square | None = None  # if the mark slipped from there
 
 
 class GamePanel(Panel):
-    def __init__(self, opponent: Player | None, you: int, board: Board, values: bool) -> None:
+    def __init__(
+        self, opponent: Player | None, you: int, board: Board, values: bool, slip: float = 0
+    ) -> None:
         super().__init__()
+        self._slip, self._dice = slip, Random()
         drops = isinstance(board, ConnectFour)
         self.view = BoardView(board, self.safely(self.click), by_column=drops)
         self._history = [_Turn(board)]
@@ -71,13 +90,9 @@ class GamePanel(Panel):
         self.show_choice = self.switch("Show its choice", False, self._draw_figure)
         self.show_values = self.switch("Show values", values, self._respond)
         self.status, self.notice, self.figure = w.HTML(), w.HTML(), w.HTML()
-        buttons = row(
-            self.button("New game", self.new_game),
-            self.button("Undo", self.undo),
-            self.button("Hint", self.hint),
-            self.show_choice,
-            self.show_values,
-        )
+        buttons = row(self.button("New game", self.new_game), self.button("Undo", self.undo))
+        if not slip:  # these know nothing of it
+            buttons.children += (self.button("Hint", self.hint), self.show_choice, self.show_values)
         controls = row(self.opponent, self.side)
         side = column(controls, buttons, self.status, self.notice, self.figure, least=480)
         self.arrange(row(self.view, side))
@@ -96,7 +111,7 @@ class GamePanel(Panel):
         try:
             after = board.drop(square[1]) if isinstance(board, ConnectFour) else board.play(*square)
             (move,) = set(board.empty_squares) - set(after.empty_squares)
-            self._history.append(_Turn(after, move))
+            self._land(move)
         except IllegalMoveError as error:
             self.notice.value = paragraph(str(error))
         else:
@@ -119,6 +134,11 @@ class GamePanel(Panel):
             advice = advise(self.board, self._show_progress)
         self._paint(advice.move)
         self.notice.value = note(paragraph(f"Hint: try {advice.move}. {advice.reason}"))
+
+    def _land(self, aim: Square, reply: Decision | None = None, by: Player | None = None) -> None:
+        move = self._dice.choice(self.board.moves) if self._dice.random() < self._slip else aim
+        slipped_from = aim if move != aim else None
+        self._history.append(_Turn(self.board.play(*move), move, reply, by, slipped_from))
 
     def _moves_by_people(self) -> list[int]:
         """Their places in the history."""
@@ -160,7 +180,7 @@ class GamePanel(Panel):
             text = f"No move from {contestant.name}. {reply.reason}"
             self.notice.value = warning(text)
         else:
-            self._history.append(_Turn(self.board.play(*reply.move), reply.move, reply, player))
+            self._land(reply.move, reply, player)
             self._paint()
 
     def _add_values(self) -> None:
@@ -203,7 +223,11 @@ class GamePanel(Panel):
         last, reason = self._history[-1], ""
         if last.reply and last.move:
             reason = f"{MARKS[self.board.get(*last.move)]} played {last.move}. {last.reply.reason}"
-        status = paragraph(headline, bold=True) + paragraph(reason)
+        status = paragraph(headline, bold=True) + paragraph("" if last.aim else reason)
+        for turn in self._history[-2 if last.reply else -1 :]:
+            if turn.aim and turn.move:
+                mark = MARKS[self.board.get(*turn.move)]
+                status += warning(f"{mark} aimed at {turn.aim}, and slipped to {turn.move}.")
         if self.board.is_over:
             moves = [turn.move for turn in self._history if turn.move]
             played = ", ".join(f"{MARKS[self.board.get(*move)]} {move}" for move in moves)

@@ -11,6 +11,7 @@ from .._drawing.palette import GRID, INK, YELLOW_TINT
 from .._guard.problems import describe_error
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+STILL = '<div style="font-size:13px"><i>A still picture: run the cell to use it.</i></div>'
 _ARROWS = {"ttt-up", "ttt-down"}  # the classes of buttons that hide their names
 _STYLE = f"""<style>
 .ttt .widget-html-content {{ line-height: 1.45; min-width: 0; }}
@@ -94,10 +95,7 @@ class Panel(w.VBox):  # type: ignore[misc]
         return self.summary
 
     def _repr_html_(self) -> str:
-        reminder = (
-            '<div style="font-size:13px"><i>A still picture: run the cell to use it.</i></div>'
-        )
-        return reminder + still(self)
+        return STILL + still(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         live = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}

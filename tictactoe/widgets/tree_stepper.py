@@ -5,6 +5,7 @@ from typing import Any
 
 import ipywidgets as w
 
+from .._any_game import as_text
 from .._drawing.markup import call_stack, excerpt, note, paragraph
 from .._drawing.palette import GRID, ORANGE
 from .._drawing.tree_layout import check_drawable
@@ -65,6 +66,6 @@ class TreePanel(Panel):
 
 
 def _as_called(call: OpenCall) -> str:
-    board = [str(call.board).replace("\n", "/")] if call.board else []
+    board = [] if call.board is None else [as_text(call.board).replace("\n", "/")[:50]]
     numbers = [show_value(number, signed=False) for number in call.numbers.values()]
     return f"{call.code.co_name}({', '.join(board + numbers)})"

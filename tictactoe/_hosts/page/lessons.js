@@ -5,6 +5,7 @@ import {
   exerciseIn,
   issuedIn,
   joined,
+  MASTERED,
   ownCells,
   sourceOf,
   VERDICT,
@@ -92,7 +93,8 @@ export function withWorkFrom(old, newer) {
       last.cells.push({ ...cell, id: undefined }); // JupyterLab gives it a new one
     }
   }
-  return { ...newer, cells: [top, ...places].flatMap(({ cells }) => cells) };
+  const metadata = { ...newer.metadata, [MASTERED]: old.metadata[MASTERED] ?? [] };
+  return { ...newer, metadata, cells: [top, ...places].flatMap(({ cells }) => cells) };
 }
 
 /** @type {(a: Cell, b: Cell) => boolean} For files whose ids were lost on the way. */

@@ -2,6 +2,7 @@
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 export const VERDICT = "application/vnd.tictactoe.verdict+json";
+export const MASTERED = "tictactoe_mastered"; // in a notebook's metadata: the names of drills
 
 /** @type {(text: string | string[] | undefined) => string} A file may hold text line by line. */
 export const joined = (text) => (Array.isArray(text) ? text.join("") : (text ?? ""));
@@ -30,7 +31,8 @@ export const verdictsIn = (cell) =>
 /** @type {(notebook: Notebook) => string[]} */
 export function passedIn(notebook) {
   const passes = notebook.cells.flatMap(verdictsIn).filter(({ status }) => status === "passed");
-  return [...new Set(passes.map(({ exercise }) => String(exercise)))];
+  const drills = [notebook.metadata[MASTERED] ?? []].flat();
+  return [...new Set([...passes.map(({ exercise }) => exercise), ...drills].map(String))];
 }
 
 const CRC_TABLE = Array.from({ length: 256 }, (_, byte) => {

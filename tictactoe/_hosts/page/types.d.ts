@@ -87,7 +87,7 @@ interface Lesson {
   title: string;
   stamp: Stamp;
   unstamped: string; // the checksums of its cells in the releases that had no stamps
-  exercises: { name: string; title: string; optional: boolean }[];
+  exercises: { name: string; title: string; optional: boolean; isADrill?: boolean }[];
 }
 
 interface Download {

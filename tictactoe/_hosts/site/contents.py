@@ -13,9 +13,11 @@ from nbformat import NotebookNode
 from ..._lesson_files.course import find_lessons, number_of
 from ..._lesson_files.stamps import exercise_in, stamp_of, unstamped_checksums
 from ...exercises.catalogue import exercises
+from ...exercises.drills import DRILLS
 
 KERNELSPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 PICTURE = re.compile(r"""(?:\]\(|src=["'])([^:"')]+\.(?:png|jpe?g|gif|svg|webp))""", re.IGNORECASE)
+DRILL = re.compile(r"""^drill\(["'](\w+)""", re.MULTILINE)
 HEADING = re.compile(r"^#+ +(.+)", re.MULTILINE)
 
 
@@ -53,6 +55,9 @@ def _exercises_in(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
         elif name := exercise_in(cell):
             title = heading.partition("xercise: ")[2].replace("`", "") or name
             yield {"name": name, "title": title, "optional": name in known and known[name].optional}
+        else:
+            for each in filter(None, map(DRILLS.get, DRILL.findall(cell.source))):
+                yield {"name": each.name, "title": each.title, "optional": True, "isADrill": True}
 
 
 def _copy_pictures(cell: NotebookNode, home: Path, folder: Path) -> None:

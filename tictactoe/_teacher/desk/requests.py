@@ -59,6 +59,9 @@ class Desk:
     async def tournament(self, board: str, seed: int) -> Any:
         return await self._until_stopped(contest.play(self.week.hand_ins, board, seed))
 
+    async def papers(self, lessons: list[str], seed: int, on_code: bool, jobs: int) -> Any:
+        return await self._until_stopped(self.week.papers(lessons, seed, on_code, jobs))
+
     def stop(self) -> None:
         if self._task:
             self._task.cancel()

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,10 @@ from ..marking.own_exercises import load_own
 from ..marking.rerun import Settings
 from ..marking.spreadsheet import CLIMB_COLUMNS, FIXED_COLUMNS, marks_csv
 from ..marking.syllabus import Syllabus
+from ..papers.own_code import questions_on_code
+from ..papers.pages import pages
+from ..papers.setting import drills_for, set_papers
+from .page import Worker, tell
 
 PUBLISHED = PACKAGE.with_name("published_lessons")  # those of this site
 
@@ -43,7 +47,6 @@ class Week:
             with reading(Path(path.name)):
                 students = read_class_list(path, {each.name for each in self.claims})
         self.hand_ins = hand_ins_of(self.claims, students, stored["settled"])
-        self.has_a_list = bool(students)
         self.assignment = Assignment(
             [each for each in self.hand_ins if not (each.doubt and students)],
             _syllabus(tuple(stored["lessons"]), tuple(self.own.tables)),
@@ -93,3 +96,11 @@ class Week:
         else:
             name, content = f"{what}_sample.py", self.own.sample_to_hand_out(what).encode()
         return {"name": name, "content": b64encode(content).decode(), "story": story}
+
+    async def papers(self, lessons: list[str], seed: int, on_code: bool, jobs: int) -> str:
+        """Give a zip of the command's files."""
+        hand_ins, drills = [each for each in self.hand_ins if not each.doubt], drills_for(lessons)
+        asked, status = hand_ins if on_code else [], partial(tell, "progress")
+        own_code = await questions_on_code(Worker, asked, lessons, seed, jobs, status)
+        papers = set_papers([each.student for each in hand_ins], drills, seed, own_code)
+        return b64encode(zipped(pages(papers, seed, on_code))).decode()

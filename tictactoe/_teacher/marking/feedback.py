@@ -9,6 +9,7 @@ import mistune
 
 from ..._drawing.markup import beside, escape, listing, note, paragraph, table, warning
 from ..._drawing.palette import BLUE, BLUE_TINT, ORANGE, ORANGE_TINT
+from ..._drawing.printing import PAGE_HEAD
 from ..._drawing.svg import Overlay, board_image
 from ...analysis.matches import RUNGS
 from ...analysis.records import Results
@@ -20,22 +21,6 @@ from .pictures import picture_of
 from .results import Climb, Verdict
 
 _BORROWED = "borrowed, so it does not count"
-# The policy lets nothing that a student wrote run, or call on the network.
-_HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-body { font: 15px/1.45 sans-serif; max-width: 860px; margin: 1em auto; padding: 0 1em;
-  overflow-wrap: anywhere; print-color-adjust: exact; }
-h2 { font-size: 19px; margin: 1.4em 0 .4em; break-after: avoid; }
-table { border-collapse: collapse; }
-td, th { border-bottom: 1px solid #ccc; padding: 3px 10px; overflow-wrap: break-word; }
-pre { white-space: pre-wrap; }
-.whole { break-inside: avoid; margin: 8px 0; }
-@page { margin: 14mm; }
-@media print { body { zoom: .78; } }
-</style>"""
 
 
 def file_names(everybody: Sequence[Marks], moodle_ids: Mapping[str, str]) -> Iterator[str]:
@@ -64,7 +49,7 @@ def pages(everybody: Sequence[Marks], moodle_ids: Mapping[str, str]) -> dict[str
 
 
 def page(marks: Marks) -> str:
-    parts = [_HEAD, f"<title>Feedback for {html.escape(marks.student)}</title>"]
+    parts = [PAGE_HEAD, f"<title>Feedback for {html.escape(marks.student)}</title>"]
     parts.append(f"<h1>Feedback for {escape(marks.student)}</h1>")
     if comment := marks.ruling.comment.splitlines():
         parts.append(

@@ -175,6 +175,8 @@ ALPHA_BETA = replace(
     model_visits=18_297,
     mistakes=[*ANY_SEARCH, CACHES_A_BOUND],
     hints=[
+        "Three things are missing. The window has to narrow as each value comes back. Each child "
+        "has to be told of it. And the loop has to stop once it has closed.",
         "To narrow the window, keep what comes back: `alpha, beta = narrow(board, alpha, beta, "
         "value)`.",
         "To hand it down, the call is `my_alpha_beta(board.play(i, j), alpha, beta)`.",

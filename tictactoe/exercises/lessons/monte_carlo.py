@@ -228,6 +228,9 @@ SELECT = FunctionExercise(
     why=lambda root: "It ends at the first node that has an untried move, or no children.",
     originals=[select],
     hints=[
+        "Start with `node = root`, and a `path` that holds only that. Stop at a node with an "
+        "untried "
+        "move, or at a finished game, which has no children.",
         "An empty list counts as false, so go on `while node.children and not node.untried:`.",
         "Inside the `while`, move down with `node = most_promising(node)`.",
         "Then add the new `node` to `path`. Return `path` after the loop.",
@@ -280,6 +283,9 @@ EXPAND = FunctionExercise(
     why=lambda node, dice: "Nothing else changes.",
     originals=[expand],
     hints=[
+        "Two of the node's lists change: one loses a move, and the other gains a child. The "
+        "child's "
+        "board is the one after that move.",
         "Pick with `move = dice.choice(node.untried)`, and then `node.untried.remove(move)`.",
         "With `i, j = move`, the child is `Node(node.board.play(i, j), move)`.",
         "Append the child to `node.children`, and return it.",

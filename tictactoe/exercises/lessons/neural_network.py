@@ -28,13 +28,13 @@ Weights = Sequence[float]
 _SLACK = 1e-6
 
 
-def _numbers(board: Board) -> list[int]:
+def inputs_of(board: Board) -> list[int]:
     tokens = [board.get(i, j) for i, j in board.squares] + [board.turn]
     return [(0, 1, -1)[token] for token in tokens] + [1]
 
 
-def _neuron(board: Board, weights: Weights) -> float:
-    return sum(number * weight for number, weight in zip(_numbers(board), weights, strict=True))
+def total_of(board: Board, weights: Weights) -> float:
+    return sum(number * weight for number, weight in zip(inputs_of(board), weights, strict=True))
 
 
 def _neat(answer: Any) -> Any:
@@ -46,17 +46,19 @@ def _neat(answer: Any) -> Any:
     return answer
 
 
-def _nudged(
+def nudged(
     board: Board, weights: Weights, target: float, rate: float, kept: int = 1, sign: int = 1
-) -> Any:
-    step = sign * rate * (target - _neuron(board, weights))
-    return tuple(
-        About(kept * w + step * n, _SLACK) for w, n in zip(weights, _numbers(board), strict=True)
-    )
+) -> list[float]:
+    step = sign * rate * (target - total_of(board, weights))
+    return [kept * w + step * n for w, n in zip(weights, inputs_of(board), strict=True)]
+
+
+def _nudged(*case: Any, **mistake: Any) -> Any:
+    return tuple(About(weight, _SLACK) for weight in nudged(*case, **mistake))
 
 
 def _network(board: Board, hidden: Sequence[Weights], output: Weights) -> float:
-    return sum(max(0, _neuron(board, row)) * w for row, w in zip(hidden, output, strict=True))
+    return sum(max(0, total_of(board, row)) * w for row, w in zip(hidden, output, strict=True))
 
 
 def _weights(dice: Random, digits: int, count: int = 11) -> list[float]:
@@ -97,7 +99,7 @@ TO_NUMBERS = FunctionExercise(
     lesson="15",
     parameters=("board",),
     cases=every_position,
-    right=lambda board: [_numbers(board)],
+    right=lambda board: [inputs_of(board)],
     tidy=_neat,
     why=lambda board: "The nine squares come in reading order, then the turn, and last a 1.",
     hints=[
@@ -123,8 +125,8 @@ NEURON = FunctionExercise(
     lesson="15",
     parameters=("board", "weights"),
     cases=partial(_on_some_boards, lambda dice, digits: (_weights(dice, digits),)),
-    right=lambda board, weights: [About(_neuron(board, weights), _SLACK)],
-    why=lambda board, weights: f"The inputs are {_numbers(board)}.",
+    right=lambda board, weights: [About(total_of(board, weights), _SLACK)],
+    why=lambda board, weights: f"The inputs are {inputs_of(board)}.",
     hints=[
         "Get `inputs = to_numbers(board)`, and start a total at 0.",
         "For each `n` in `range(11)`, add `inputs[n] * weights[n]` to the total.",
@@ -164,8 +166,8 @@ NUDGE = FunctionExercise(
     ],
     right=lambda *case: [_nudged(*case)],
     why=lambda board, weights, target, rate: (
-        f"The inputs are {_numbers(board)}, and the error is the target minus the guess: "
-        f"{_neat(target - _neuron(board, weights))}."
+        f"The inputs are {inputs_of(board)}, and the error is the target minus the guess: "
+        f"{_neat(target - total_of(board, weights))}."
     ),
     hints=[
         "Work out `error = target - neuron(board, weights)` once, before the loop.",
@@ -241,7 +243,7 @@ NETWORK_GUESS = FunctionExercise(
             "never silent",
             "its hidden neurons pass on a total that is below 0, where they should give 0.",
             lambda board, hidden, output: About(
-                sum(_neuron(board, row) * w for row, w in zip(hidden, output, strict=True)), _SLACK
+                sum(total_of(board, row) * w for row, w in zip(hidden, output, strict=True)), _SLACK
             ),
         ),
         Mistake.like(
@@ -251,7 +253,7 @@ NETWORK_GUESS = FunctionExercise(
         ),
     ],
     why=lambda board, hidden, output: (
-        f"The hidden totals are {_neat([_neuron(board, weights) for weights in hidden])}, and a "
+        f"The hidden totals are {_neat([total_of(board, weights) for weights in hidden])}, and a "
         "total below 0 gives the signal 0."
     ),
     hints=[

@@ -83,6 +83,11 @@ def checklist(passed: dict[str, bool]) -> Help:
     return Help(text.replace("`", ""), note(paragraph(unbroken)))
 
 
+def listed(meanings: dict[str, str]) -> Help:
+    lines = [f"`{name}`: {meaning}" for name, meaning in meanings.items()]
+    return Help("\n".join(lines).replace("`", ""), note("".join(map(paragraph, lines))))
+
+
 def waiting_for(names: list[str]) -> Help:
     first, *others = (f"`{name}`" for name in names)
     then = f", and then for {', '.join(others)}" if others else ""

@@ -9,6 +9,7 @@ import { Jobs } from "./jobs.js";
 import { eraseButton, unlock } from "./lock.js";
 import { MarksView } from "./marks_view.js";
 import { OpenWeek } from "./open_week.js";
+import { papersView } from "./papers_view.js";
 import { askForText, complain, confirmFirst, hint, menu, redraw, row } from "./parts.js";
 import { chooser, droppedIn } from "./picking.js";
 import { Python } from "./python.js";
@@ -25,7 +26,7 @@ import { Vault } from "./vault.js";
  * @property {() => void} redraw
  */
 
-const STEPS = ["Hand-ins", "Marks", "Tournament"];
+const STEPS = ["Hand-ins", "Marks", "Tournament", "Papers"];
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {Course} course */
@@ -123,6 +124,7 @@ class Desk {
     if (!overview) redraw(view, hint("The first visit fetches about 25 MB."));
     else if (step === STEPS[0]) redraw(view, ...handInsView(context, overview));
     else if (step === STEPS[2]) redraw(view, ...tournamentView(context));
+    else if (step === STEPS[3]) redraw(view, ...papersView(context, overview));
     else {
       if (!marks.nodes[0].isConnected) view.replaceChildren(...marks.nodes);
       marks.show(overview);

@@ -152,6 +152,12 @@ export class OpenWeek extends EventTarget {
     return story;
   }
 
+  /** @type {(lessons: string[], seed: number, onCode: boolean) => Promise<void>} */
+  async downloadPapers(lessons, seed, onCode) {
+    const content = await this.python.call("papers", [lessons, seed, onCode, JOBS]);
+    if (content) downloadBase64(`papers ${seed}.zip`, content);
+  }
+
   save = () => this.term.save(this.schoolClass);
 
   /** @type {(picked: Picked[], paths: string[]) => Promise<Map<StoredFile, Bytes>>} */

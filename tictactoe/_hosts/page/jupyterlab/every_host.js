@@ -2,6 +2,7 @@
 
 import { helpToCarryOn } from "./carry_on.js";
 import { setDefaults } from "./defaults.js";
+import { keepMastery } from "./drills.js";
 import { improveSlides } from "./slides.js";
 
 /** @type {(app: Lab) => void} On a tablet, custom.css hides the file list. Closing it frees its room. */
@@ -20,5 +21,6 @@ export function adaptLab(app) {
   setDefaults(app);
   improveSlides(app);
   makeRoom(app);
+  keepMastery(app);
   helpToCarryOn(app);
 }

@@ -40,7 +40,7 @@ function rowFor(lesson, entry) {
   const hasPassed = (/** @type {{name: string}} */ { name }) =>
     Boolean(entry?.passed.includes(name));
   const marks = lesson.exercises.map((exercise) => {
-    const title = `${exercise.title}${exercise.optional ? " (optional)" : ""}: ${hasPassed(exercise) ? "passed" : "not passed yet"}`;
+    const title = `${exercise.title}${exercise.isADrill ? " (a drill)" : exercise.optional ? " (optional)" : ""}: ${hasPassed(exercise) ? "passed" : "not passed yet"}`;
     const className = `mark ${hasPassed(exercise) ? "passed" : ""} ${exercise.optional ? "optional" : ""}`;
     return element(
       "span",
