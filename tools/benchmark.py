@@ -102,9 +102,28 @@ def spin(board: Board, *more: Any) -> None:
         pass
 
 
-def nap(board: Board, *more: Any) -> None:
-    while True:
-        time.sleep(0.1)
+PLAIN_SEARCH = """from tictactoe import DI, DJ, ONE, TWO
+def has_line(board, token):
+    for i, j in board.squares:
+        for d in range(4):
+            step = 0
+            while board.get(i + DI[d] * step, j + DJ[d] * step) == token:
+                step += 1
+            if step >= 3:
+                return True
+    return False
+
+def value(board):
+    for token, result in (ONE, 1), (TWO, -1):
+        if has_line(board, token):
+            return result
+    values = [value(board.play(i, j)) for i, j in board.empty_squares] or [0]
+    return max(values) if board.turn == ONE else min(values)
+
+def f(board):
+    values = [value(board.play(i, j)) for i, j in board.moves]
+    return board.moves[values.index(max(values) if board.turn == ONE else min(values))]
+"""
 
 
 def checks() -> Iterator[Row]:
@@ -120,9 +139,13 @@ def checks() -> Iterator[Row]:
     for is_search, kind, target in ((False, "check", 2), (True, "search check", 4)):
         name, seconds = max(times[is_search].items(), key=lambda item: item[1])
         yield f"Slowest {kind} of a model answer (`{name}`)", seconds, target, " s"
-    for runaway, verb, target in ((spin, "spins", 3), (nap, "sleeps", 30)):
-        slowest = max(timed(partial(check, name, runaway)) for name in ("is_win", "minimax"))
-        yield f"Stopping an endless loop that {verb}", slowest, target, " s"
+    slowest = max(timed(partial(check, name, spin)) for name in ("is_win", "minimax"))
+    yield "Stopping an endless loop", slowest, 3, " s"
+    reports: list[Any] = []
+    seconds = timed(lambda: reports.append(cells.check_cells("best_move", PLAIN_SEARCH)))
+    if not reports[0].passed:
+        raise RuntimeError(f"The plain search did not pass: {reports[0]}")
+    yield "A right, plain `best_move` with its own three-loop win check", seconds, 5, " s"
 
 
 def with_slips(name: str, count: int) -> Any:
@@ -132,23 +155,20 @@ def with_slips(name: str, count: int) -> Any:
         edit = dice.choice([e for e in Editor(Source(source), [], "").edits() if e.rank == 0])
         with suppress(SyntaxError, NameError):
             _, function = cells.run(name, edit.text)
-            if run_check(exercises()[name], function, finds_line=False).board:
+            if run_check(exercises()[name], function, finds_line=False).status == "failed":
                 source, count = edit.text, count - 1
     return function
 
 
 def lines() -> Iterator[Row]:
     """With two slips there is seldom a line to find, so the whole budget is spent."""
-    extra = {}
+    times = {}
     for name, count in itertools.product(exercises(), (1, 2)):
         if isinstance(exercise := exercises()[name], FunctionExercise):
-            judge = partial(run_check, exercise, with_slips(name, count))
-            extra[name, count] = timed(judge) - timed(partial(judge, finds_line=False))
-    (name, _), seconds = max(extra.items(), key=lambda item: item[1])
-    what = (
-        f"Looking for the line (`{name}`; the median is {statistics.median(extra.values()):.1f} s)"
-    )
-    yield what, seconds, 3, " s"
+            times[name, count] = timed(partial(run_check, exercise, with_slips(name, count)))
+    (name, _), seconds = max(times.items(), key=lambda item: item[1])
+    median = statistics.median(times.values())
+    yield f"The slowest failing check (`{name}`; the median is {median:.1f} s)", seconds, 8, " s"
 
 
 def tournaments() -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """Measure marking and tournaments of files, and print a Markdown table.
 
-    python tools/benchmark_classroom.py [marking tournament climb tournament-300 marking-300]
+    python tools/benchmark_classroom.py [marking tournament climb papers tournament-300 marking-300]
 
 Times are by the wall clock, so run it on a quiet machine. Memory is the peak of the sum over all
 processes. The exit status is 1 if a target is missed.
@@ -153,10 +153,20 @@ def climb(size: int) -> Iterator[Row]:
     yield f"{what} ({native:.0f} s)", seconds / native, 2.5, "×"
 
 
+def papers(size: int) -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        (students := Path(folder, "class.csv")).write_text(
+            "".join(f"Student {n}\n" for n in range(200))
+        )
+        seconds, _ = measured("-m", "tictactoe._teacher.papers", str(students), f"--out={folder}")
+    yield "200 papers, of all ten drills", seconds, 60, " s"
+
+
 PARTS = {
     "marking": marking,
     "tournament": tournament,
     "climb": climb,
+    "papers": papers,
     "tournament-300": tournament_300,
     "marking-300": marking_300,
 }

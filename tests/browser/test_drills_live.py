@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.lab import PANEL
 from tictactoe.exercises.drills import DRILLS
 
+PAUSE = 500  # milliseconds, or two clicks would be a double click
 CELLS = [
     'from tictactoe.exercises import drill, passed_so_far\ndrill("reads", seed=1)',
     'drill("cuts", seed=1)',
@@ -27,9 +28,9 @@ def test_squares_are_clicked_even_off_the_board_and_mastery_outlasts_a_rerun(not
     for _ in range(3):
         for i, j in DRILLS["reads"].puzzle(dice).right.clicks:
             cell.get_by_role("button", name=f"row {i}, column {j}:").click()
-        cell.get_by_role("button", name="Check").click()
+        cell.get_by_role("button", name="Check").click(delay=PAUSE)
         expect(cell).to_contain_text("✓ Right")
-        cell.get_by_role("button", name="Next question").click()
+        cell.get_by_role("button", name="Next question").click(delay=PAUSE)
         expect(cell).not_to_contain_text("✓ Right")
     expect(cell).to_contain_text("Mastered")
     notebook.run(cell)
@@ -51,5 +52,6 @@ def test_a_tree_is_cut_by_keyboard(notebook):
         keys.press("Tab")
     keys.press("Enter")
     expect(cell).to_contain_text("✓ Right")
+    notebook.page.wait_for_timeout(PAUSE)
     keys.press("Enter")
     expect(cell.get_by_role("button", name="Check")).to_be_focused()

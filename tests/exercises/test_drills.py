@@ -128,7 +128,7 @@ def cuts(puzzle):
     if sign < 0:
         alpha, beta, bound = -beta, -alpha, "most" if bound == "least" else "least"
     skipped = [routes[n] for leaves, _, _ in cut.values() for n in leaves]
-    return Answer(skipped, [alpha, beta, f"at {bound} that"])
+    return Answer(skipped, [alpha, beta, f"at {bound} what it returns"])
 
 
 def chances(puzzle):
@@ -210,9 +210,9 @@ def test_three_right_in_a_row_master_it_and_a_slip_starts_the_count_again(name, 
 
 def test_a_wrong_answer_is_worked_from_the_first_step_at_which_it_parts():
     panel = drill("values", seed=1)
-    (*_, a), right = panel.puzzle.steps, list(panel.puzzle.right.blanks)
+    (*_, g, b, _, a), right = panel.puzzle.steps, list(panel.puzzle.right.blanks)
     shown = answer(panel, Answer((), [*right[:4], 99, *right[5:]]))
-    assert ["At G" in shown, "At B" in shown, a in shown] == [False, True, True]
+    assert [g in shown, b in shown, a in shown] == [False, True, True]
 
 
 def test_what_cannot_be_read_is_no_wrong_answer():

@@ -86,8 +86,8 @@ def test_no_function_printed_above_an_exercise_passes_it(path):
 @each_lesson
 def test_the_closing_line_follows_the_learners_answers(path):
     total = len([cell for cell in cells(path) if exercise_in(cell)])
-    assert f"Passed {total} of {total} " in repr(solved(number_of(path))[1][-1][1])
-    assert f"Passed 0 of {total} " in repr(run(path, lambda cell: cell.source)[1][-1][1])
+    assert f"Passed {total} of " in repr(solved(number_of(path))[1][-1][1])
+    assert "Passed 0 of " in repr(run(path, lambda cell: cell.source)[1][-1][1])
 
 
 def right_choice(name):

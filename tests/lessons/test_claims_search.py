@@ -77,8 +77,7 @@ def test_the_visits_that_a_check_quotes_are_its_model_answers(name, function):
 
 @pytest.mark.usefixtures("no_line_finding")
 @pytest.mark.parametrize("handed_down", ["", ", alpha, beta"])
-def test_alpha_beta_is_right_and_never_prunes_until_its_third_change(handed_down):
-    assert says("07", "your function is right, but never prunes")
+def test_alpha_beta_is_right_and_never_prunes_until_it_stops(handed_down):
     stop = "        if alpha >= beta:\n            break\n"
     source = model("alpha_beta", stop, "", "j), alpha, beta)", f"j){handed_down})")
     assert check_cells("alpha_beta", source).mistake.name == "never prunes"

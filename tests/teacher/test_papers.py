@@ -79,7 +79,7 @@ def test_questions_on_a_students_code_have_the_answers_of_a_real_run(home, capsy
     assert not papers("script")
     for section, answer in zip(papers.article("section")[-2:], anns[-2:], strict=True):
         token, time = re.search(
-            r"board, (\w+)\).*`?total`? .* line 4 .* the (\w+) time", section.get_text()
+            r"board, (ONE|TWO)\).*`?total`? .* line 4 .* the (\w+) time", section.get_text()
         ).groups()
         mine = (
             re.search(rf"{'X' if token == 'ONE' else 'O'} at ([\d(), ]+)|$", section.img["alt"])[1]

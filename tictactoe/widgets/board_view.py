@@ -37,7 +37,7 @@ class BoardView(w.GridBox):  # type: ignore[misc]
         rows, cols = (range(-rings, size + rings) for size in (board.rows, board.cols))
         squares = [(i, j) for i in (rows[:1] if by_column else rows) for j in cols]
         self._on_click = on_click
-        self._last_click: tuple[Square, datetime] | None = None
+        self._double_clicks = DoubleClicks()
         layout = w.Layout(width=f"{cell}px", height=f"{height}px", margin="0", padding="0")
         style = w.ButtonStyle(button_color="transparent", text_color="transparent")
         self.buttons = {square: w.Button(layout=layout, style=style) for square in squares}
@@ -62,15 +62,8 @@ class BoardView(w.GridBox):  # type: ignore[misc]
             button.description = self._name(board, *square)
 
     def _clicked(self, square: Square) -> None:
-        if not self._is_echo(square):
+        if not (self._by_column and self._double_clicks.is_echo(square)):  # or it would move twice
             self._on_click(square)
-
-    def _is_echo(self, square: Square) -> bool:
-        """Is this the second half of a double click? On a column, it would be a second move."""
-        if not self._by_column or (now := _time_of_click()) is None:
-            return False
-        last, self._last_click = self._last_click, (square, now)
-        return last is not None and last[0] == square and now - last[1] < DOUBLE_CLICK
 
     def _name(self, board: Board, i: int, j: int) -> str:
         if self._by_column:
@@ -78,6 +71,17 @@ class BoardView(w.GridBox):  # type: ignore[misc]
             return f"column {j}, from the bottom: {', '.join(marks) or 'empty'}"
         token = board.get(i, j)
         return f"row {i}, column {j}: {'empty' if token == EMPTY else MARKS[token]}"
+
+
+class DoubleClicks:
+    _last: tuple[object, datetime] | None = None
+
+    def is_echo(self, target: object) -> bool:
+        """Is this click the second half of a double one?"""
+        if (now := _time_of_click()) is None:
+            return False
+        last, self._last = self._last, (target, now)
+        return last is not None and last[0] == target and now - last[1] < DOUBLE_CLICK
 
 
 def _time_of_click() -> datetime | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..._drawing.markup import beside, escape, paragraph, table
+from ..._drawing.markup import escape, paragraph, table
 from ..._drawing.printing import PAGE_HEAD
 from ...exercises.drills.puzzles import Blank, Puzzle
-from ...exercises.drills.working import data_of, in_short, task_of, worked
+from ...exercises.drills.working import asking, in_short, sentence, worked
 from ..marking.feedback import code_html
 from ..marking.pictures import picture_of
 from .own_code import ASKED, CodeQuestion
@@ -62,8 +62,7 @@ def _questions(paper: Paper) -> Iterator[tuple[str, str]]:
 
 
 def _beside_its_picture(puzzle: Puzzle) -> str:
-    words = paragraph(puzzle.text) + paragraph(task_of(puzzle, is_on_paper=True), bold=True)
-    words += data_of(puzzle) + "".join(map(_room_for, puzzle.blanks))
+    words = asking(puzzle, is_on_paper=True) + "".join(map(_room_for, puzzle.blanks))
     return _side_by_side(puzzle.scene.picture(), words)
 
 
@@ -84,7 +83,7 @@ def _on_code(question: CodeQuestion, words: str) -> str:
 
 def _workings(paper: Paper) -> Iterator[tuple[str, str]]:
     for drill, puzzle in paper.puzzles:
-        yield drill.title, paragraph(puzzle.text) + beside(data_of(puzzle)) + worked(puzzle)
+        yield drill.title, sentence(puzzle.text) + worked(puzzle)
     for each in paper.own_code:
         steps = paragraph("; ".join(each.steps) + ".") + paragraph(
             f"So it holds {each.answer}.", True

@@ -79,7 +79,6 @@ def _selections(dice: Random) -> Puzzle | None:
                 f"The highest is at {chosen.move}.",
             )
         ],
-        ending="It selects one move.",
         blanks=[
             Blank(
                 "Its promise",

@@ -12,13 +12,13 @@ from IPython.display import publish_display_data
 from ..._drawing.markup import beside, note, paragraph, warning
 from ..._drawing.palette import GREEN, ORANGE
 from ..._drawing.tree_svg import LEAF, LEFT, RISE, TOP
-from ...widgets.board_view import BoardView
+from ...widgets.board_view import BoardView, DoubleClicks
 from ...widgets.panel import STILL, Panel, announced, column, put_in, row
 from ..reports.report import VERDICT_TYPE
 from ..session import session
 from .puzzles import IN_A_ROW, Answer, Blank, Drill, Puzzle, read_number
 from .scenes import SPAN, BoardScene, TreeScene
-from .working import data_of, task_of, worked
+from .working import asking, sentence, worked
 
 
 class DrillPanel(Panel):
@@ -27,6 +27,7 @@ class DrillPanel(Panel):
     def __init__(self, drill: Drill, seed: int | None) -> None:
         super().__init__()
         self.drill, self._seed, self._dice, self.streak = drill, seed, Random(seed), 0
+        self._double_clicks = DoubleClicks()
         self.summary = f"A drill: {drill.title}"
         self.heading, self.stage, self.notice = w.HTML(), w.VBox(), w.HTML()
         self.go = self.button("Check", self._go_on)  # one button, so that the focus stays on it
@@ -40,8 +41,7 @@ class DrillPanel(Panel):
         self._is_answered, self.go.description, self.notice.value = False, "Check", ""
         self.fields = [_field_for(blank) for blank in puzzle.blanks]
         self._view = self._new_view()
-        words = paragraph(puzzle.text) + paragraph(task_of(puzzle, is_on_paper=False), bold=True)
-        side = column(w.HTML(words + data_of(puzzle)), row(*self.fields))
+        side = column(w.HTML(asking(puzzle, is_on_paper=False)), row(*self.fields))
         put_in(self.stage, row(self._view, side))
         self._paint()
 
@@ -49,6 +49,8 @@ class DrillPanel(Panel):
         """A second click takes the first back."""
         if place in self.clicks:
             self.clicks.remove(place)
+        elif len(self.puzzle.clicks) == 1:
+            self.clicks = [place]
         else:
             self.clicks.append(place)
         self._paint()
@@ -73,11 +75,12 @@ class DrillPanel(Panel):
             yours += [str(each.value).strip() for each in self.fields]
             shown = paragraph(verdict, bold=True) + paragraph(f"You gave: {', '.join(yours)}.")
             shown = note(shown, ORANGE) + worked(puzzle, parting)
-        put_in(self.stage, w.HTML(paragraph(puzzle.text) + announced(shown)))
+        put_in(self.stage, w.HTML(sentence(puzzle.text) + announced(shown)))
         self._show_streak()
 
     def _go_on(self) -> None:
-        (self.ask if self._is_answered else self.check)()
+        if not self._double_clicks.is_echo(self.go):  # which would skip the worked answer
+            (self.ask if self._is_answered else self.check)()
 
     def _answer(self) -> Answer:
         if self.puzzle.clicks and not self.clicks:
@@ -117,8 +120,8 @@ class DrillPanel(Panel):
     def _repr_html_(self) -> str:
         """Show the same example every time, so that a saved lesson does not change."""
         example: Puzzle = self.drill.puzzle(Random(self._seed or 0))
-        words = paragraph(example.text) + paragraph(task_of(example, is_on_paper=True), bold=True)
-        words += data_of(example) + paragraph("  ".join(f"{b.label}: ____" for b in example.blanks))
+        blanks = "  ".join(f"{blank.label}: ____" for blank in example.blanks)
+        words = asking(example, is_on_paper=True) + paragraph(blanks)
         body = beside(example.scene.picture(), f'<div style="max-width:330px">{words}</div>')
         return STILL + paragraph(self.drill.title, bold=True) + body
 
@@ -131,7 +134,8 @@ def _field_for(blank: Blank) -> w.Widget:
         )
     hint = "a number, or inf" if "alpha" in blank.label or "beta" in blank.label else ""
     width = 7.5 * len(blank.label) + (135 if hint else 70)
-    return w.Text(placeholder=hint, layout={"width": f"{width}px"}, **look)
+    # Sent key by key, the text could be overtaken by the click on Check.
+    return w.Text(continuous_update=False, placeholder=hint, layout={"width": f"{width}px"}, **look)
 
 
 def _note_mastery(drill: Drill) -> None:

@@ -12,6 +12,7 @@ from ..._words import with_minus
 from .scenes import Scene
 
 IN_A_ROW = 3  # right answers, to master a drill
+TOO_MANY = "That is the last click that it takes."
 
 
 class Click(NamedTuple):
@@ -50,7 +51,7 @@ class Puzzle:
     target: str = ""  # what to click, in words that can follow "Click" or "Circle"
     clicks: Sequence[Click] = ()
     in_order: int = 0  # how many of the first clicks have to be made in their order
-    ending: str = ""  # why there is no further click
+    ending: str = TOO_MANY  # why there is no further click
     blanks: Sequence[Blank] = ()
     traps: Mapping[str, Answer] = field(default_factory=dict)  # by what to tell whoever gives each
 

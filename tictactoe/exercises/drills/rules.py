@@ -57,7 +57,6 @@ def _walks(dice: Random) -> Puzzle | None:
         "the two squares where you stop",
         clicks,
         in_order=2,
-        ending="That is the end of the walk.",
         traps={
             "Rows count downwards, so −1 is up.": Answer(stops(di=tuple(-n for n in DI))),
             "`DI` changes the row, and `DJ` the column.": Answer(stops(DJ, DI)),
@@ -142,7 +141,6 @@ def _rules(dice: Random) -> Puzzle | None:
         BoardScene(board),
         "the square that it plays",
         [Click(decision.move, f"{passed}{decision.reason}")],
-        ending="One move is all that it makes.",
         blanks=[
             Blank(
                 "The rule that fires",

@@ -17,7 +17,8 @@ from ...trees import GameTree, Route, board_at, children
 from .puzzles import Answer, Blank, Click, Drill, Puzzle
 from .scenes import TreeScene
 
-RELATIONS = {"=": "exactly that", "≥": "at least that", "≤": "at most that"}
+BOUNDS = {"=": "exactly", "≥": "at least", "≤": "at most"}
+RELATIONS = {sign: f"{words} what it returns" for sign, words in BOUNDS.items()}
 ODDS = [(1, 1, 2), (1, 2, 1), (2, 1, 1), (1, 2, 3), (3, 1, 2), (1, 1, 4), (4, 1, 1), (1, 3, 2)]
 
 
@@ -116,7 +117,8 @@ def _cuts(dice: Random) -> Puzzle | None:
     right = Answer([click.right for click in clicks], [alpha, beta, relation])
     shared = _leaves_read(tree, is_shared=True)
     return Puzzle(
-        "Alpha-beta searches this tree from left to right, starting with alpha −∞ and beta +∞.",
+        "Alpha-beta searches this tree from left to right, starting with alpha −∞ and beta +∞. "
+        f"Say also which window {name} is handed, and what the search proves about {name}.",
         TreeScene(
             drawing,
             {v.route: f"{(v.relation or '').strip('=')}{with_minus(v.value)}" for v in visits},
@@ -128,10 +130,10 @@ def _cuts(dice: Random) -> Puzzle | None:
             Blank(f"{name} starts with alpha", alpha, f"{start} alpha is {with_minus(alpha)}."),
             Blank("and beta", beta, f"{name} starts with beta {with_minus(beta)}."),
             Blank(
-                f"The search shows that {name}'s value, beside the number that it returns, is",
+                "It is worth",
                 relation,
                 f"{name} returns {value} without trying every move, and {_wish(asked.board)}. So "
-                f"its value is {relation.replace('that', value)}.",
+                f"its value is {BOUNDS[asked.relation or '=']} {value}.",
                 list(RELATIONS.values()),
             ),
         ],

@@ -1,21 +1,24 @@
 """A question and its worked answer as HTML, for the screen and for paper."""
 
-from ..._drawing.markup import beside, paragraph, table
-from .puzzles import Puzzle
+import re
+
+from ..._drawing.markup import paragraph, table
+from .puzzles import TOO_MANY, Puzzle
 from .scenes import BoardScene
 
 
-def task_of(puzzle: Puzzle, is_on_paper: bool) -> str:
-    if not puzzle.clicks:
-        return ""
-    is_numbered = puzzle.in_order > 1
-    if not is_on_paper:
-        return f"Click {puzzle.target}{', in order' * is_numbered}."
-    if puzzle.in_order:
-        return f"Write 1, 2{', 3' * (len(puzzle.clicks) > 2)}… on {puzzle.target}.".replace(
-            "2…", "2"
-        )
-    return f"Circle {puzzle.target}."
+def sentence(text: str, bold: bool = False) -> str:
+    """Give a paragraph in which no line ends inside a square's brackets."""
+    return paragraph(re.sub(r"(?<=\d,) (?=[−-]?\d+[,)])", "\N{NO-BREAK SPACE}", text), bold)
+
+
+def asking(puzzle: Puzzle, is_on_paper: bool) -> str:
+    """Give all that goes beside the picture, but for the blanks."""
+    task = f"Click {puzzle.target}{', in order' if puzzle.in_order > 1 else ''}."
+    task += " A second click takes one back." if puzzle.clicks[1:] else ""
+    if is_on_paper:
+        task = f"{'Number' if puzzle.in_order else 'Circle'} {puzzle.target}."
+    return sentence(puzzle.text) + paragraph(task if puzzle.clicks else "", True) + data_of(puzzle)
 
 
 def data_of(puzzle: Puzzle) -> str:
@@ -26,7 +29,7 @@ def data_of(puzzle: Puzzle) -> str:
 
 def in_short(puzzle: Puzzle) -> str:
     """Give the right answer in a few signs."""
-    clicks = [puzzle.scene.name(each.right) for each in puzzle.clicks]
+    clicks = [puzzle.scene.name(each.right).replace(" ", "") for each in puzzle.clicks]
     blanks = [f"{b.label}={b.shown}" if len(b.label) == 1 else b.shown for b in puzzle.blanks]
     return "; ".join(filter(None, [" ".join(clicks), ", ".join(blanks)]))
 
@@ -35,6 +38,10 @@ def worked(puzzle: Puzzle, first: int = 0) -> str:
     """Show the right answer, and the steps to it from the `first`."""
     picture = puzzle.scene.picture(puzzle.right.clicks, puzzle.in_order, is_worked=True)
     steps = [
-        paragraph(step, bold=n == first > 0) for n, step in enumerate(puzzle.steps) if n >= first
+        sentence(step, bold=n == first > 0)
+        for n, step in enumerate(puzzle.steps)
+        if n == first or (n > first and step != TOO_MANY)
     ]
-    return beside(picture, f'<div style="max-width:430px">{"".join(steps)}</div>')
+    words = f'<div style="flex:1 1 260px">{"".join(steps)}</div>'
+    parts = picture + data_of(puzzle) + words
+    return f'<div style="display:flex;flex-wrap:wrap;gap:4px 16px;align-items:start">{parts}</div>'
