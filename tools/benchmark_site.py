@@ -1,6 +1,6 @@
 """Measure the static site beside the same page with no Python, and beside a native kernel.
 
-    PYODIDE_DISTRIBUTION=FOLDER python tools/benchmark_site.py [start] [memory] [lessons]
+    PYODIDE_DISTRIBUTION=FOLDER python tools/benchmark_site.py [start] [memory] [lessons] [desk]
 
 Times are by the wall clock, so run it on a quiet machine. The memory needs Linux. The exit status
 is 1 if a target is missed.
@@ -12,7 +12,7 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -26,8 +26,10 @@ from playwright.sync_api import Page, sync_playwright
 
 from tests.browser.lab import PANEL, Lab, Notebook
 from tests.lessons import LESSONS, cells, number_of
+from tests.site.desk import Desk
 from tests.site.host import Learner, build, serving, write_notebook
 from tools.benchmark import Row, main, timed
+from tools.benchmark_classroom import marked, write_copies
 
 ROUNDS = 3
 FIRST_IMPORT = "import tictactoe.exercises, tictactoe.plots"
@@ -114,8 +116,36 @@ def megabytes_in_use(page: Page) -> float:
     """Of all the browser's processes, with shared pages counted once, after a pause."""
     Notebook(page, Page.close).run_all()
     page.wait_for_timeout(10_000)
-    browser = [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
-    return float(sum(each.memory_full_info().pss for each in browser)) / 1e6
+    return browsers_megabytes()
+
+
+def browsers_megabytes() -> float:
+    used = 0
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            used += each.memory_full_info().pss if "chrom" in each.name() else 0
+    return used / 1e6
+
+
+def desk() -> Iterator[Row]:
+    with hosted() as (server, scratch), sync_playwright() as playwright:
+        (folder := scratch / "class").mkdir()
+        write_copies(str(folder), 30, number="03")
+        with Learner(playwright, scratch / "profile", server.address) as teacher:
+            started, peak = time.perf_counter(), 0.0
+            page = Desk(teacher)
+            page.choose("Choose a folder", folder)
+            page.start_marking()
+            while page.page.locator("#job").is_visible():
+                peak = max(peak, browsers_megabytes())
+                page.page.wait_for_timeout(1000)
+            seconds = time.perf_counter() - started
+            if [row[1] for row in page.table()[1:]] != ["4 of 4"] * 30:
+                sys.exit("A model answer did not get full marks.")
+        command = marked(str(folder), f"--feedback={scratch / 'pages'}")[0]
+    what = f"30 solved copies of lesson 03 on the desk ({seconds:.0f} s), over the command"
+    yield f"{what} ({command:.0f} s)", seconds / command, 1.5, "×"
+    yield "The browser's peak memory meanwhile", peak, 1500, " MB"
 
 
 def memory() -> Iterator[Row]:
@@ -157,4 +187,4 @@ def lessons() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    sys.exit(main({"start": start, "memory": memory, "lessons": lessons}, __doc__))
+    sys.exit(main({"start": start, "memory": memory, "lessons": lessons, "desk": desk}, __doc__))
