@@ -26,6 +26,7 @@ class Desk:
 
     def press(self, name):
         press(self.page, name)
+        self.page.wait_for_timeout(200)  # a dialog's work begins once it has closed
         self.settle()
 
     def choose(self, button, *paths):

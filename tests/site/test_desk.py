@@ -51,7 +51,8 @@ def test_a_week_from_hand_in_to_feedback_and_on_to_another_computer(new_browser,
 
     desk = Desk(teacher := new_browser())
     page = desk.page
-    desk.choose("Add class list", tmp_path / "9B.csv")
+    desk.choose("Choose files", tmp_path / "9B.csv")
+    desk.press("The class list")
     drop(page, name, content)
     expect(page.get_by_label("Lesson 00")).to_be_checked()
     desk.choose("Choose files", tmp_path / "Sam.ipynb")
@@ -249,6 +250,22 @@ def test_stop_and_a_closed_tab_lose_no_mark_and_the_next_person_sees_none(new_br
     press(desk.page, "Erase")
     expect(desk.page.get_by_label("Once more")).to_be_visible()
     assert desk.page.evaluate(everything) == []
+
+
+def test_a_comment_follows_its_student_when_a_class_list_comes_late(new_browser, tmp_path):
+    save(tmp_path / "ann.ipynb", START, RIGHT)
+    (tmp_path / "9B.csv").write_text("Name\nAnn Lee\nBo Li")
+    desk = Desk(new_browser())
+    desk.choose("Choose files", tmp_path / "ann.ipynb")
+    desk.mark()
+    desk.press("ann")
+    desk.page.get_by_label("Comment").fill("Well done")
+    desk.press("New week")
+    desk.choose("Add class list", tmp_path / "9B.csv")
+    desk.press("Gradebook")
+    assert [row[:2] for row in desk.table()[1:]] == [["Ann Lee", "1"], ["Bo Li", ""]]
+    desk.press("Week 1")
+    assert "Well done" in desk.pages()["Ann Lee-feedback.html"]
 
 
 def test_bad_files_are_refused_and_change_nothing(new_browser, tmp_path):

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from tests.classes import START, save
 from tictactoe import Board
 from tictactoe._teacher.papers.__main__ import main
-from tictactoe._teacher.papers.pages import FILES
+from tictactoe._teacher.papers.layout import FILES
 
 COUNTING = """def tally(board, token):  # <script>
     total = 100

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .names import is_part, is_same, key_of, without_accents
 from .reading import Unreadable
 from .sheets import Sheet, id_in, plain, read_sheet
+from .unpacking import readable
 
 # Headings, without their accents.
 WHOLE = (
@@ -39,7 +40,8 @@ def read_class_list(path: Path, names: Iterable[str] = ()) -> list[Student]:
     logins = [n for n, each in enumerate(sheet.headings) if re.fullmatch(LOGIN, plain(each))]
     students = []
     for row in sheet.rows:
-        name = re.sub(r"^\d+[.)] ", "", " ".join(" ".join(row[n] for n in columns).split()))
+        words = readable(" ".join(row[n] for n in columns)).split()
+        name = re.sub(r"^\d+[.)] ", "", " ".join(words))
         if key_of(name) and plain(name) not in _NO_STUDENT and not _HEADING.fullmatch(plain(name)):
             known_as = tuple(row[n].partition("@")[0].strip(" #") for n in logins)
             students.append(Student(name, "" if number is None else id_in(row[number]), known_as))

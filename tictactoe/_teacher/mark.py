@@ -11,7 +11,7 @@ from .._hand_ins.owners import HandIn
 from .._hand_ins.sandbox.deno import deno_launcher
 from .._hand_ins.sandbox.programs import SECONDS
 from .._words import plural
-from .arguments import JOBS, read_hand_ins, reading, refusals_told, say
+from .commands import JOBS, read_hand_ins, reading, refusals_told, say
 from .marking import feedback
 from .marking.assignment import Assignment
 from .marking.grading_sheets import GradingSheet, differing_lessons

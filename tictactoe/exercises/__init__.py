@@ -13,7 +13,7 @@ from .reports.report import Report
 from .session import session
 
 if TYPE_CHECKING:
-    from .drills.panel import DrillPanel
+    from .drills.drill_panel import DrillPanel
     from .drills.puzzles import Drill
     from .reports.quiz import QuestionPanel
 
@@ -55,7 +55,7 @@ def drill(name: str | None = None, seed: int | None = None) -> "DrillPanel | Hel
         return listed(
             {each.name: f"{each.title} (lesson {each.lesson})" for each in _drills().values()}
         )
-    from .drills.panel import DrillPanel
+    from .drills.drill_panel import DrillPanel
 
     return DrillPanel(look_up(name, _drills()), seed)
 

@@ -10,7 +10,7 @@ from .._functions.snapshots import Snapshot
 from .._guard.budget import BROWSERS_DEPTH, FULL_DEPTH
 from .._guard.guard import Guard
 from .._guard.problems import short_repr
-from .._hand_ins.sandbox.values import from_json, to_json
+from .._hand_ins.sandbox.json_values import from_json, to_json
 from ..analysis import positions
 from ..board import Board
 from ..tokens import ONE, TWO

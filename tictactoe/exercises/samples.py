@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from .._hand_ins.sandbox.excerpts import classes_in, define
-from .._hand_ins.sandbox.values import from_json, to_json
+from .._hand_ins.sandbox.json_values import from_json, to_json
 from . import catalogue
 from .definitions import Allowance, Question
 from .judging.trials import some_of

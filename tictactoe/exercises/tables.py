@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from .._hand_ins.sandbox.values import from_json, to_json
+from .._hand_ins.sandbox.json_values import from_json, to_json
 from .definitions import About, Allowance, Case, FunctionExercise, Trial
 
 

@@ -36,7 +36,8 @@ SETTINGS = {
         "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
     },
     "litePluginSettings": {
-        # page/python/worker.js has loaded these. The kernel installs any that are not named here.
+        # page/python/kernel_worker.js has loaded these. The kernel installs any that are not named
+        # here.
         f"{KERNEL}:kernel": {
             "loadPyodideOptions": {
                 "packages": ["ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]

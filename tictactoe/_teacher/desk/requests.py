@@ -36,7 +36,9 @@ class Desk:
         self.week = Week(FOLDER, stored, page.Results(results))
         return views.overview(self.week)
 
-    def rule(self, rulings: dict[str, Any]) -> dict[str, Any]:
+    def rule(self, week: str, rulings: dict[str, Any]) -> dict[str, Any] | None:
+        if week != self.week.id:
+            return None
         self.week.set_rulings(rulings)
         return views.overview(self.week)
 

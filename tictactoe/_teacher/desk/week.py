@@ -12,7 +12,7 @@ from ..._hand_ins.reading import Unreadable
 from ..._hand_ins.unpacking import files_at
 from ..._lesson_files.course import PACKAGE
 from ..._pyodide.zips import zipped
-from ..arguments import reading
+from ..commands import reading
 from ..marking import feedback
 from ..marking.assignment import Assignment
 from ..marking.grading_sheets import GradingSheet, differing_lessons
@@ -21,8 +21,8 @@ from ..marking.own_exercises import load_own
 from ..marking.rerun import Settings
 from ..marking.spreadsheet import CLIMB_COLUMNS, FIXED_COLUMNS, marks_csv
 from ..marking.syllabus import Syllabus
+from ..papers.layout import pages
 from ..papers.own_code import questions_on_code
-from ..papers.pages import pages
 from ..papers.setting import drills_for, set_papers
 from .page import Worker, tell
 
@@ -32,6 +32,11 @@ PUBLISHED = PACKAGE.with_name("published_lessons")  # those of this site
 @cache
 def _syllabus(lessons: tuple[str, ...], own: tuple[str, ...]) -> Syllabus:
     return Syllabus(lessons, (), own, PUBLISHED)
+
+
+def _as_listed(name: str, students: list[Student], loosely: bool = False) -> str:
+    fits = who_is(name, students, loosely)
+    return fits[0].name if len(fits) == 1 else name
 
 
 class Week:
@@ -46,7 +51,11 @@ class Week:
         for path in folder.glob("class/*"):
             with reading(Path(path.name)):
                 students = read_class_list(path, {each.name for each in self.claims})
-        self.hand_ins = hand_ins_of(self.claims, students, stored["settled"])
+        self.id, self._has_a_list = stored["id"], bool(students)
+        self._settled = {
+            head: _as_listed(name, students) for head, name in stored["settled"].items()
+        }
+        self.hand_ins = hand_ins_of(self.claims, students, self._settled)
         self.assignment = Assignment(
             [each for each in self.hand_ins if not (each.doubt and students)],
             _syllabus(tuple(stored["lessons"]), tuple(self.own.tables)),
@@ -62,13 +71,13 @@ class Week:
         self.set_rulings(stored["rulings"])
 
     def set_rulings(self, stored: dict[str, Any]) -> None:
-        """A ruling follows its student, if a class list has since spelled their name otherwise."""
+        """A ruling follows its student, if their file has been settled or their name respelled."""
         students = [Student(each.student) for each in self.assignment.hand_ins]
         self.rulings: dict[str, Ruling] = {}
         for name, ruling in stored.items():
-            fits = who_is(name, students, loosely=False)
-            is_renamed = len(fits) == 1 and fits[0].name not in stored.keys() | self.rulings.keys()
-            self.rulings[fits[0].name if is_renamed else name] = Ruling(**ruling)
+            now = self._settled.get(name) or _as_listed(name, students, self._has_a_list)
+            is_free = now not in stored and now not in self.rulings
+            self.rulings[now if is_free else name] = Ruling(**ruling)
 
     def marks(self) -> list[Marks]:
         return self.assignment.marks(self.rulings)

@@ -12,7 +12,7 @@ from ..._functions.sources import remember_source
 from ..._guard.problems import Outcome, Problem, describe_error
 from ..._hand_ins.sandbox.client import Sandbox
 from ..._hand_ins.sandbox.excerpts import classes_in
-from ..._hand_ins.sandbox.values import from_json
+from ..._hand_ins.sandbox.json_values import from_json
 from ..._lesson_files.text import read_text
 from ...exercises import catalogue, own
 from ...exercises.checker import run_check

@@ -15,7 +15,7 @@ from ..._functions.reach import cells_run_by, reachable
 from ..._functions.snapshots import Snapshot
 from ..._functions.sources import remember_source, text_of
 from ..._hand_ins.sandbox.inside.notebook import module
-from ..._hand_ins.sandbox.values import to_json
+from ..._hand_ins.sandbox.json_values import to_json
 from ...exercises import catalogue
 from ...exercises.checker import run_check
 from ...exercises.definitions import Exercise, FunctionExercise, PlayerExercise

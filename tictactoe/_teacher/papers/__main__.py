@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 
 from ..._hand_ins.sandbox.deno import deno_launcher
 from ..._words import plural
-from ..arguments import JOBS, read_hand_ins, refusals_told, say
+from ..commands import JOBS, read_hand_ins, refusals_told, say
 from ..marking.syllabus import Syllabus
 from ..saving import refuse_unless_writable, write_whole
+from .layout import FILES, pages
 from .own_code import ASKED, questions_on_code
-from .pages import FILES, pages
 from .setting import drills_for, set_papers
 
 

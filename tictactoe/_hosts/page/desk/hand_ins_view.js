@@ -1,16 +1,31 @@
 // The first step of a week: its files, whose each is, and what counts.
 
 import { button, element, plural } from "../dom.js";
-import { askForText, confirmFirst, hint, labelled, menu, row } from "./parts.js";
+import { askForText, choose, confirmFirst, hint, labelled, menu, row } from "./parts.js";
 import { chooser } from "./picking.js";
 
 /** @typedef {import("./main.js").Context} Context */
 
 const [READING, SOMEBODY_ELSE] = ["Reading the files…", "\0"];
 
-/** @type {(context: Context, picked: Picked[]) => Promise<void>} */
-export const addHandIns = ({ jobs, open }, picked) =>
-  jobs.run(READING, () => open.addHandIns(picked));
+/** @type {(context: Context, picked: Picked[]) => Promise<void>} The teacher's own files may be among them. */
+export async function addHandIns({ jobs, open }, picked) {
+  const loose = picked.filter(({ path }) => !path.includes("/"));
+  const sheets = loose.filter(({ path }) => /\.(csv|tsv|xlsx?)$/i.test(path));
+  const programs = loose.filter(({ path, file }) => /\.py$/i.test(path) && file.size < 1e6);
+  const texts = await Promise.all(programs.map(({ file }) => file.text()));
+  const exercises = programs.filter((_, n) => /^@exercise\b/m.test(texts[n]));
+  const handIns = picked.filter((each) => ![...sheets, ...exercises].includes(each));
+  if (handIns.length || !picked.length) await jobs.run(READING, () => open.addHandIns(handIns));
+  for (const each of [...sheets, ...exercises]) {
+    const kinds = sheets.includes(each)
+      ? { list: "The class list", sheet: "The grading sheet" }
+      : { exercises: "My exercise file" };
+    const kind = await choose(`What is ${each.path}?`, { ...kinds, handIn: "A student's file" });
+    if (kind === "handIn") await jobs.run(READING, () => open.addHandIns([each]));
+    else if (kind) await jobs.run(READING, () => open.setFiles(kind, [each]));
+  }
+}
 
 /** @type {(context: Context, changes: Partial<Week>) => Promise<void>} */
 const change = ({ jobs, open }, changes) => jobs.run(READING, () => open.read(changes));

@@ -30,8 +30,6 @@ export class OpenWeek extends EventTarget {
     this.python = python;
     this.schoolClass = schoolClass;
     this.week = week;
-    python.on.result = (key, result) => term.putResult(week, key, result);
-    python.on.overview = (overview) => this.#show(overview);
   }
 
   /**
@@ -96,6 +94,13 @@ export class OpenWeek extends EventTarget {
       picked.map(({ path }) => path),
     );
     await this.read({ [kind]: [...fresh.keys()] }, fresh);
+    const { term, python, schoolClass } = this;
+    if (kind === "list" && schoolClass.weeks.length > 1) {
+      // Every week's names in the gradebook follow the list.
+      for (const week of schoolClass.weeks.filter((other) => other !== this.week))
+        await new OpenWeek(term, python, schoolClass, week).read().catch(reportError);
+      await this.read();
+    }
     await this.term.sweep();
   }
 
@@ -108,8 +113,8 @@ export class OpenWeek extends EventTarget {
   /** @type {(student: string, change: (ruling: Ruling) => void) => Promise<void>} */
   async rule(student, change) {
     change(this.#rulingOn(student));
-    await this.save();
-    await this.#show(await this.python.call("rule", [this.week.rulings]));
+    const [overview] = await Promise.all([this.#sendRulings(), this.save()]);
+    if (overview) await this.#show(overview);
   }
 
   /** @type {(student: string, text: string) => Promise<void>} Stored as it is typed. */
@@ -117,6 +122,9 @@ export class OpenWeek extends EventTarget {
     this.#rulingOn(student).comment = text;
     return this.save();
   }
+
+  /** @returns {Promise<Overview | null>} There is none if another week has been opened since. */
+  #sendRulings = () => this.python.call("rule", [this.week.id, this.week.rulings]);
 
   /** @param {string} student */
   #rulingOn(student) {
@@ -128,6 +136,8 @@ export class OpenWeek extends EventTarget {
   }
 
   async mark() {
+    this.python.on.result = (key, result) => this.term.putResult(this.week, key, result);
+    this.python.on.overview = (overview) => this.#show(overview);
     await this.#show(await this.python.call("mark", [JOBS]));
   }
 
@@ -146,7 +156,7 @@ export class OpenWeek extends EventTarget {
 
   /** @type {(what: string) => Promise<string[]>} Gives what the teacher should know of it. */
   async download(what) {
-    await this.python.call("rule", [this.week.rulings]);
+    await this.#sendRulings();
     const { name, content, story } = await this.python.call("download", [what]);
     downloadBase64(name, content);
     return story;

@@ -73,5 +73,15 @@ export function askForText(title, label, value, take) {
   };
 }
 
+/** @type {<Key extends string>(question: string, choices: Partial<Record<Key, string>>) => Promise<Key | "">} */
+export const choose = (question, choices) =>
+  new Promise((resolve) => {
+    const buttons = Object.entries(choices).map(([key, text]) =>
+      button(String(text), () => dialog.close(key)),
+    );
+    const dialog = openDialog(question, row(...buttons));
+    dialog.addEventListener("close", () => resolve(/** @type {any} */ (dialog.returnValue)));
+  });
+
 /** @param {unknown} error */
 export const complain = (error) => notify("error", { text: wordsOf(error) });

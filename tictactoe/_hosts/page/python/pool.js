@@ -34,7 +34,7 @@ class Python extends EventTarget {
 
   /** @type {(pool: Pool) => Promise<Worker>} */
   #boot(pool) {
-    const worker = new RealWorker(new URL("worker.js", import.meta.url), { type: "module" });
+    const worker = new RealWorker(new URL("kernel_worker.js", import.meta.url), { type: "module" });
     const relay = new Relay((data) => this.dispatchEvent(new MessageEvent("message", { data })));
     this.#worker = worker;
     return new Promise((resolve, reject) => {
