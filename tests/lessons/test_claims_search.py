@@ -76,11 +76,28 @@ def test_the_visits_that_a_check_quotes_are_its_model_answers(name, function):
 
 
 @pytest.mark.usefixtures("no_line_finding")
-@pytest.mark.parametrize("handed_down", ["", ", alpha, beta"])
-def test_alpha_beta_is_right_and_never_prunes_until_it_stops(handed_down):
-    stop = "        if alpha >= beta:\n            break\n"
-    source = model("alpha_beta", stop, "", "j), alpha, beta)", f"j){handed_down})")
-    assert check_cells("alpha_beta", source).mistake.name == "never prunes"
+@pytest.mark.parametrize(
+    ("old", "new", "seen"),
+    [
+        ("break", "pass", "does close, but then the loop goes on"),
+        ("j), alpha, beta)", "j))", "every call starts again"),
+        ("alpha, beta = narrow", "narrow", "stays at −∞ and +∞"),
+    ],
+)
+def test_an_alpha_beta_that_never_prunes_is_told_what_its_window_does(old, new, seen):
+    mistake = check_cells("alpha_beta", model("alpha_beta", old, new)).mistake
+    assert (mistake.name, seen in mistake.advice) == ("never prunes", True)
+
+
+def test_the_numbered_tree_of_lesson_07_and_the_lazy_players_of_05c():
+    assert says("07", "The 1 is never read")
+    assert says("07", "the 9 and the 8 are never read")
+    visits = trace_search(alpha_beta, solved("07")[0]["numbered"]).visits
+    assert [each.value for each in visits if each.board.is_over] == [5, 2, 7, 3, 4]
+    names = solved("05c")[0]
+    assert says("05c", "| first | `board` | (2, 0) | `[(2, 1)]` | `[(2, 0), (2, 1)]` |")
+    assert names["lazy_moves"](names["board"]) == [(2, 0), (2, 1)]
+    assert names["board"].play(2, 0).play(2, 1).winner == TWO
 
 
 def test_the_player_of_lesson_07_runs_an_alpha_beta_that_has_no_defaults():
@@ -249,8 +266,8 @@ def test_claims_of_lesson_07c():
     assert (record(names["trapper"]).lost, record(names["cautious"]).lost) == (7, 0)
     assert says("07c", "O's first reply is a gamble")
     assert [value_of(b) for b in record(names["trapper"]).shortest_loss.boards[1:3]] == [0, 1]
-    assert says("07c", "is worth 5/6")
-    assert names["aim_value"]([1, 0, -1], 0) == pytest.approx(5 / 6)
+    assert says("07c", "is worth 8/9")
+    assert names["aim_value"]([1, 0, 0], 0) == pytest.approx(8 / 9)
     assert says("07c", "favours X, and the centre is the best opening")
     assert names["slippery_value"](Board()) == pytest.approx(0.2523, abs=0.0001)
     assert names["my_player"](Board()) == (1, 1)

@@ -71,9 +71,11 @@ class DrillPanel(Panel):
         else:
             lead = "You are right as far as the step in bold." if parting else ""
             verdict = f"Not this time. {puzzle.misconception(answer)} {lead}"
-            yours = [puzzle.scene.name(click) for click in answer.clicks]
-            yours += [str(each.value).strip() for each in self.fields]
-            shown = paragraph(verdict, bold=True) + paragraph(f"You gave: {', '.join(yours)}.")
+            clicked = ", ".join(map(puzzle.scene.name, answer.clicks))
+            yours = [f"You clicked {clicked}."] if clicked else []
+            given = (f"{each.description}: {each.value.strip()}" for each in self.fields)
+            yours += [f"Your answers: {'; '.join(given)}."] if self.fields else []
+            shown = paragraph(verdict, bold=True) + sentence(" ".join(yours))
             shown = note(shown, ORANGE) + worked(puzzle, parting)
         put_in(self.stage, w.HTML(sentence(puzzle.text) + announced(shown)))
         self._show_streak()

@@ -68,7 +68,7 @@ def _selections(dice: Random) -> Puzzle | None:
     }
     rows = [(c.move, c.visits, with_minus(c.total), f"{bonus[c]:.2f}") for c in root.children]
     return Puzzle(
-        f"{mover} is choosing, and every move has been tried.",
+        f"{mover} is choosing, and every move has been tried. The numbers are made up.",
         BoardScene(board, table=[("Move", "Visits", "Total for X", "Bonus"), *rows]),
         "the move that MCTS selects for its next simulation",
         [

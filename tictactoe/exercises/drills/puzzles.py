@@ -85,7 +85,7 @@ class Puzzle:
             for words, trap in self.traps.items()
             if self._arranged(trap.clicks) == self._arranged(answer.clicks)
             if all(
-                blank._replace(right=value).accepts(given)
+                blank._replace(right=value, slack=0.011).accepts(given)
                 for blank, value, given in zip(self.blanks, trap.blanks, answer.blanks, strict=True)
             )
         ]

@@ -172,14 +172,16 @@ def _forks(dice: Random) -> Puzzle | None:
     board = dice.choice(_with_one_fork())
     (fork,), mark = fork_squares(board, board.turn), MARKS[board.turn]
     threats = threats_by_move(board, board.turn)
-    single = min(move for move in threats if move != fork)
+    singles = sorted(threats.keys() - {fork})
     return Puzzle(
         f"{mark} is to move, and has one fork.",
         BoardScene(board),
         "the square that forks, and then the two squares that it threatens",
         [
             Click(
-                fork, f"Only {fork} makes two threats. {single}, for one, makes a single threat."
+                fork,
+                f"Only {fork} makes two threats. A move on {' or '.join(map(str, singles))} makes "
+                "just one.",
             ),
             *(
                 Click(square, f"After {fork}, {mark} could complete a line on {square}.")
@@ -188,7 +190,11 @@ def _forks(dice: Random) -> Puzzle | None:
         ],
         in_order=1,
         ending="It threatens no other square.",
-        traps={"One threat can be blocked. A fork makes two.": Answer([single, *threats[single]])},
+        traps={
+            "One threat can be blocked. A fork makes two.": Answer(
+                [singles[0], *threats[singles[0]]]
+            )
+        },
     )
 
 

@@ -31,9 +31,6 @@ def _lack(name: str, lead: str, advice: str) -> Complaint:
     return Complaint("", PROBE, mistake=Mistake(name, advice, None, lead=lead))
 
 
-NEVER_PRUNES = _lack(
-    "never prunes", "But it never prunes:", "from this board it explores every position."
-)
 ONE_SIDED = _lack(
     "prunes for one side",
     "But it does only half of the job:",
@@ -92,8 +89,22 @@ def _pruning(function: Search, needs_window: bool) -> Complaint | None:
         if sides == {ONE, TWO} and (not needs_window or not all(at_win for _, at_win in cuts)):
             return None
         if not cuts and board is _PROBES[1]:
-            return NEVER_PRUNES
+            seen = _what_the_window_does(function) if needs_window else ""
+            advice = f"from this board it explores every position. {seen}".strip()
+            return _lack("never prunes", "But it never prunes:", advice)
     return ONE_SIDED if len(sides) == 1 else NO_WINDOW
+
+
+def _what_the_window_does(function: Search) -> str:
+    trace = trace_search(function, PROBE)
+    windows = [tuple(moment.window.values()) for moment in trace.moments if moment.window]
+    if any(alpha >= beta for alpha, beta in windows):
+        return "Its window does close, but then the loop goes on."
+    if any(visit.window not in ((), (-inf, inf)) for visit in trace.visits):
+        return ""
+    if any(window != (-inf, inf) for window in windows):
+        return "Its window does narrow, but every call starts again with −∞ and +∞."
+    return "Its window stays at −∞ and +∞ all the time." if windows else ""
 
 
 def _cuts(function: Search, board: Board) -> set[tuple[int, bool]] | None:

@@ -180,7 +180,7 @@ ALPHA_BETA = replace(
         "To narrow the window, keep what comes back: `alpha, beta = narrow(board, alpha, beta, "
         "value)`.",
         "To hand it down, the call is `my_alpha_beta(board.play(i, j), alpha, beta)`.",
-        "The loop ends with `if alpha >= beta:`, and `break` beneath it.",
+        "The loop ends with `if alpha >= beta:`, and `break` beneath it. Equal ends close it too.",
     ],
     answer=_alpha_beta_answer,
     reasoning="The last three lines are `pick`. After a `break` they give only a bound, but that "

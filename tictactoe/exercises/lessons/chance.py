@@ -120,7 +120,7 @@ def _lists_of_values() -> list[Case]:
         for digits in (0, 1, 4)
         for length in (3, 2, 1, 4, 5, 9)
     ]
-    return [(values, n) for values in [[1.0, 0, -1], *lists] for n in range(len(values))]
+    return [(values, n) for values in [[1.0, 0, 0], *lists] for n in range(len(values))]
 
 
 def _aimed(values: list[float], n: int) -> float:

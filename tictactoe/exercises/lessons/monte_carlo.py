@@ -254,6 +254,8 @@ def _growth_in_words(child: Any, after: Case, before: Case) -> str:
         return f"the child's `move` was `{short_repr(child.move)}`, which is not an untried move"
     if not child.move or child.board != node.board.play(*child.move):
         return "the child's board was not the one that its move leads to"
+    if child.move in node.untried:
+        return f"the child's move, {child.move}, was still in `node.untried`"
     wanted.untried.remove(child.move)
     wanted.children.append(Node(child.board, child.move))
     if contents(node) == contents(wanted):
