@@ -268,6 +268,36 @@ def test_a_comment_follows_its_student_when_a_class_list_comes_late(new_browser,
     assert "Well done" in desk.pages()["Ann Lee-feedback.html"]
 
 
+def test_what_was_settled_follows_a_nameless_file_and_goes_with_it(new_browser, tmp_path):
+    save(nameless := tmp_path / "Untitled.ipynb", START, WRONG)
+    desk = Desk(new_browser())
+    page, owner = desk.page, desk.page.get_by_label("Owner of Untitled.ipynb")
+    desk.choose("Choose files", nameless)
+    desk.mark()
+    desk.press("(whose?) Untitled.ipynb")
+    for mark_given in ("35", "0,5"):
+        page.get_by_label("Your own mark").fill(mark_given)
+        page.keyboard.press("Tab")
+        expect(page.get_by_text("“35” was not saved")).to_have_count(int(mark_given == "35"))
+    desk.press("Hand-ins")
+    owner.select_option(label="Somebody else…")
+    page.keyboard.type("Chi\n")
+    expect(owner).to_have_value("Chi")
+    desk.press("Marks")
+    assert desk.table()[1][:2] == ["Chi", "0.5 of 1"]
+
+    desk.press("Hand-ins")
+    desk.press("Remove Untitled.ipynb")
+    desk.press("Remove")
+    desk.choose("Choose files", nameless)
+    expect(page.get_by_text("1 to settle")).to_be_visible()
+    owner.select_option(label="Not a hand-in")
+    expect(page.get_by_text("1 to settle")).to_have_count(0)
+    desk.press("Marks")
+    assert desk.table()[1:] == []
+    expect(page.locator("aside")).not_to_contain_text("Chi")
+
+
 def test_bad_files_are_refused_and_change_nothing(new_browser, tmp_path):
     with zipfile.ZipFile(tmp_path / "huge.zip", "w") as archive:
         for n in range(20_001):

@@ -43,8 +43,11 @@ def _owners(week: Week) -> list[dict[str, Any]]:
     for each in week.hand_ins:
         for file, head in ((f, h) for f in each.files for h in heads[f]):
             owner = {"student": "" if each.doubt else each.student, "candidates": each.candidates}
-            new = {"head": head, "files": [], "doubt": each.doubt, **owner}
+            new: dict[str, Any] = {"head": head, "files": [], "doubt": each.doubt, **owner}
             found.setdefault((each.student, head), new)["files"].append(str(file))
+    for claim in week.left_out:
+        new = {"head": claim.head, "files": [], "doubt": "", "student": None, "candidates": []}
+        found.setdefault(("", claim.head), new)["files"].append(str(claim.file))
     return sorted(found.values(), key=lambda owner: not owner["doubt"])
 
 

@@ -52,10 +52,14 @@ class Week:
             with reading(Path(path.name)):
                 students = read_class_list(path, {each.name for each in self.claims})
         self.id, self._has_a_list = stored["id"], bool(students)
-        self._settled = {
-            head: _as_listed(name, students) for head, name in stored["settled"].items()
+        settled = {
+            head: name and _as_listed(name, students) for head, name in stored["settled"].items()
         }
-        self.hand_ins = hand_ins_of(self.claims, students, self._settled)
+        self.left_out = [each for each in self.claims if settled.get(each.head, "") is None]
+        claims = [each for each in self.claims if each not in self.left_out]
+        self.hand_ins = hand_ins_of(claims, students, settled)
+        # A row goes by a file's name or its path, until the teacher says whose that is.
+        self._settled = {c.name: settled[c.head] for c in claims if settled.get(c.head)} | settled
         self.assignment = Assignment(
             [each for each in self.hand_ins if not (each.doubt and students)],
             _syllabus(tuple(stored["lessons"]), tuple(self.own.tables)),
@@ -75,7 +79,8 @@ class Week:
         students = [Student(each.student) for each in self.assignment.hand_ins]
         self.rulings: dict[str, Ruling] = {}
         for name, ruling in stored.items():
-            now = self._settled.get(name) or _as_listed(name, students, self._has_a_list)
+            now = name if Student(name) in students else self._settled.get(name)
+            now = now or _as_listed(name, students, self._has_a_list)
             is_free = now not in stored and now not in self.rulings
             self.rulings[now if is_free else name] = Ruling(**ruling)
 

@@ -84,6 +84,11 @@ class GradingSheet:
             m.student for m in everybody if m.hand_in.student not in known and m.hand_in.files
         ]
         left += [f"{name}: handed in, but no row has that id and name" for name in strangers]
+        left += [
+            f"{m.student}: no hand-in gives an id, so enter your own mark by hand"
+            for m in everybody
+            if m.ruling.marks and m.hand_in.student not in known
+        ]
         return sheet.saved(), [
             f"It has {count} out of {self._most}, under {heading.strip()}.",
             *left,

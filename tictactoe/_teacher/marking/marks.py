@@ -171,6 +171,10 @@ def _note_what_differs(
             marks.notes.append(
                 f"{name} was saved as {shown}, but run from the top it is: {status}."
             )
+    for key in filter(marks.ruling.marks.__contains__, marks.lessons):
+        passed = replace(marks, ruling=Ruling()).total(key)[0]
+        if passed > marks.ruling.marks[key]:
+            marks.private_notes.append(f"Your own mark for {key} counts, but it passes {passed:g}.")
     lessons = [key for work, _ in works for key in work.lessons]
     if len(set(lessons)) < len(lessons):
         each = [

@@ -21,6 +21,14 @@ export async function exported(term) {
   return /** @type {Bytes} */ (zipSync(files, { level: 1 }));
 }
 
+/** @type {(each: SchoolClass) => string} All that a restored copy has in common with it. */
+const contentOf = ({ name, list, weeks }) =>
+  JSON.stringify([
+    name.replace(/^Restored: /, ""),
+    list,
+    weeks.map((week) => ({ ...week, id: "" })),
+  ]);
+
 /**
  * Add an export's classes. One that is here already, and differs, comes in beside it.
  * @param {import("./term.js").Term} term
@@ -32,16 +40,14 @@ export async function restore(term, zip) {
   const added = [];
   for (const each of classes) {
     const here = term.classes.find(({ id }) => id === each.id);
-    const isSame =
-      here && JSON.stringify({ ...here, opened: each.opened }) === JSON.stringify(each);
-    if (isSame) continue;
+    if (term.classes.some((other) => contentOf(other) === contentOf(each))) continue;
     for (const file of filesIn(each)) await term.write(file, files[`files/${file.id}`]);
     for (const week of each.weeks) {
       const own = Object.entries(results[week.id] ?? {});
       if (here) week.id = newId();
       for (const [key, result] of own) await term.putResult(week, key, result);
     }
-    if (here) Object.assign(each, { id: newId(), name: `${each.name} (restored)` });
+    if (here) Object.assign(each, { id: newId(), name: `Restored: ${each.name}` });
     await term.save(each);
     term.classes.push(each);
     added.push(each);

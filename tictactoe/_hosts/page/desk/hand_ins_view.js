@@ -6,7 +6,8 @@ import { chooser } from "./picking.js";
 
 /** @typedef {import("./main.js").Context} Context */
 
-const [READING, SOMEBODY_ELSE] = ["Reading the files…", "\0"];
+const READING = "Reading the files…";
+const [SOMEBODY_ELSE, LEFT_OUT] = ["\n1", "\n2"]; // which no name can be
 
 /** @type {(context: Context, picked: Picked[]) => Promise<void>} The teacher's own files may be among them. */
 export async function addHandIns({ jobs, open }, picked) {
@@ -60,8 +61,11 @@ function dropLine({ jobs, open }, drop) {
   const [first, ...others] = new Set(drop.files.map(({ path }) => path.split("/")[0]));
   const name = others.length ? `${first} and ${others.length} more` : first;
   const remove = button("Remove", () =>
-    confirmFirst(`Remove ${name}?`, "Its marks go with it. Your comments stay.", "Remove", () =>
-      jobs.run(READING, () => open.removeDrop(drop)),
+    confirmFirst(
+      `Remove ${name}?`,
+      "Its marks go with it, even those that you gave. Your comments stay.",
+      "Remove",
+      () => jobs.run(READING, () => open.removeDrop(drop)),
     ),
   );
   remove.ariaLabel = `Remove ${name}`;
@@ -163,21 +167,17 @@ function owners(context, { owners, students, rows }) {
   if (!owners.length) return [];
   const { jobs, open } = context;
   const lines = owners.map(({ head, files, student, doubt, candidates }) => {
-    const settle = (/** @type {string} */ name) =>
+    const settle = (/** @type {string | null} */ name) =>
       jobs.run(READING, () => open.read({ settled: { ...open.week.settled, [head]: name } }));
     /** @type {[string, string][]} */
     const choices = students.map((name) => [name, name]);
     choices.unshift(["", doubt ? "Choose…" : "Let the desk decide"]);
-    const choice = menu(
-      `Owner of ${head}`,
-      [...choices, [SOMEBODY_ELSE, "Somebody else…"]],
-      student,
-      (name) => {
-        choice.value = student;
-        if (name === SOMEBODY_ELSE) askForText(`Whose is ${head}?`, "Name", "", settle);
-        else settle(name);
-      },
-    );
+    choices.push([SOMEBODY_ELSE, "Somebody else…"], [LEFT_OUT, "Not a hand-in"]);
+    const choice = menu(`Owner of ${head}`, choices, student ?? LEFT_OUT, (name) => {
+      choice.value = student ?? LEFT_OUT;
+      if (name === SOMEBODY_ELSE) askForText(`Whose is ${head}?`, "Name", "", settle);
+      else settle(name === LEFT_OUT ? null : name);
+    });
     const shown =
       files.slice(0, 3).join("\n") + (files.length > 3 ? `\nand ${files.length - 3} more` : "");
     return element(

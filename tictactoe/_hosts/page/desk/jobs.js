@@ -41,6 +41,7 @@ export class Jobs {
     this.node.hidden = false;
     this.#last = this.#last.then(async () => {
       notify("error");
+      notify("restored");
       this.#meter.removeAttribute("value");
       this.stop.hidden = !isLong;
       this.say(text);

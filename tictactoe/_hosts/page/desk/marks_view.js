@@ -56,9 +56,11 @@ export class MarksView {
       element("p", { className: "hint grid key" }, ...key, "(In brackets: optional)"),
     );
     if (this.#chosen) return this.#refreshPanel?.();
-    const orphans = Object.keys(overview.rulings).filter(
-      (name) => !rows.some((r) => r.student === name),
-    );
+    const orphans = Object.entries(overview.rulings)
+      .filter(([name]) => !rows.some((each) => each.student === name))
+      .map(([name, { marks, comment }]) =>
+        [`${name}:`, ...Object.values(marks), comment].join(" "),
+      );
     const parts = { ...summary, "Your comments or marks are kept, but have no row": orphans };
     const sections = Object.entries(parts).filter(([, lines]) => lines.length);
     redraw(
@@ -85,9 +87,10 @@ export class MarksView {
     const sum = (/** @type {"mark" | "outOf"} */ key) =>
       Number(all.reduce((total, each) => total + (each[key] ?? 0), 0).toFixed(2));
     const state = isWaiting ? "waiting" : isAbsent ? "absent" : "no mark";
-    const mark = all.some((each) => each.mark !== null)
-      ? `${sum("mark")} of ${sum("outOf")}`
-      : state;
+    const mark =
+      !isWaiting && all.some((each) => each.mark !== null)
+        ? `${sum("mark")} of ${sum("outOf")}`
+        : state;
     const overall = seed === null ? "" : "climb";
     return [
       cell(label, overall, label, "name"),

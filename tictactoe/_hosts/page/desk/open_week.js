@@ -106,7 +106,20 @@ export class OpenWeek extends EventTarget {
 
   /** @param {Drop} drop */
   async removeDrop(drop) {
+    const before = this.overview?.rows ?? [];
     await this.read({ drops: this.week.drops.filter((other) => other !== drop) });
+    // A later file with the same name may be somebody else's.
+    const { owners, rows } = /** @type {Overview} */ (this.overview);
+    const { settled, rulings } = structuredClone(this.week);
+    for (const head of Object.keys(settled))
+      if (!owners.some((each) => each.head === head)) delete settled[head];
+    for (const { student, isAbsent, isNobodys } of before) {
+      if (isAbsent || rows.some((each) => each.student === student && !each.isAbsent)) continue;
+      const comment = !isNobodys && rulings[student]?.comment;
+      if (comment) rulings[student] = { verdicts: {}, marks: {}, comment };
+      else delete rulings[student];
+    }
+    await this.read({ settled, rulings });
     await this.term.sweep();
   }
 

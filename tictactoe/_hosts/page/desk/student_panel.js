@@ -1,6 +1,7 @@
 // One student's verdict with its code, and the teacher's own mark and comment.
 
 import { element } from "../dom.js";
+import { notify } from "../notices.js";
 import { complain, hint, labelled, menu, redraw, row } from "./parts.js";
 
 /**
@@ -29,20 +30,22 @@ export function studentPanel({ open }, student, exercise, back) {
     }),
   );
   const markFields = Object.entries(rowNow().totals).map(([lesson, { outOf }]) => {
-    const value = String(marks[lesson] ?? "");
     const input = element("input", {
-      type: "number",
-      min: "0",
-      max: `${outOf}`,
-      step: "any",
-      value,
+      inputMode: "decimal",
+      size: 4,
+      value: `${marks[lesson] ?? ""}`,
     });
-    input.onchange = () =>
-      input.reportValidity() &&
+    input.onchange = () => {
+      const text = input.value.trim();
+      const mark = /^\d*[.,]?\d+$/.test(text) ? Number(text.replace(",", ".")) : Number.NaN;
+      if (text && !(mark <= outOf))
+        return complain(`“${text}” was not saved for ${student}. Give a mark from 0 to ${outOf}.`);
+      notify("error");
       rule((ruling) => {
-        if (input.value === "") delete ruling.marks[lesson];
-        else ruling.marks[lesson] = input.valueAsNumber;
+        if (text) ruling.marks[lesson] = mark;
+        else delete ruling.marks[lesson];
       });
+    };
     const what = { own: "your exercises", climb: "the climb" }[lesson] ?? `lesson ${lesson}`;
     return row(labelled(`Your own mark for ${what}`, input), `of ${outOf}`);
   });

@@ -41,7 +41,7 @@ interface Week {
   exercises: StoredFile[];
   lessons: string[];
   seed: number | null; // of the climb, if it is the project
-  settled: Record<string, string>; // whose the teacher says a file or folder is
+  settled: Record<string, string | null>; // whose a file or folder is, or that it is no hand-in
   rulings: Record<string, Ruling>; // by student
   totals: Record<string, Record<string, Total>>; // by student and lesson, for the gradebook
   tournament: Tournament | null;
@@ -58,7 +58,7 @@ interface SchoolClass {
 interface Owner {
   head: string;
   files: string[];
-  student: string;
+  student: string | null;
   doubt: string;
   candidates: string[];
 }
