@@ -27,6 +27,7 @@ def first(board):
     return board.moves[0]
 
 
+@pytest.mark.slow
 def test_answers_are_remembered_by_the_board_and_not_by_its_marks(tmp_path):
     for name, place in ("first", 0), ("last", -1):
         (tmp_path / f"{name}.py").write_text(f"def my_player(board): return board.moves[{place}]")

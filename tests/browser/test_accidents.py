@@ -100,6 +100,7 @@ FLOODS = {  # what comes first, and what is done for ever
 
 
 @pytest.mark.parametrize("shape", FLOODS)
+@pytest.mark.slow
 def test_a_flood_of_any_shape_can_be_interrupted_by_its_button(notebook, shape):
     cell = notebook.cell("reached")
     first, step = FLOODS[shape]
@@ -121,6 +122,7 @@ def test_a_flood_of_any_shape_can_be_interrupted_by_its_button(notebook, shape):
         "import ipywidgets; ipywidgets.HTML('<p>1' * 10**6)",
     ],
 )
+@pytest.mark.slow
 def test_one_huge_output_is_cut_short(notebook, code):
     cell = notebook.cell("reached")
     notebook.set_source(cell, f"{code}  # reached")
@@ -135,7 +137,7 @@ def test_one_huge_output_is_cut_short(notebook, code):
 
 STUBBORN = """from tictactoe.lookahead import lookahead_player
 from tictactoe.widgets import climb, lost_games, match
-result = climb(lambda board: board.moves[-1], games=2)
+result = "of an earlier player"
 import itertools, time
 asked, good = itertools.count(), lookahead_player(1)
 def stubborn(board):  # reached

@@ -47,8 +47,13 @@ def test_a_tree_is_cut_by_keyboard(notebook):
         if route in puzzle.right.clicks:
             keys.press("Space")
         keys.press("Tab")
-    for blank in puzzle.blanks:
-        keys.type(blank.right[:4] if blank.choices else str(blank.right))
+    *numbers, bound = puzzle.blanks
+    for blank in numbers:
+        keys.type(str(blank.right))
+        keys.press("Tab")
+    for choice in bound.choices:
+        if choice == bound.right:
+            keys.press("Space")
         keys.press("Tab")
     keys.press("Enter")
     expect(cell).to_contain_text("✓ Right")

@@ -3,6 +3,7 @@
 import sys
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_output
 from playwright.sync_api import expect
 
@@ -33,6 +34,7 @@ def test_a_saved_widget_reopens_without_model_not_found(lab):
         assert notebook.errors() == []
 
 
+@pytest.mark.slow
 def test_every_start_shows_the_first_lesson(lab):
     (lab.folder / "later.ipynb").write_bytes((lab.folder / "00-play.ipynb").read_bytes())
     with lab.visit("/") as notebook:

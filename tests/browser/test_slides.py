@@ -69,6 +69,7 @@ def clipped(notebook, path, least=100):
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=number_of)
+@pytest.mark.slow
 def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
     with lab.open(path.name, viewport=SCREENS[0]) as lesson:
         page = lesson.page
@@ -89,6 +90,7 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
 
 
 @pytest.mark.parametrize("number", ["08", "10", "11", "16"])  # those with the longest answers
+@pytest.mark.slow
 def test_a_solved_lesson_fits_on_slides(lab, number):
     notebook = read_notebook(path := lesson_file(number))
     for cell in notebook.cells:

@@ -128,7 +128,7 @@ def cuts(puzzle):
     if sign < 0:
         alpha, beta, bound = -beta, -alpha, "most" if bound == "least" else "least"
     skipped = [routes[n] for leaves, _, _ in cut.values() for n in leaves]
-    return Answer(skipped, [alpha, beta, f"at {bound} what it returns"])
+    return Answer(skipped, [alpha, beta, f"at {bound}"])
 
 
 def chances(puzzle):

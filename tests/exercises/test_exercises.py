@@ -397,7 +397,8 @@ def test_no_value_exercise_accepts_nonsense(name):
 def test_every_function_exercise_explains_a_failure_and_can_be_stepped(name):
     report = check(name, lambda board, *more: 1 / 0)
     assert "Expected" in str(report)
-    assert report.tree or "ZeroDivisionError" in report.step().words.value
+    can_be_stepped = report.board and not report.tree
+    assert "ZeroDivisionError" in (report.step().words.value if can_be_stepped else str(report))
 
 
 def test_hints_come_one_at_a_time_and_then_the_solution():

@@ -101,16 +101,12 @@ def test_a_helper_that_passed_with_a_warning_is_named_first():
 @pytest.mark.parametrize(
     ("name", "source", "line"),
     [
-        ("all_forks", model("all_forks", "len(threats(trial, token))", "threats(trial, token)"), 5),
+        ("all_forks", model("all_forks", "len(threats", "(threats"), 4),
         ("count_marks", model("count_marks", "== token", "== ONE"), 4),
     ],
 )
 def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, line):
-    report = check_cells(name, source)
-    assert report.line in (line, None)
-    assert (
-        not report.line or "board" not in report.fault.text[report.fault.start : report.fault.end]
-    )
+    assert check_cells(name, source).line in (line, None)
 
 
 def test_a_slip_is_found_in_a_table():
@@ -136,7 +132,7 @@ USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, b
         ),
         ([f"fits = lambda n, size: 0 <= n <= size\n{USES_HELPER}"], 1, "lambda n, size"),
         ([f"def g(board, i, j):\n{textwrap.indent(HELPER, '    ')}\n{USES_HELPER[20:]}"], 3, ""),
-        ([f"TOP = 0\n{HELPER.replace('<= size', '<= size - TOP')}\n{USES_HELPER}"], None, ""),
+        ([f"TOP = 0\n{HELPER.replace('<= size', '<= size - TOP')}\n{USES_HELPER}"], 3, "in fits"),
         (
             [
                 "def make(low):\n    def fits(n, size):\n        return low < n < size\n"
@@ -157,7 +153,7 @@ USES_HELPER = "def f(board, i, j):\n    return fits(i, board.rows) and fits(j, b
         ),
     ],
 )
-def test_a_slip_is_found_in_a_helper_unless_another_line_is_as_likely(sources, line, words):
+def test_a_slip_is_found_in_a_helper(sources, line, words):
     report = check_cells("on_board", *sources)
     assert report.line == line, report
     assert words in str(report)

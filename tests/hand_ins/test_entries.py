@@ -137,6 +137,7 @@ def test_files_play_as_functions_do_even_if_their_sandboxes_are_restarted(tmp_pa
     assert standings == tournament(functions, board=board)
 
 
+@pytest.mark.slow
 def test_an_entry_has_a_budget_for_all_its_moves(tmp_path, monkeypatch):
     monkeypatch.setattr(round_robin, "ENTRY_STEPS", 10)
     monkeypatch.setattr(round_robin, "SQUARE_STEPS", 0)

@@ -139,6 +139,7 @@ def test_a_cell_that_ends_python_is_left_out_of_a_second_run(run, fatal, monkeyp
     assert trouble.may_be_the_sandboxs
 
 
+@pytest.mark.slow
 def test_the_guard_stops_every_accident_in_pyodide_too(run):
     beside = [File(("accidents.py",), ROOT / "tests/guard/accidents.py")]
     cell = (

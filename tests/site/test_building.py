@@ -13,7 +13,7 @@ import pytest
 
 from tests.lessons import LESSONS
 from tests.site.host import build, serving
-from tictactoe._hosts.site import distribution, lite, pages, python
+from tictactoe._hosts.site import desk, distribution, lite, pages, python
 from tictactoe._hosts.site.__main__ import main
 from tictactoe._pyodide import SetupError, tools
 
@@ -44,12 +44,18 @@ def small_pyodide(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(small_pyodide, monkeypatch):
-    """The command, without JupyterLite and the compiler."""
+    """The command, without JupyterLite, the compiler and the handouts."""
     monkeypatch.setattr(lite, "build", lambda source, site: source.rename(site))
     for module, name in [(lite, "kernel_wheels"), (lite, "kernel_worker"), (pages, "write_pages")]:
         monkeypatch.setattr(module, name, lambda site: None)
-    for module, name in [(python, "write_python"), (pages, "write_scripts")]:
+    for module, name in [
+        (python, "write_python"),
+        (pages, "write_scripts"),
+        (desk, "write_desk"),
+        (pages, "write_index"),
+    ]:
         monkeypatch.setattr(module, name, lambda *_: {})
+    monkeypatch.setattr("tictactoe._hosts.site.__main__.write_handouts", lambda *_: {})
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     return lambda *words: main(["--pyodide", str(small_pyodide), *map(str, words)])
 

@@ -48,6 +48,7 @@ def test_handouts_have_every_picture_and_link_to_each_other(monkeypatch):
         pytest.param("15", "Games that your neuron can lose: ", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_handout_has_what_its_prose_talks_about_and_no_answer(number, words):
     shutil.copy(lesson(number), "mine")
     handouts.main(["out", "--from", "mine"])
@@ -99,6 +100,7 @@ def test_the_key_puts_in_the_answers_with_which_the_lessons_are_tested():
         assert not re.search(r"^\s*(\w+ = |return )?\.\.\.(  #.*)?$", filled, flags=re.M), filled
 
 
+@pytest.mark.slow
 def test_the_answer_key_is_solved_and_run_and_names_what_is_not(capsys):
     notebook = nbformat.read(lesson("01"), 4)
     ours = [name for cell in notebook.cells if (name := exercise_in(cell))]

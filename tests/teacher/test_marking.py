@@ -95,7 +95,7 @@ def test_every_trouble_has_a_note(marked, student, note):
 def test_the_teacher_is_told_what_was_failed_and_by_whom(marked):
     assert "Marked 3 of 5 hand-ins." in marked.printed
     assert "certain_win: 1 of 3 passed; 1 failed, 1 not attempted" in marked.printed
-    assert "Who is stuck where:\n  certain_win: =SUM, Sam" in marked.printed
+    assert "Who is stuck where:\n  certain_win: Sam, =SUM" in marked.printed
 
 
 def test_a_borrowed_answers_page_has_one_verdict(marked):

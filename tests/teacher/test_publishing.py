@@ -57,7 +57,7 @@ def leave_a_report_with_no_data(notebook):
 
 
 def leave_a_later_output(notebook):
-    cell_with(notebook, 'passed_so_far("').outputs = shown()
+    cell_with(notebook, "passed_so_far(").outputs = shown()
 
 
 def adding(source):

@@ -5,12 +5,11 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from .._drawing.markup import escape, paragraph
+from .._drawing.markup import paragraph
 from .._lesson_files.notebooks import code_cells, drop_widget_views, notebooks_in
 from ..exercises.reports.hints import WAITING
 from ..exercises.reports.report import saved_verdict
@@ -36,10 +35,6 @@ STYLE = (
 REMOTE_SCRIPT = re.compile(r'<script[^>]* src="http[^>]*>\s*</script>')
 NOTEBOOK_HREF = re.compile(r'(href="[^":/]+)\.ipynb(?=["#])')
 ROOM_TO_WRITE = '<div style="height: 45mm"></div>'
-INDEX = "index.html"
-_INDEX = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title>{style}
-<body style="font: 18px/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto">
-<h1>{title}</h1><p>Open one, and print it from the browser.</p><ul>{links}</ul></body></html>"""
 ON_SCREEN = "This cell runs your own answers, so it needs a computer."
 
 
@@ -74,10 +69,6 @@ def write_handouts(
             remarks.append("it was saved without outputs, so it has no pictures")
         written[page := folder / f"{lesson.stem}.html"] = remarks
         page.write_text(handout(notebook, lesson, exporter), encoding="utf-8")
-    links = (f'<li><a href="{quote(page.name)}">{escape(page.stem)}</a></li>' for page in written)
-    title = "The answer key" if with_answers else "Handouts"
-    index = _INDEX.format(title=title, links="".join(links), style=STYLE)
-    (folder / INDEX).write_text(index, encoding="utf-8")
     return written
 
 
@@ -101,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     lessons = lessons_to_publish(own, with_answers=options.answers)
     pages = {path: folder / f"{path.stem}.html" for path in notebooks_in(own)}
     try:
-        _refuse_to_overwrite([folder / INDEX, *(pages[lesson] for lesson in lessons)])
+        _refuse_to_overwrite(pages[lesson] for lesson in lessons)
         for left_out in pages.keys() - lessons.keys():
             if _is_a_handout(pages[left_out]):  # of an earlier run, which may have shown an answer
                 pages[left_out].unlink()

@@ -61,7 +61,7 @@ def assemble(scratch: Path, pyodide_source: str, own_lessons: Path | None) -> Pa
     manifest["desk"] = desk.write_desk(source / "files", site)
     manifest |= pages.write_scripts(pyodide, lite.kernel_worker(site), site)
     print("Writing the handouts…", flush=True)
-    write_handouts(lessons, site / "handouts")
+    pages.write_index(list(write_handouts(lessons, site / "handouts")), site / "handouts")
     (site / "course.json").write_text(json.dumps(manifest))
     pages.write_pages(site)
     return site

@@ -3,8 +3,10 @@
 import hashlib
 import re
 from base64 import b64encode
+from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ..._pyodide.tools import npm_packages
 from ..server import PAGE
@@ -17,6 +19,9 @@ content="default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:">
 _ELSEWHERE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>The desk</title>
 <p style="font: 18px system-ui; margin: 3em">The desk is open in another tab.
 <a href=".">Open it here instead</a>.</p></html>"""
+_HANDOUTS = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Handouts</title>
+<body style="font: 18px/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto">
+<h1>Handouts</h1><p>Open one, and print it from the browser.</p><ul>{}</ul></body></html>"""
 _LITES_OWN_START = re.compile(r"<script>\s*\(async function.*?</script>", re.DOTALL)
 
 
@@ -72,3 +77,8 @@ def write_pages(site: Path) -> None:
     lab = site / "lab" / "index.html"
     before, after = _LITES_OWN_START.split(lab.read_text(encoding="utf-8"))
     lab.write_text(before + script("site/lesson_page", "custom", "..") + after, encoding="utf-8")
+
+
+def write_index(handouts: list[Path], folder: Path) -> None:
+    links = (f'<li><a href="{quote(page.name)}">{escape(page.stem)}</a></li>' for page in handouts)
+    (folder / "index.html").write_text(_HANDOUTS.format("".join(links)), encoding="utf-8")

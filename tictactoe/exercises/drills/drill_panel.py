@@ -129,11 +129,11 @@ class DrillPanel(Panel):
 
 
 def _field_for(blank: Blank) -> w.Widget:
-    look = {"description": blank.label, "style": {"description_width": "initial"}}
+    look: dict[str, Any] = {"description": blank.label, "style": {"description_width": "initial"}}
     if blank.choices:
-        return w.Dropdown(
-            options=blank.choices, value=None, layout={"width": "max-content"}, **look
-        )
+        # No menu, as JupyterLab would take the keys that are typed at it for its own shortcuts.
+        look["style"] = {"description_width": "initial", "button_width": "auto"}
+        return w.ToggleButtons(options=blank.choices, value=None, **look).add_class("ttt-choices")
     hint = "a number, or inf" if "alpha" in blank.label or "beta" in blank.label else ""
     width = 7.5 * len(blank.label) + (135 if hint else 70)
     # Sent key by key, the text could be overtaken by the click on Check.

@@ -18,7 +18,6 @@ from .puzzles import Answer, Blank, Click, Drill, Puzzle
 from .scenes import TreeScene
 
 BOUNDS = {"=": "exactly", "≥": "at least", "≤": "at most"}
-RELATIONS = {sign: f"{words} what it returns" for sign, words in BOUNDS.items()}
 ODDS = [(1, 1, 2), (1, 2, 1), (2, 1, 1), (1, 2, 3), (3, 1, 2), (1, 1, 4), (4, 1, 1), (1, 3, 2)]
 
 
@@ -112,7 +111,7 @@ def _cuts(dice: Random) -> Puzzle | None:
         return None
     asked, clicks = dice.choice(cut), list(_cut_leaves(visits[-1], drawing))
     name, (alpha, beta), value = names[asked.route], asked.window, with_minus(asked.value)
-    relation = RELATIONS[asked.relation or "="]
+    relation = BOUNDS[asked.relation or "="]
     start = f"{name} is handed a copy of its parent's window as it then stands:"
     right = Answer([click.right for click in clicks], [alpha, beta, relation])
     shared = _leaves_read(tree, is_shared=True)
@@ -130,16 +129,16 @@ def _cuts(dice: Random) -> Puzzle | None:
             Blank(f"{name} starts with alpha", alpha, f"{start} alpha is {with_minus(alpha)}."),
             Blank("and beta", beta, f"{name} starts with beta {with_minus(beta)}."),
             Blank(
-                "It is worth",
+                "Its worth is what it returns,",
                 relation,
                 f"{name} returns {value} without trying every move, and {_wish(asked.board)}. So "
-                f"its value is {BOUNDS[asked.relation or '=']} {value}.",
-                list(RELATIONS.values()),
+                f"its value is {relation} {value}.",
+                list(BOUNDS.values()),
             ),
         ],
         traps={
             "After a cut, the number is only a bound.": right._replace(
-                blanks=[alpha, beta, RELATIONS["="]]
+                blanks=[alpha, beta, BOUNDS["="]]
             ),
             "A child cannot change its parent's window. Only its value comes back.": right._replace(
                 clicks=[route for route in drawing.leaves if route not in shared]

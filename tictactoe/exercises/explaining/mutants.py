@@ -43,7 +43,7 @@ class Piece:
         """
         with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError):
             node, code = _node_in(text), self.function.__code__
-            if self.name:
+            if self.name and isinstance(node, ast.expr):
                 copy = snapshot.copy()
                 copy.of(self.function).__globals__[self.name] = _value(node, copy.of(self.function))
                 return copy.thing
