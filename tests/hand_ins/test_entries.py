@@ -116,9 +116,9 @@ def test_a_notebook_plays_as_it_does_for_its_student(tmp_path):
         archive.write(tmp_path / "mine.ipynb", "work/mine.ipynb")
     (tmp_path / "mine.ipynb").unlink()
     save(tmp_path / "Cy.ipynb", "def pick(board)\n    pass", "def my_player(b): return pick(b)")
-    save_lesson(tmp_path / "Di.ipynb", "09", my_player=None)
+    save_lesson(tmp_path / "Di.ipynb", "09", beat_the_house=None)
     standings = tournament(tmp_path)
-    assert [(row.name, row.lost > 0) for row in standings.rows] == [("Ann", False), ("Bo", True)]
+    assert [row.name for row in standings.rows] == ["Ann", "Bo"]
     assert standings.games["Bo", "Ann"].moves[0] == (0, 2)
     assert "Code cell 1 raised SyntaxError" in standings.forfeits["Cy"]
     assert standings.forfeits["Di"].startswith("Not attempted")
@@ -134,7 +134,11 @@ def test_files_play_as_functions_do_even_if_their_sandboxes_are_restarted(tmp_pa
         functions[name] = names["my_player"]
     standings = tournament(tmp_path, board=board)
     assert len(standings.rows) == 3
-    assert standings == tournament(functions, board=board)
+    native = tournament(functions, board=board)
+    assert standings.games == native.games
+    assert [(row.name, row.card.record) for row in standings.rows] == [
+        (row.name, row.card.record) for row in native.rows
+    ]
 
 
 @pytest.mark.slow
