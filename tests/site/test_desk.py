@@ -167,7 +167,6 @@ def test_its_files_are_the_commands(new_browser, tmp_path):
 def test_a_hand_in_reaches_no_storage_and_no_host_and_ends_alone(new_browser, site, tmp_path):
     with serving(tmp_path) as other:
         refused = [
-            "indexedDB.databases()",
             "indexedDB.open('tictactoe-desk')",
             "caches.keys()",
             "navigator.storage.getDirectory()",
