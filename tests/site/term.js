@@ -16,6 +16,7 @@ async () => {
   for (const { path } of course.lessons.filter((lesson) => lesson.exercises.length)) {
     const notebook = await (await fetch(`files/${path}`)).json();
     const cell = notebook.cells.find((each) => each.metadata.deletable === false);
+    if (!cell) continue; // it has only drills
     cell.source = "";
     for (let n = 0; n < (window.savesInALesson ?? 120); n++) {
       const [dice, before] = [random(), cell.source];

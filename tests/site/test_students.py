@@ -99,7 +99,7 @@ def test_continue_and_carry_on_run_what_the_next_exercise_needs(new_browser):
     notebook.set_source(cell := notebook.cell(first.source), with_model_answer(first))
     notebook.run(cell)
     # Only a report's own data counts as a pass.
-    notebook.set_source(cell := notebook.cell('passed_so_far("'), "print('is_win: ✓ Passed.')")
+    notebook.set_source(cell := notebook.cell("passed_so_far("), "print('is_win: ✓ Passed.')")
     notebook.run(cell)
     page.get_by_role("link", name="Front page").click()
     expect(passes_in(page, "03 ·")).to_have_count(1)
