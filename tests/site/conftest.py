@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser import test_accidents, test_drills_live, test_widgets_live
+from tests.browser import test_accidents, test_drills_live
 from tests.browser.lab import NO_BROWSER, PATIENCE, find_browser
 from tests.lessons import LESSONS
 from tests.site.host import DISTRIBUTION, SUB_PATH, Learner, build, serving, write_notebook
@@ -29,7 +29,7 @@ def lessons(tmp_path_factory):
     for path in LESSONS:
         shutil.copy(path, folder)
     write_notebook(folder / "blank.ipynb", "")
-    write_notebook(folder / "widgets.ipynb", *test_widgets_live.CELLS)
+    write_notebook(folder / "widgets.ipynb", "")  # its cells hold an answer, which is not published
     write_notebook(folder / "accidents.ipynb", *test_accidents.CELLS)
     write_notebook(folder / "drills.ipynb", *test_drills_live.CELLS)
     (folder / "lessons.txt").write_text("blank\nwidgets\naccidents\ndrills")
