@@ -38,6 +38,11 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"  # installs the last commit, not the working tree
 
 
+def files_for_browsers(package):
+    kinds = {".js", ".css", ".html", ".json"}
+    return {path.relative_to(package) for path in package.rglob("*") if path.suffix in kinds}
+
+
 @pytest.mark.parametrize("route", [wheel, git_url])
 def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -54,9 +59,8 @@ def test_the_installed_command_gives_a_working_first_lesson(route, tmp_path, mon
     subprocess.run([shutil.which("tictactoe-handouts", path=scripts)], check=True)
     assert len(list(Path("handouts").glob("*.html"))) == len(copied)
     subprocess.run([shutil.which("tictactoe-site", path=scripts), "--help"], check=True)
-    (builder,) = scripts.parent.rglob("tictactoe/_hosts/site")
-    assert {"course.js", "front.html"} <= {path.name for path in builder.iterdir()}
-    assert (builder.parent / "page.js").is_file()
+    (hosts,) = scripts.parent.glob("[Ll]ib/**/site-packages/tictactoe/_hosts")
+    assert files_for_browsers(hosts.parent) == files_for_browsers(ROOT / "tictactoe") != set()
 
     with InstalledLab(tmp_path / "my lessons", command) as lab, lab.visit("/") as lesson:
         lesson.run_all()
