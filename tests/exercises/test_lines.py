@@ -109,6 +109,25 @@ def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, li
     assert check_cells(name, source).line in (line, None)
 
 
+IDLE = """def f(board, guesses):
+    best = pick(board, guesses)
+    place = guesses.index(best)
+    return board.moves[best]"""
+STUCK = """def f(board):
+    marks = [0] * 9
+    place = 0
+    for i, j in board.squares:
+        marks[place] = number(board.get(i, j))
+    return marks + [number(board.turn), 1]"""
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "line"), [("favourite", IDLE, 4), ("to_numbers", STUCK, 5)]
+)
+def test_a_variable_that_is_never_used_or_never_moves_shows_what_was_meant(name, source, line):
+    assert check_cells(name, source).line == line
+
+
 def test_a_slip_is_found_in_a_table():
     source = "MARKS = [0, 1, -2]\ndef f(board):\n    marks = [*sum(board.grid, ()), board.turn]\n"
     assert (

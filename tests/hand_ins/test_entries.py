@@ -134,11 +134,7 @@ def test_files_play_as_functions_do_even_if_their_sandboxes_are_restarted(tmp_pa
         functions[name] = names["my_player"]
     standings = tournament(tmp_path, board=board)
     assert len(standings.rows) == 3
-    native = tournament(functions, board=board)
-    assert standings.games == native.games
-    assert [(row.name, row.card.record) for row in standings.rows] == [
-        (row.name, row.card.record) for row in native.rows
-    ]
+    assert standings == tournament(functions, board=board)
 
 
 @pytest.mark.slow

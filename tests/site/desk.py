@@ -3,8 +3,6 @@
 import io
 import zipfile
 
-from playwright.sync_api import expect
-
 from tests.site.actions import downloaded, press
 
 PASSWORD = "chalk and cheese"
@@ -22,7 +20,7 @@ class Desk:
         self.settle()
 
     def settle(self):
-        expect(self.page.locator("#job")).to_be_hidden()
+        self.page.locator("#job").wait_for(state="hidden")
 
     def press(self, name):
         press(self.page, name)

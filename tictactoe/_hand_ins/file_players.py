@@ -7,9 +7,9 @@ from functools import partial
 from math import inf
 from typing import Any, NoReturn
 
-from ..analysis.cards import LARGE_SAMPLES, MEMORY_SAMPLES, Card
+from ..analysis.cards import LARGE_SAMPLES, MEMORY_SAMPLES, Card, card_for
 from ..analysis.contestant import SMALL_GAME, Forfeit
-from ..analysis.records import SAMPLES, sampled_record
+from ..analysis.records import SAMPLES, Record, sampled_record
 from ..board import Board
 from ..tokens import ONE, TWO, Square
 from .reading import Unreadable, defines
@@ -19,18 +19,19 @@ from .sandbox.programs import INSIDE, Run
 
 NO_PLAYER = "It has no function called my_player."
 _LOOK = ({"flag": str, "why": str, "is_blank": bool, "code": [str]}, None)
-_HABITS = {"table": [[int]], "remembers": bool, "ignores_seed": bool}
+_HABITS = {"steps_left": float, "remembers": bool, "ignores_seed": bool, "reused_samples": bool}
 
 
 class FilePlayer:
     """Its sandbox may be closed between games. `start` runs it again, if a move is not known."""
 
     def __init__(self, name: str, start: Callable[[], Any], seed: int, steps: float = inf) -> None:
-        self.name, self._start, self._seed, self._steps_left = name, start, seed, steps
+        self.name, self._start, self.seed, self._steps_left = name, start, seed, steps
         self.flag, self.why_flagged, self.code = "", "", list[str]()
         self._run: Run | None = None
         self._known: dict[Board, Square] = {}
-        self._remembers = self._repeats = self._is_new_game = False
+        self._repeats = self._is_new_game = False
+        self.remembers = self.ignores_seed = self.reused_samples = False
         self.knows_every_move = False  # from the board of its card
 
     async def open(self) -> None:
@@ -60,7 +61,7 @@ class FilePlayer:
             self.why_flagged += f" Code cells {numbers} each define my_player, and the last counts."
         if player["is_blank"]:
             self._forfeit("Not attempted: its my_player does nothing yet.")
-        await self._ask("enter", {}, self.name, self._seed, self._steps_left, self._remembers)
+        await self._ask("enter", {}, self.name, self.seed, self._steps_left, self.remembers)
 
     async def close(self) -> None:
         run, self._run = self._run, None
@@ -84,27 +85,28 @@ class FilePlayer:
         self._is_new_game = True
 
     async def card(self, board: Board) -> Card:
-        """Make the record that `make_card` would. A table of its moves binds it in every game."""
+        """Make the card that `make_card` would. A table of its moves binds it in every game."""
         await self.open()
+        return card_for(self, await self._record(board), board)
+
+    async def _record(self, board: Board) -> Record:
         if len(board.squares) > SMALL_GAME:
             return await self._sample(board, LARGE_SAMPLES, whole_games=True)
-        habits = await self._ask("habits", _HABITS, board)
-        self._remembers = habits["remembers"]
-        if not habits["table"]:
-            count = MEMORY_SAMPLES if self._remembers else SAMPLES
-            card = await self._sample(board, count, self._remembers)
-            return Card(card.record, card.method, habits["ignores_seed"])
-        moves = iter(habits["table"])
+        table = (await self._ask("table", {"table": [[int]]}, board))["table"]
+        if not table:
+            count = MEMORY_SAMPLES if self.remembers else SAMPLES
+            return await self._sample(board, count, self.remembers)
+        moves = iter(table)
         record, self._known = record_with_moves(lambda _: tuple(next(moves, ())), self.name, board)
         self._repeats = self.knows_every_move = True
-        return Card(record, "Exact: this counts every game that it can play.")
+        return record
 
-    async def _sample(self, board: Board, count: int, whole_games: bool) -> Card:
-        games, chance = {}, random.Random(f"{self._seed} {self.name}")
+    async def _sample(self, board: Board, count: int, whole_games: bool) -> Record:
+        games, chance = {}, random.Random(f"{self.seed} {self.name}")
         for token in (ONE, TWO):
             for n in range(count):
                 if whole_games:
-                    chance = random.Random(f"{self._seed} {token} {n}")
+                    chance = random.Random(f"{self.seed} {token} {n}")
                     ask = partial(self.game_move, luck=str(n), how="fresh_move")
                 else:
                     ask = partial(self._sampled_move, chance)
@@ -112,15 +114,14 @@ class FilePlayer:
                 x, o = (ask, opponent) if token == ONE else (opponent, ask)
                 games[token, n] = await play_out(x, o, board)
                 self.end_game()
-        record = sampled_record(self.name, count, lambda token, n: games[token, n])
-        return Card(record, f"Sampled: {count} games a side against random play.")
+        return sampled_record(self.name, count, lambda token, n: games[token, n])
 
     async def _sampled_move(self, chance: random.Random, board: Board) -> Square:
         return await self.game_move(board, str(chance.random()), "sampled_move")
 
     async def _ask(self, question: str, shape: dict[str, Any], *args: object) -> Any:
         assert self._run
-        gives = ({"forfeit": str}, shape | {"steps_left": float})
+        gives = ({"forfeit": str}, shape | _HABITS)
         try:
             answer = await self._run.sandbox.call(f"{INSIDE}.player:{question}", *args, gives=gives)
         except Ended as why:
@@ -129,6 +130,8 @@ class FilePlayer:
         if complaint := answer.get("forfeit"):
             self._forfeit(f"{complaint} {_why_undefined(complaint, self._run)}".strip())
         self._steps_left = min(self._steps_left, answer["steps_left"])
+        self.remembers |= answer["remembers"]
+        self.ignores_seed, self.reused_samples = answer["ignores_seed"], answer["reused_samples"]
         return answer
 
     def _forfeit(self, complaint: str) -> NoReturn:

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 from .._drawing.markup import paragraph
 from .._progress import Status
@@ -31,18 +32,33 @@ class Card:
         return record_table(self.record, title) + paragraph(self.method)
 
 
+class Habits(Protocol):
+    """What was noticed of a player, here or in its sandbox, while its record was made."""
+
+    seed: int
+    remembers: bool
+    ignores_seed: bool
+    reused_samples: bool
+
+
 def make_card(player: Entrant, status: Status, board: Board) -> Card:
     """Raises NoMove if the player breaks a rule."""
     if len(board.squares) > SMALL_GAME:
-        why = "this board has too many games to play them all"
-        record = _whole_games(player, status, board, LARGE_SAMPLES)
-    elif found := _record_unless_it_remembers(player, status, board):
-        why, record = "it does not always answer a board the same way", found
-    else:
-        why = "it remembers things between moves"
-        record = _whole_games(player, status, board, MEMORY_SAMPLES)
+        return card_for(player, _whole_games(player, status, board, LARGE_SAMPLES), board)
+    record = _record_unless_it_remembers(player, status, board)
+    return card_for(player, record or _whole_games(player, status, board, MEMORY_SAMPLES), board)
+
+
+def card_for(player: Habits, record: Record, board: Board) -> Card:
+    """Say how the record was made."""
     if not record.sampled:
         return Card(record, "Exact: this counts every game that it can play.")
+    if len(board.squares) > SMALL_GAME:
+        why = "this board has too many games to play them all"
+    elif player.remembers:
+        why = "it remembers things between moves"
+    else:
+        why = "it does not always answer a board the same way"
     games = record.as_x.games
     method = f"Sampled: {why}, so this is {games} games a side against random play, "
     method += f"with seed {player.seed}."

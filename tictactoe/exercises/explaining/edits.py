@@ -3,6 +3,7 @@
 import ast
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from itertools import accumulate, pairwise, permutations, product
@@ -18,7 +19,15 @@ _WORD = re.compile(
 _LOOKALIKES = [
     *("+,-,*,/,//", "%,//", "<,<=,>,>=,==,!=", "is,is not,==,!=", "in,not in", "=,+=,-=", "=,=="),
     *("and,or", "if,while", "if,elif", "else,if True", "break,continue,pass", "print,return"),
-    *("True,False", "ONE,TWO,EMPTY", "DI,DJ", "max,min,sum", "any,all", "log,sqrt", "rows,cols,k"),
+    *(
+        "True,False",
+        "ONE,TWO,EMPTY",
+        "DI,DJ",
+        "max,min,sum,len",
+        "any,all",
+        "log,sqrt",
+        "rows,cols,k",
+    ),
     *("moves,empty_squares,squares", "turn,winner,is_over", "visits,total", "children,untried"),
     *("append,extend,remove", "index,count", "keys,values,items"),
 ]
@@ -39,6 +48,9 @@ _FOR_EXPRESSIONS = [
     (2, r"\w+(\(\))?", ["¤"]),
     (2, r"\w+\.[\w.]+", ["§()"]),
     (2, r".+", ["(not (§))"]),
+    (2, r"(.+) == [\w.]+", [r"\1 != ¤"]),
+    (2, r"(.+) in [\w.]+", [r"\1 not in ¤"]),
+    (2, r"-?\d+", ["¤[0]"]),
     (2, r"(\w+\.)?(inf|1|[A-Z]{3,})|\w+\(.*\)", ["(-§)"]),
     (
         3,
@@ -155,6 +167,8 @@ class Editor:
             yield from group if word in group else ()
         if word.isdigit():
             yield from map(str, (int(word) + 1, int(word) - 1, 0))
+        elif word[0].isdigit():
+            yield from ("0", "1")
         elif found[1] and len(word) < 12:  # a string
             yield from (word.upper(), word.lower())
         elif is_attribute and not hasattr(Board(), word):
@@ -178,8 +192,7 @@ class Editor:
                 yield (1 - is_missing if text in usual else 4), f"({new})"
             for phrase, kind in self.phrases.items() if _size(node) <= _SMALL else ():
                 is_alike = kind is type(node) or _size(node) == 1
-                is_missing = phrase in self.model and phrase not in self.source.text
-                yield 3 - is_alike - is_missing, f"({phrase})"
+                yield 3 - is_alike - self._is_missing(phrase), f"({phrase})"
         if isinstance(node, ast.Name) and node.id not in self.known:
             yield from ((0, name) for name in get_close_matches(text, sorted(self.known)))
         if isinstance(node, ast.Name) and node.id not in self.variables:
@@ -192,7 +205,11 @@ class Editor:
             if found := re.fullmatch(pattern, text):
                 for new in (found.expand(template).replace("§", text) for template in templates):
                     names = self.variables if "¤" in new else [""]
-                    yield from ((rank, new.replace("¤", name)) for name in names)
+                    for each in (new.replace("¤", name) for name in names):
+                        yield rank - 2 * self._is_missing(each), each
+
+    def _is_missing(self, phrase: str) -> bool:
+        return phrase in self.model and phrase not in self.source.text
 
     def _rearrangements(self, node: Any) -> Iterator[tuple[int, str]]:
         """Only one of its parts, all but one, or all in another order."""
@@ -239,7 +256,7 @@ class Editor:
     def _additions(self) -> Iterator[Edit]:
         """A statement that was forgotten. Its edit starts and ends where the line above ends."""
         text, lines = self.source.text, self.source.lines
-        lacking = list(self._lacking())
+        lacking = list(dict.fromkeys([*self._lacking(), *self._upkeep()]))
         for parent in ast.walk(self.source.tree):
             if not isinstance(parent, ast.FunctionDef | ast.For | ast.While | ast.If):
                 continue
@@ -267,6 +284,22 @@ class Editor:
             names = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
             if is_short and _effect(node) not in theirs and names <= self.known | used:
                 yield ast.unparse(node)
+
+    def _upkeep(self) -> Iterator[str]:
+        """Statements that a counter or a list may be waiting for: to move on, or to start again."""
+        effects = Counter(map(_effect, ast.walk(self.source.tree)))
+        for node in ast.walk(self.source.tree):
+            match node:
+                case ast.Assign([ast.Name(name)], ast.Constant(0 | 1)):
+                    changes = effects[f"AugAssign {name}"] + effects[f"Assign {name}"] - 1
+                    if not changes:
+                        yield f"{name} += 1"
+                    elif changes > 1:
+                        yield ast.unparse(node)
+                case ast.Assign([ast.Name(name)], ast.List([])):
+                    is_filled = effects[f"Expr {name}.append"]
+                    for item in (0, 1) if is_filled else self.variables:
+                        yield f"{name}.append({item})"
 
 
 def _effect(node: ast.AST) -> str:

@@ -29,6 +29,13 @@ def likeness_to_model(old: str, new: str, model: str) -> int:
     return 1 if after - before else -bool(before - after)
 
 
+def uses_what_was_idle(old: str, new: str) -> bool:
+    """Does the edit read a variable that was set and never used? Its author meant to use it."""
+    after = ast.parse(new)
+    names = {node.id for node in ast.walk(after) if isinstance(node, ast.Name)}
+    return bool(_unused(ast.parse(old)) & names - _unused(after))
+
+
 def _phrases(text: str) -> set[tuple[str, ...]]:
     words = _TOKEN.findall(re.sub(r"#.*", "", text))
     return set(zip(words, words[1:], words[2:], strict=False))

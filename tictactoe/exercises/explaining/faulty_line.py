@@ -14,12 +14,19 @@ from ..judging.functions import Finding, judge
 from ..judging.trials import Trials, some_of
 from .deadline import Deadline
 from .edits import Edit
-from .fair_edits import is_a_trick, likeness_to_model, needless_statements, size_of, unreached
+from .fair_edits import (
+    is_a_trick,
+    likeness_to_model,
+    needless_statements,
+    size_of,
+    unreached,
+    uses_what_was_idle,
+)
 from .mistakes.general import cause_shown_by
 from .mutants import Piece, mutants_of
 
 # The budgets are in the units of `Bench.cost`, so that every computer tries the same edits.
-BUDGET, PROOF_BUDGET = 2_600_000, 4_000_000
+BUDGET, PROOF_BUDGET = 2_600_000, 6_000_000
 LISTING, BUILD, COUNTED_BUILD, METHOD = 15, 1_000, 3_500, 60_000  # what these cost
 TRACED_STEPS, LONGER_TRIES, QUICK_STEPS = 400, 5, 200_000
 SAMPLE = 300  # cases that an edit has to get right, to be worth a whole proof
@@ -54,7 +61,7 @@ class FaultyLine:
 class _Candidate:
     piece: Piece
     edit: Edit
-    demerit: tuple[int, int]  # its size, and then how much it leads away from the model answer
+    demerit: tuple[int, int]  # its size, and then how unlike it is to what was meant
 
     @property
     def line(self) -> tuple[str, int]:
@@ -119,9 +126,9 @@ class _Search:
             if found and size > found[-1].demerit[0]:
                 continue
             if self._survives((piece, edit)) and not is_a_trick(piece.text, edit.text):
-                candidate = _Candidate(
-                    piece, edit, (size, -likeness_to_model(piece.text, edit.text, model))
-                )
+                was_meant = likeness_to_model(piece.text, edit.text, model)
+                was_meant += 2 * uses_what_was_idle(piece.text, edit.text)
+                candidate = _Candidate(piece, edit, (size, -was_meant))
                 is_known = any(
                     each.line == candidate.line and each.demerit <= candidate.demerit
                     for each in found[1:]

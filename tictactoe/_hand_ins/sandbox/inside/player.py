@@ -26,7 +26,13 @@ def _reporting_forfeits(question: Callable[..., dict[str, Any]]) -> Callable[...
             answer = question(*args)
         except Forfeit as failure:
             return {"forfeit": failure.complaint}
-        return answer | {"steps_left": float(_entrants[-1].steps_left)}
+        entrant = _entrants[-1]
+        return answer | {
+            "steps_left": float(entrant.steps_left),
+            "remembers": entrant.remembers,
+            "ignores_seed": entrant.ignores_seed,
+            "reused_samples": entrant.reused_samples,
+        }
 
     return ask
 
@@ -50,16 +56,12 @@ def enter(name: str, seed: int, steps: float, remembers: bool) -> dict[str, Any]
 
 
 @_reporting_forfeits
-def habits(board: Board) -> dict[str, Any]:
-    """Say how it plays on a small board and, if it always answers alike, give every answer."""
+def table(board: Board) -> dict[str, Any]:
+    """Give its every answer on a small board, if it always answers alike."""
     entrant = _entrants[-1]
     card = make_card(entrant, unwatched, board)
     known = {} if card.sampled else record_with_moves(entrant.known_moves().get, "", board)[1]
-    return {
-        "table": list(known.values()),
-        "remembers": entrant.remembers,
-        "ignores_seed": card.ignores_seed,
-    }
+    return {"table": list(known.values())}
 
 
 @_reporting_forfeits
