@@ -98,11 +98,21 @@ def test_a_helper_that_passed_with_a_warning_is_named_first():
     assert "its squares are lists" in first
 
 
+TRUTH_FOR_A_TOKEN = """def f(board, i, j, d):
+    if (token := board.get(i, j)) == EMPTY: return 0
+    step = 1
+    while True:
+        ahead = board.get(i + DI[d] * step, j + DJ[d] * step)
+        if ahead == EMPTY: return step
+        step += 1"""
+
+
 @pytest.mark.parametrize(
     ("name", "source", "line"),
     [
         ("all_forks", model("all_forks", "len(threats", "(threats"), 4),
         ("count_marks", model("count_marks", "== token", "== ONE"), 4),
+        ("run_length", TRUTH_FOR_A_TOKEN, 6),
     ],
 )
 def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, line):

@@ -198,6 +198,7 @@ class SearchExercise(FunctionExercise):
     """A search. Its budget grows with the tree."""
 
     parameters: Sequence[str] = ("board",)
+    step_cost: float = 1.8
     model_visits: int = 0  # from the empty board, if it prunes; an answer is told if it needs more
     draws_tree: bool = True  # whether a failure offers a picture of the search
 

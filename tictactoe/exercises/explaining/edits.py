@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from itertools import accumulate, pairwise, permutations, product
+from itertools import accumulate, combinations, pairwise, permutations, product
 from typing import Any, Literal, NamedTuple
 
 from ...board import Board
@@ -45,13 +45,13 @@ _FOR_EXPRESSIONS = [
     (1, r"(.+)( and |[*/])(.+)( or |[-+])(.+)", [r"\1\2(\3\4\5)"]),
     (1, r"(.*?)(?<![\w\]])\((.+)\)(.+)", [r"\1\2\3"]),
     (1, r"[a-z_]\w*", ["¤"]),
-    (2, r"\w+(\(\))?", ["¤"]),
+    (2, r"\w+(\(\))?|\(\w+, \w+\)|\w+\.\w+", ["¤"]),
     (2, r"\w+\.[\w.]+", ["§()"]),
     (2, r".+", ["(not (§))"]),
     (2, r"(.+) == [\w.]+", [r"\1 != ¤"]),
     (2, r"(.+) in [\w.]+", [r"\1 not in ¤"]),
     (2, r"-?\d+", ["¤[0]"]),
-    (2, r"(\w+\.)?(inf|1|[A-Z]{3,})|\w+\(.*\)", ["(-§)"]),
+    (2, r"(\w+\.)?(inf|1|[A-Z]{3,})|\w+[(\[].*[)\]]", ["(-§)"]),
     (
         3,
         r"[\w.]+|.+[\])]",
@@ -193,6 +193,10 @@ class Editor:
             for phrase, kind in self.phrases.items() if _size(node) <= _SMALL else ():
                 is_alike = kind is type(node) or _size(node) == 1
                 yield 3 - is_alike - self._is_missing(phrase), f"({phrase})"
+        if isinstance(node, ast.BinOp):  # such as a row and a column that have changed places
+            words = re.split(r"(\w+)", text)
+            for one, two in combinations([name for name in self.variables if name in words], 2):
+                yield 2, "".join({one: two, two: one}.get(word, word) for word in words)
         if isinstance(node, ast.Name) and node.id not in self.known:
             yield from ((0, name) for name in get_close_matches(text, sorted(self.known)))
         if isinstance(node, ast.Name) and node.id not in self.variables:

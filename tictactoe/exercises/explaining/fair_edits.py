@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from .edits import Edit, Source
@@ -24,7 +24,7 @@ def size_of(old: str, edit: Edit) -> int:
 
 
 def likeness_to_model(old: str, new: str, model: str) -> int:
-    """Give 1 if the edit gains a run of three words of the model, -1 if it only loses, or 0."""
+    """Give 1 if the edit gains a call or three words of the model, -1 if it only loses, or 0."""
     before, after = (_phrases(text) & _phrases(model) for text in (old, new))
     return 1 if after - before else -bool(before - after)
 
@@ -38,7 +38,8 @@ def uses_what_was_idle(old: str, new: str) -> bool:
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
     words = _TOKEN.findall(re.sub(r"#.*", "", text))
-    return set(zip(words, words[1:], words[2:], strict=False))
+    called = {(word,) for word in re.findall(r"(\w+)\(", text)}
+    return called | set(zip(words, words[1:], words[2:], strict=False))
 
 
 def is_a_trick(old: str, new: str) -> bool:
@@ -50,14 +51,21 @@ def is_a_trick(old: str, new: str) -> bool:
 
 
 def _truths_as_numbers(tree: ast.AST) -> int:
+    flags: set[str] = set()
+
     def is_truth(node: ast.AST) -> bool:
         is_not = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
         return (
             is_not
             or isinstance(node, ast.Compare)
             or isinstance(getattr(node, "value", None), bool)
+            or (isinstance(node, ast.Name) and node.id in flags)
         )
 
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], value) if is_truth(value):
+                flags.add(name)
     count = 0
     for node in ast.walk(tree):
         match node:
@@ -108,11 +116,9 @@ def _is_a_precaution(statement: ast.stmt) -> bool:
     return False
 
 
-def unreached(edit: Edit, reached: Collection[int]) -> bool:
-    """Has the edited function a statement that no case ran? `reached` has their line numbers."""
-    return any(
-        each.lineno not in reached and not _is_a_precaution(each) for each in _statements(edit.text)
-    )
+def lines_to_reach(edit: Edit) -> set[int]:
+    """Give the lines of the edited function that are dead code unless some case runs them."""
+    return {each.lineno for each in _statements(edit.text) if not _is_a_precaution(each)}
 
 
 def needless_statements(edit: Edit) -> Iterator[str]:

@@ -17,9 +17,9 @@ from .edits import Edit
 from .fair_edits import (
     is_a_trick,
     likeness_to_model,
+    lines_to_reach,
     needless_statements,
     size_of,
-    unreached,
     uses_what_was_idle,
 )
 from .mistakes.general import cause_shown_by
@@ -30,6 +30,7 @@ BUDGET, PROOF_BUDGET = 2_600_000, 6_000_000
 LISTING, BUILD, COUNTED_BUILD, METHOD = 15, 1_000, 3_500, 60_000  # what these cost
 TRACED_STEPS, LONGER_TRIES, QUICK_STEPS = 400, 5, 200_000
 SAMPLE = 300  # cases that an edit has to get right, to be worth a whole proof
+RARE_BRANCH = 200_000  # for looking further, if the sample did not reach a statement
 FAR = 3  # how much larger an edit counts if it is in another cell than the suspect
 
 Mutant = tuple[Piece, Edit]
@@ -204,12 +205,13 @@ class _Search:
         function = self._built(piece, edit.text, reached=reached)
         if self._failure(function, self.sample, self._steps):
             return False
-        for case in some_of(self.bench.small, 10 * SAMPLE):  # a branch may be rare
-            if not unreached(edit, reached) or self.left < 0:
+        lines, end = lines_to_reach(edit), max(0, self.left - RARE_BRANCH)
+        for case in some_of(self.bench.small, 10 * SAMPLE):
+            if lines <= reached or self.left < end:
                 break
             if self._failure(function, [case], self._steps):
                 return False
-        if unreached(edit, reached):
+        if lines - reached:
             return False
         return all(
             self._failure(self._built(piece, text), self.sample, self._steps, learns=False)
@@ -247,8 +249,12 @@ class _Search:
 
         reseed(self.bench.exercise.name)
         edited = Snapshot(candidate.piece.built(self.snapshot, candidate.edit.text))
+        if method := self.bench.exercise.method:  # first, as many edits just stop it pruning
+            self.left_for_proofs -= 2 * METHOD
+            if method(edited.copy().thing):
+                return False
         finding = judge(self.bench, edited, goes_on=goes_on)
-        self.left_for_proofs -= finding.trials.cost + METHOD * bool(self.bench.exercise.method)
+        self.left_for_proofs -= finding.trials.cost
         return finding.is_right or (False if finding.failure or finding.complaint else None)
 
     def _built(
