@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import PANEL
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "for n in range(300_000):\n    print('X..\\n.O.\\n...')\n'the flood is over'",
     "for n in range(5000):\n    display(n)",
@@ -100,7 +102,6 @@ FLOODS = {  # what comes first, and what is done for ever
 
 
 @pytest.mark.parametrize("shape", FLOODS)
-@pytest.mark.slow
 def test_a_flood_of_any_shape_can_be_interrupted_by_its_button(notebook, shape):
     cell = notebook.cell("reached")
     first, step = FLOODS[shape]
@@ -122,7 +123,6 @@ def test_a_flood_of_any_shape_can_be_interrupted_by_its_button(notebook, shape):
         "import ipywidgets; ipywidgets.HTML('<p>1' * 10**6)",
     ],
 )
-@pytest.mark.slow
 def test_one_huge_output_is_cut_short(notebook, code):
     cell = notebook.cell("reached")
     notebook.set_source(cell, f"{code}  # reached")

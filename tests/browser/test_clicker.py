@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import PANEL
 from tests.lessons import cells, lesson
 
+pytestmark = pytest.mark.slow
+
 FOOT = "output => output.getBoundingClientRect().bottom - innerHeight"
 
 
@@ -88,7 +90,6 @@ def test_what_a_click_reveals_comes_into_view(show):
     show.page.wait_for_function(f"{PANEL}.content.activeCellIndex > {active}", timeout=20_000)
 
 
-@pytest.mark.slow
 def test_a_show_that_was_left_running_does_not_start_again(lab):
     left = lab.scratch("1 + 1")
     with left.page.expect_response(lambda response: "slideshow" in response.url):

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import PANEL
 from tictactoe.exercises.drills import DRILLS
 
+pytestmark = pytest.mark.slow
+
 PAUSE = 500  # milliseconds, or two clicks would be a double click
 CELLS = [
     'from tictactoe.exercises import drill, passed_so_far\ndrill("reads", seed=1)',

@@ -1,5 +1,6 @@
 """A learner's answers in a real kernel."""
 
+import pytest
 from playwright.sync_api import expect
 
 NO_COLUMNS = """def my_is_win(board, token):
@@ -33,6 +34,7 @@ def test_type_a_wrong_answer_read_the_report_and_step_through_it(lab):
         assert lesson.errors() == []
 
 
+@pytest.mark.slow
 def test_the_kernel_survives_exit_input_display_and_an_interrupt(lab):
     slow = "lambda board, token: naps.wait(0.1) or board.winner == token"
     cells = [

@@ -12,6 +12,8 @@ from tests.browser.test_accidents import restart
 from tests.lessons import exercise_in, lesson, with_model_answer
 from tictactoe.exercises.reports.report import VERDICT_TYPE
 
+pytestmark = pytest.mark.slow
+
 BUTTON = "import ipywidgets\nipywidgets.Button(description='Press me')"
 
 
@@ -34,7 +36,6 @@ def test_a_saved_widget_reopens_without_model_not_found(lab):
         assert notebook.errors() == []
 
 
-@pytest.mark.slow
 def test_every_start_shows_the_first_lesson(lab):
     (lab.folder / "later.ipynb").write_bytes((lab.folder / "00-play.ipynb").read_bytes())
     with lab.visit("/") as notebook:

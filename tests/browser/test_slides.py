@@ -16,6 +16,8 @@ from tictactoe._hosts.copies import sources
 from tictactoe._lesson_files.notebooks import read_notebook
 from tictactoe._teacher.handouts import handout
 
+pytestmark = pytest.mark.slow
+
 SCREENS = [(1280, 720), (1920, 1080)]
 BROKEN_PICTURES = """[...document.querySelectorAll(".jp-OutputArea-output img")]
     .filter(image => !image.alt || (image.complete && !image.naturalWidth)).length"""
@@ -69,7 +71,6 @@ def clipped(notebook, path, least=100):
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=number_of)
-@pytest.mark.slow
 def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
     with lab.open(path.name, viewport=SCREENS[0]) as lesson:
         page = lesson.page
@@ -90,7 +91,6 @@ def test_a_lesson_reads_well_runs_clean_and_fits_on_slides(lab, path):
 
 
 @pytest.mark.parametrize("number", ["08", "10", "11", "16"])  # those with the longest answers
-@pytest.mark.slow
 def test_a_solved_lesson_fits_on_slides(lab, number):
     notebook = read_notebook(path := lesson_file(number))
     for cell in notebook.cells:

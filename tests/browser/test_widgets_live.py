@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import PANEL
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "from tictactoe import *\nfrom tictactoe.exercises import *\nfrom tictactoe.widgets import *\n"
     "from tictactoe.search import alpha_beta",
@@ -235,7 +237,6 @@ def test_the_tournament_widgets_keep_names_as_text(notebook):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.slow
 def test_axe_finds_only_the_sliders_missing_name(lab, theme):
     if not (os.environ.get("AXE_CORE") or os.environ.get("CI")):
         pytest.skip("set AXE_CORE to the path of axe-core's axe.min.js")

@@ -167,6 +167,7 @@ def test_the_teaching_widget_learns_once_from_each_finished_game():
     assert len(panel.game.moves) == 1
 
 
+@pytest.mark.slow
 def test_lesson_12s_cells_agree_with_the_package():
     names = solved("12")[0]
     assert names["mine"].boxes == Matchboxes(seed=1).train(500).boxes
@@ -177,6 +178,7 @@ def test_lesson_12s_cells_agree_with_the_package():
     assert round(100 * chance_of_losing(Matchboxes().beads, worst=True)) == 91
 
 
+@pytest.mark.slow
 def test_the_boxes_that_lesson_12_opens_are_as_it_says():
     names = solved("12")[0]
     boards = Board(), Board(".../.XO/XO."), Board(".../.X./OXO")
@@ -192,6 +194,7 @@ def test_the_boxes_that_lesson_12_opens_are_as_it_says():
     assert says("12", "never seen a board on which it could win")
 
 
+@pytest.mark.slow
 def test_lesson_12s_chart_is_as_it_says():
     usual, worst = (
         [line.get_ydata() for line in axes.lines] for axes in shown("12", "training_chart(").axes
@@ -206,6 +209,7 @@ def test_lesson_12s_chart_is_as_it_says():
     assert says("12", "the curves cross")
 
 
+@pytest.mark.slow
 def test_lesson_13s_cells_agree_with_the_package():
     names = solved("13")[0]
     names["dice"].seed(0)
@@ -225,6 +229,7 @@ def test_lesson_13s_cells_agree_with_the_package():
         assert says("13", f"| {expected} |\n")
 
 
+@pytest.mark.slow
 def test_lesson_13s_figures_are_as_it_says():
     names = solved("13")[0]
     corner = names["corner"]

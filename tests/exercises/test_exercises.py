@@ -48,6 +48,7 @@ ANSWERS = [(name, mistake, way) for name, mistake in WRONG for way in WRONG[name
 
 @pytest.mark.usefixtures("quick_diagnosis")
 @pytest.mark.parametrize(("name", "mistake", "function"), ANSWERS)
+@pytest.mark.slow
 def test_each_mistake_is_named_by_its_behaviour(name, mistake, function):
     report = check(name, function)
     assert report.status == "failed"

@@ -41,6 +41,7 @@ APPEND = "new_weights.append(weights[n] + rate * error * inputs[n])"
         ("hunch_targets", ("return targets", "return list(targets.values())"), "Expected {("),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_answer_fails_and_is_told_how(name, changes, words):
     report = check_cells(name, model(name, *changes))
     assert report.status == "failed"

@@ -99,6 +99,7 @@ ONLY_SOME = (
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_answer_fails_and_is_told_how(name, changes, words):
     report = check_cells(name, model(name, *changes))
     assert report.status == "failed"

@@ -48,6 +48,7 @@ def test_files_are_read_as_students_save_them(tmp_path):
     assert all(code.replace("\r", "").endswith(FIRST) for code in entries.values())
 
 
+@pytest.mark.slow
 def test_each_entry_plays_with_its_own_helpers_and_changes_nothing_for_others(tmp_path, capsys):
     player = "from helpers import pick\nprint(__file__)\ndef my_player(board): return pick(board)"
     for name, index in {"Ann": 0, "Bo": -1}.items():

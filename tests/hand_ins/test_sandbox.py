@@ -85,6 +85,7 @@ def test_a_hand_in_reaches_no_file_network_or_process(run, tmp_path, server, mon
     assert (notes.read_text(), made.exists(), server.visits) == ("mine", False, [])
 
 
+@pytest.mark.slow
 def test_a_hand_in_has_its_own_files_and_leaves_nothing_for_the_next(run, tmp_path):
     (tmp_path / "data").write_text("N = 7")
     beside = [File(("a",), tmp_path / "data", inner=("lib", "tools.py"))]
@@ -97,6 +98,7 @@ def test_a_hand_in_has_its_own_files_and_leaves_nothing_for_the_next(run, tmp_pa
     assert (troubles, last.words) == ([None] * 4, "raised ModuleNotFoundError")
 
 
+@pytest.mark.slow
 def test_an_accident_ends_its_own_cell(run):
     accidents = {
         "while True: print('more')": "ran too long, and was stopped",

@@ -111,6 +111,7 @@ def test_new_requirements_are_installed_beside_what_is_there(checkout):
     assert (checkout.venv / "theirs").exists()
 
 
+@pytest.mark.slow
 def test_a_half_made_venv_is_finished(checkout):
     shutil.rmtree(checkout.venv)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", checkout.venv], check=True)
@@ -150,6 +151,7 @@ def test_only_the_tests_need_their_tools_and_a_failed_install_names_the_cause(ch
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C as a POSIX terminal does")
+@pytest.mark.slow
 def test_ctrl_c_is_clean_and_the_next_start_finishes_the_install(checkout):
     requirements = checkout.root / "requirements-lessons.txt"
     wanted = requirements.read_text()

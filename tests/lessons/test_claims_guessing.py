@@ -16,6 +16,8 @@ from tictactoe.tracing import count_visits
 from tictactoe.trees import average_of, value_of
 from tictactoe.widgets import match, mcts_stepper, play
 
+pytestmark = pytest.mark.slow
+
 TRAP = ConnectFour("......./......./......./......./..X..../..OO..X")
 
 

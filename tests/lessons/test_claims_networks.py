@@ -13,6 +13,8 @@ from tictactoe.network import Network, _to_numbers
 from tictactoe.search import mirror_images
 from tictactoe.trees import value_of
 
+pytestmark = pytest.mark.slow
+
 THREAT = Board("XX./.O./...")
 
 
@@ -117,7 +119,6 @@ def test_the_learners_loop_trains_a_player_that_cannot_lose():
     assert len(names["values"]) > 627 / 2
 
 
-@pytest.mark.slow
 def test_the_learners_loop_is_the_packages():
     assert says("16", "`alphazero_player` is the same loop")
     ours, theirs = alphazero_player().network, names_in("16")["my_network"]

@@ -66,12 +66,14 @@ def test_the_authors_metadata_stays_and_the_machines_goes(lesson):
     assert platform.python_version() not in json.dumps(notebook.metadata)
 
 
+@pytest.mark.slow
 def test_a_second_refresh_changes_no_byte(lesson, env):
     before = lesson.read_bytes()
     assert refresh(lesson, env=env).stdout == "a lesson.ipynb: unchanged\n"
     assert lesson.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_our_pytest_settings_check_a_refreshed_lesson_strictly(lesson, env, tmp_path):
     stale = tmp_path / "stale.ipynb"
     stale.write_bytes(lesson.read_bytes().replace(b"print('o'", b"print('x'"))

@@ -7,6 +7,8 @@ import pickle
 import shutil
 from operator import attrgetter
 
+import pytest
+
 from tests.classes import mark
 from tests.games import Forbidden, Misere
 from tests.lessons import ROOT
@@ -46,6 +48,7 @@ def table(folder):
     return list(csv.reader((folder / "marks.csv").read_text("utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_a_teachers_exercises_give_the_same_marks_in_the_same_columns(tmp_path):
     (tmp_path / "class").mkdir()
     shutil.copy(SECOND / "hand-in.json", tmp_path / "class/Zoë.ipynb")
@@ -55,6 +58,7 @@ def test_a_teachers_exercises_give_the_same_marks_in_the_same_columns(tmp_path):
     assert [row[: len(released[0])] for row in table(tmp_path)] == released
 
 
+@pytest.mark.slow
 def test_saved_lessons_are_marked_as_they_were(tmp_path):
     hand_in(THIRD, tmp_path / "class/Zoë Ng_11_assignsubmission_file/01-the-board.ipynb")
     hand_in(FIRST, tmp_path / "class/Zz_12_assignsubmission_file/01-the-board.ipynb")

@@ -80,6 +80,7 @@ def test_a_folder_and_an_address_give_the_same_needed_files(small_pyodide, tmp_p
         (distribution.LOCK, '{"packages": {}}', "cannot be used.*beautifulsoup4"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_download_leaves_the_site_whole(run, small_pyodide, tmp_path, name, content, message):
     site = tmp_path / "www" / "site"
     run(site)

@@ -25,6 +25,7 @@ def words_on(page):
     return BeautifulSoup(Path(page).read_text(encoding="utf-8"), "html.parser").body.get_text()
 
 
+@pytest.mark.slow
 def test_handouts_have_every_picture_and_link_to_each_other(monkeypatch):
     monkeypatch.setattr(handouts, "fill_in_figures", lambda *_: None)  # which takes a minute
     handouts.main([])

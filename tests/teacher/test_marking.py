@@ -114,6 +114,7 @@ def test_nothing_is_changed_or_overwritten(marked, capsys):
     assert marked.is_untouched
 
 
+@pytest.mark.slow
 def test_one_slip_costs_one_mark(tmp_path):
     wrong = exercises()["pick"].solution.replace("max(", "min(")
     assert wrong != exercises()["pick"].solution

@@ -69,6 +69,7 @@ def test_bad_input_is_refused(home, capsys, options, complaint):
     assert [path.read_text() for path in (home / "out").iterdir()] == ["mine"]
 
 
+@pytest.mark.slow
 def test_questions_on_a_students_code_have_the_answers_of_a_real_run(home, capsys):
     save(home / "in/Ann Lee.ipynb", START, COUNTING)
     save(home / "in/Cy Oh.ipynb", START, 'check("is_win", is_win)', "oops(")
