@@ -105,6 +105,25 @@ TRUTH_FOR_A_TOKEN = """def f(board, i, j, d):
         ahead = board.get(i + DI[d] * step, j + DJ[d] * step)
         if ahead == EMPTY: return step
         step += 1"""
+NEEDLESS_TEST = """def f(board, weights):
+    total, k = 0, 0
+    for x in to_numbers(board):
+        if x != 0:
+            total += x * weights[k]
+            k += 1
+    return total"""
+NEVER_PUT_BACK = """def f(end, drawn):
+    for box, move in drawn:
+        beads = box[move]
+        beads = beads + reward(end)"""
+SET_OR_USED = """def f(board):
+    seen, keep = [], []
+    for i, j in board.moves:
+        child = board.play(i, j)
+        if standard(child) not in seen:
+            seen.append(child)
+            keep.append((i, j))
+    return keep"""
 
 
 @pytest.mark.parametrize(
@@ -113,6 +132,9 @@ TRUTH_FOR_A_TOKEN = """def f(board, i, j, d):
         ("all_forks", model("all_forks", "len(threats", "(threats"), 4),
         ("count_marks", model("count_marks", "== token", "== ONE"), 4),
         ("run_length", TRUTH_FOR_A_TOKEN, 6),
+        ("neuron", NEEDLESS_TEST, 6),
+        ("learn_from_a_game", NEVER_PUT_BACK, 4),
+        ("different_moves", SET_OR_USED, 6),
     ],
 )
 def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, line):

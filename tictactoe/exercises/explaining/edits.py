@@ -193,6 +193,10 @@ class Editor:
             for phrase, kind in self.phrases.items() if _size(node) <= _SMALL else ():
                 is_alike = kind is type(node) or _size(node) == 1
                 yield 3 - is_alike - self._is_missing(phrase), f"({phrase})"
+        if text == "[]":  # a first item may be missing
+            yield from (
+                (2, f"[{each}]") for each, kind in self.phrases.items() if kind is ast.Tuple
+            )
         if isinstance(node, ast.BinOp):  # such as a row and a column that have changed places
             words = re.split(r"(\w+)", text)
             for one, two in combinations([name for name in self.variables if name in words], 2):

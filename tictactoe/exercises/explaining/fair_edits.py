@@ -2,25 +2,36 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from .edits import Edit, Source
 
 _TOKEN = re.compile(r"\w+|[-+*/<>=!]=|[^\s()]")
-_MOVE = 2  # the size of moving a statement past another. To set it further in or out is 1.
 
 
 def size_of(old: str, edit: Edit) -> int:
     """Count the words and signs that an edit takes out or puts in. To swap one for another is 1."""
     before = _TOKEN.findall(old[edit.start : edit.end])
     if edit.kind == "move":
-        return 1 if old.split() == edit.text.split() else _MOVE
+        return 1 + _lines_moved(old, edit.text)
     after = _TOKEN.findall(edit.text[edit.start : edit.end + len(edit.text) - len(old)])
     if sorted(before) in (sorted(after), sorted([*after, "[", "]"])):
         return 1  # two parts have changed places, or only brackets have changed
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return sum(max(b - a, d - c) for kind, a, b, c, d in changes if kind != "equal")
+
+
+def _lines_moved(old: str, new: str) -> int:
+    """Count the fewest that would do. To set a line further in or out does not move it."""
+    before, after = ([line.strip() for line in text.split("\n")] for text in (old, new))
+    kept = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
+    return len(before) - sum(block.size for block in kept)
+
+
+def words_added(old: str, new: str) -> Counter[str]:
+    return Counter(_TOKEN.findall(new)) - Counter(_TOKEN.findall(old))
 
 
 def likeness_to_model(old: str, new: str, model: str) -> int:
@@ -117,8 +128,14 @@ def _is_a_precaution(statement: ast.stmt) -> bool:
 
 
 def lines_to_reach(edit: Edit) -> set[int]:
-    """Give the lines of the edited function that are dead code unless some case runs them."""
-    return {each.lineno for each in _statements(edit.text) if not _is_a_precaution(each)}
+    """Give the lines of the edited function that are dead code unless some case runs them.
+
+    An `if` that was changed must also be seen to fail, which counts as minus its line.
+    """
+    statements, line = _statements(edit.text), edit.text[: edit.start].count("\n") + 1
+    lines = {each.lineno for each in statements if not _is_a_precaution(each)}
+    is_a_test = any(isinstance(s, ast.If) and s.lineno == line and not s.orelse for s in statements)
+    return lines | {-line} if is_a_test and edit.kind == "change" else lines
 
 
 def needless_statements(edit: Edit) -> Iterator[str]:
@@ -131,13 +148,13 @@ def needless_statements(edit: Edit) -> Iterator[str]:
     added = next(each for each in statements if each.lineno == line)
     for statement in statements:
         is_own = not line <= statement.lineno <= (added.end_lineno or line)
-        if is_own and _outputs(statement) & _outputs(added) and not hasattr(statement, "body"):
+        if is_own and _work(statement) & _work(added) and not hasattr(statement, "body"):
             start, end = source.span(statement)
             yield f"{edit.text[:start]}pass{edit.text[end:]}"
 
 
-def _outputs(statement: ast.stmt) -> set[str]:
-    """Name what a statement sets, or calls a method of."""
+def _work(statement: ast.stmt) -> set[str]:
+    """Name what a statement sets or calls a method of, and the functions' results that it uses."""
     found = set()
     for node in ast.walk(statement):
         match node:
@@ -145,4 +162,6 @@ def _outputs(statement: ast.stmt) -> set[str]:
                 found.add(name)
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                 found.add(ast.unparse(node.value))
+            case ast.Call(ast.Name()):
+                found.add(ast.unparse(node))
     return found

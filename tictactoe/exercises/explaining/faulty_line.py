@@ -21,6 +21,7 @@ from .fair_edits import (
     needless_statements,
     size_of,
     uses_what_was_idle,
+    words_added,
 )
 from .mistakes.general import cause_shown_by
 from .mutants import Piece, mutants_of
@@ -71,8 +72,16 @@ class _Candidate:
 
     def is_rival_of(self, other: "_Candidate") -> bool:
         """Do they blame different lines, with as good a reason? A move or an addition has many."""
-        is_same_kind = self.edit.kind == other.edit.kind != "change"
-        return self.demerit == other.demerit and self.line != other.line and not is_same_kind
+        kinds = {self.edit.kind, other.edit.kind}
+        is_same_kind = kinds in ({"move"}, {"addition"})
+        # The same thing can often be done to a variable where it is set, or where it is used.
+        mine, theirs = (words_added(each.piece.text, each.edit.text) for each in (self, other))
+        only_adds = mine and not words_added(self.edit.text, self.piece.text)
+        is_same_change = bool(only_adds and mine == theirs)
+        # Likeness to the model is no guide between a move and a change.
+        is_unlike = kinds == {"move", "change"} and self.demerit[0] == other.demerit[0]
+        is_as_good = self.demerit == other.demerit or is_same_change or is_unlike
+        return is_as_good and self.line != other.line and not is_same_kind
 
 
 def find_faulty_line(

@@ -39,7 +39,8 @@ class Piece:
     ) -> Any:
         """Copy the answer with this text in it. It is None, which fails, if Python refuses that.
 
-        The copy adds to `reached` the line of each statement that it runs.
+        The copy adds to `reached` the line of each statement that it runs, and minus the line of
+        each `if` that it passes by.
         """
         with warnings.catch_warnings(action="ignore"), suppress(SyntaxError, ValueError):
             node, code = _node_in(text), self.function.__code__
@@ -146,12 +147,14 @@ def _with_probes(function: Any) -> Any:
     for node in list(ast.walk(function)):
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list):
-                block[:] = [new for old in block for new in (_probe(old), old)]
+                block[:] = [new for old in block for new in (_probe(old, old.lineno), old)]
+        if isinstance(node, ast.If) and not node.orelse:
+            node.orelse = [_probe(node, -node.lineno)]
     return function
 
 
-def _probe(statement: ast.stmt) -> ast.stmt:
-    call = ast.Call(ast.Constant("\0reached"), [ast.Constant(statement.lineno)], [])
+def _probe(statement: ast.stmt, line: int) -> ast.stmt:
+    call = ast.Call(ast.Constant("\0reached"), [ast.Constant(line)], [])
     return ast.fix_missing_locations(ast.copy_location(ast.Expr(call), statement))
 
 
