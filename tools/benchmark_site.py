@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +28,7 @@ from tests.browser.lab import PANEL, Lab, Notebook
 from tests.lessons import LESSONS, cells, number_of
 from tests.site.desk import Desk
 from tests.site.host import Learner, build, serving, write_notebook
+from tictactoe._hand_ins.sandbox.deno import deno_launcher
 from tools.benchmark import Row, main, timed
 from tools.benchmark_classroom import marked, write_copies
 
@@ -40,17 +41,21 @@ window.fetch = new Proxy(fetch, {
 });"""
 
 
+@cache
+def built() -> TemporaryDirectory[str]:
+    folder = TemporaryDirectory()
+    shutil.copytree(LESSONS[0].parent, own := Path(folder.name, "lessons"))
+    write_notebook(own / "imports.ipynb", FIRST_IMPORT)
+    (own / "lessons.txt").write_text("imports")
+    build(Path(folder.name, "site"), "--from", own)
+    return folder
+
+
 @contextmanager
 def hosted() -> Iterator[tuple[Any, Path]]:
     """The site's server, and a folder for browsers' profiles."""
-    with TemporaryDirectory() as name:
-        scratch = Path(name)
-        shutil.copytree(LESSONS[0].parent, scratch / "lessons")
-        write_notebook(scratch / "lessons" / "imports.ipynb", FIRST_IMPORT)
-        (scratch / "lessons" / "lessons.txt").write_text("imports")
-        build(scratch / "site", "--from", scratch / "lessons")
-        with serving(scratch / "site") as server:
-            yield server, scratch
+    with TemporaryDirectory() as scratch, serving(Path(built().name, "site")) as server:
+        yield server, Path(scratch)
 
 
 def reach_first_cell(learner: Learner) -> Page:
@@ -142,6 +147,7 @@ def desk() -> Iterator[Row]:
             seconds = time.perf_counter() - started
             if [row[1] for row in page.table()[1:]] != ["4 of 4"] * 30:
                 sys.exit("A model answer did not get full marks.")
+        deno_launcher()  # its first use installs it
         command = marked(str(folder), f"--feedback={scratch / 'pages'}")[0]
     what = f"30 solved copies of lesson 03 on the desk ({seconds:.0f} s), over the command"
     yield f"{what} ({command:.0f} s)", seconds / command, 1.5, "×"

@@ -8,7 +8,9 @@ import pytest
 from tests.exercises.cells import check_cells, model, run
 from tests.lessons import run_cell
 from tictactoe import Board
+from tictactoe._functions.snapshots import Snapshot
 from tictactoe.exercises import check
+from tictactoe.exercises.judging.memoizing import memoized_copy
 
 pytestmark = pytest.mark.usefixtures("no_line_finding", "no_diagnosis")
 
@@ -178,3 +180,20 @@ def test_another_last_resort_passes_as_its_lesson_says_and_is_told():
     assert report.passed
     assert "does not take the first in reading order" in str(report)
     assert "reading order" not in str(check_cells("next_move", model("next_move")))
+
+
+@pytest.mark.parametrize(
+    ("imports", "throw"),
+    [
+        ("import random", "random.random()"),
+        ("from random import random", "random()"),
+        ("from random import Random; luck = Random(1)", "luck.random()"),
+        ("import numpy as np", "np.random.rand()"),
+        ("from numpy.random import rand", "rand()"),
+        ("from tictactoe import Board, random_move", "random_move(Board())"),
+    ],
+)
+def test_a_search_that_throws_dice_is_asked_anew_each_time(imports, throw):
+    source = f"{imports}\ndef f(n):\n    return f(n - 1) if n else {throw}"
+    copy = memoized_copy(Snapshot(run("minimax", source)[1])).thing
+    assert len({copy(2) for _ in range(30)}) > 1

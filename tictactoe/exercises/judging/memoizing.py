@@ -10,7 +10,7 @@ import inspect
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache, partial, update_wrapper
-from itertools import pairwise
+from itertools import chain, pairwise
 from numbers import Number
 from random import Random
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -31,7 +31,7 @@ from ...connect_four import ConnectFour
 MOST_ITEMS = 200  # in one list or table. A function with a larger one has a memory of its own.
 MOST_RESULTS = 200_000
 _ATOMS = frozenset({type(None), bool, int, float, str, Board, ConnectFour})
-_ONLY_INTS = frozenset({int})
+_ONLY_INTS, _ONLY_TUPLES = frozenset({int}), frozenset({tuple})
 _SHAPE = {"rows", "cols", "k", "squares", "lines"}
 _MISSING = object()
 
@@ -49,7 +49,8 @@ def memoized_copy(snapshot: Snapshot) -> Copy:
     uses = {use for code in codes for use in uses_in(code)}
     logs = {name for name, use in uses if use == "add" and (name, "read") not in uses}
     rebound = {name for function in snapshot.functions for name in rebound_by(function)}
-    wrap = partial(_memoized, logs=logs, rebound=rebound, tables={})
+    has_dice = _has_dice(snapshot)
+    wrap = partial(_memoized, new_memo=partial(_Memo, logs, rebound, {}, has_dice))
     new_code = {
         code: with_objects(inner, {"\0memoized": wrap})
         for code in codes
@@ -58,12 +59,10 @@ def memoized_copy(snapshot: Snapshot) -> Copy:
     return snapshot.copy(new_code, wrap)
 
 
-def _memoized(
-    function: FunctionType, logs: set[str], rebound: set[str], tables: Tables
-) -> Callable[..., Any]:
+def _memoized(function: FunctionType, new_memo: Callable[[], "_Memo"]) -> Callable[..., Any]:
     if not (is_learners(function) and _is_worth_it(function.__code__)):
         return function
-    memo = _Memo(logs, rebound, tables)
+    memo = new_memo()
 
     def remembering(*args: Any, **named: Any) -> Any:
         key = memo.key(remembering, args, named) if memo.is_pure else None
@@ -84,8 +83,8 @@ def _memoized(
 
 
 class _Memo:
-    def __init__(self, logs: set[str], rebound: set[str], tables: Tables) -> None:
-        self.logs, self.rebound, self.tables = logs, rebound, tables
+    def __init__(self, logs: set[str], rebound: set[str], tables: Tables, has_dice: bool) -> None:
+        self.logs, self.rebound, self.tables, self.has_dice = logs, rebound, tables, has_dice
         self.fixed: list[object] = []  # the code and constants that it reaches
         self.results: dict[object, Any] = {}
         self.is_pure = True
@@ -97,11 +96,12 @@ class _Memo:
             if self.readers is None:
                 self.readers = self._readers_of(function, set())
                 if (ids := tuple(map(id, self.fixed))) not in self.tables:
-                    self.tables[ids] = {}, _dice_of(function), self.fixed  # which keeps its ids
+                    dice = _dice_of(function) if self.has_dice else []
+                    self.tables[ids] = {}, dice, self.fixed  # which keeps its ids
                 self.results, self.dice, _ = self.tables[ids]
             kinds = tuple(map(type, args))  # as 1, 1.0 and True are equal
-            if not (named or self.readers) and _ATOMS.issuperset(kinds):
-                return kinds, args
+            if not (named or self.readers):
+                return kinds, args if _ATOMS.issuperset(kinds) else tuple(map(_frozen, args))
             return _frozen((args, named, tuple([read() for read in self.readers])))
         except Exception:  # _Opaque, or anything else that must not pass for the learner's error
             self.is_pure = False
@@ -182,15 +182,22 @@ def _frozen(value: Any) -> object:
         raise _Opaque
     if kind is not dict and _ONLY_INTS.issuperset(map(type, value)):  # as a row of a grid is
         return kind, tuple(value)
+    is_of_tuples = kind is not dict and _ONLY_TUPLES.issuperset(map(type, value))
+    if is_of_tuples and _ONLY_INTS.issuperset(map(type, chain.from_iterable(value))):  # squares
+        return kind, tuple(value)
     return kind, tuple(map(_frozen, value.items() if kind is dict else value))
 
 
-def _dice_of(function: Callable[..., Any]) -> list[Any]:
-    """List the generators that it may draw from. Watching them is slow, and most have none."""
-    things = reachable(function.__wrapped__, through_ours=True)  # type: ignore[attr-defined]
+def _has_dice(snapshot: Snapshot) -> bool:
+    """Watching dice is slow, and most answers have none. A copy would seem to reach this file's."""
+    things = [each for f in snapshot.functions for each in reachable(f, through_ours=True)]
     modules = {each.__name__.partition(".")[0] for each in things if isinstance(each, ModuleType)}
-    if modules.isdisjoint({"random", "numpy"}) and not any(isinstance(t, Random) for t in things):
-        return []
+    kinds = {str(type(each).__module__).partition(".")[0] for each in things}
+    is_given = any(isinstance(each, Random) for each in things)
+    return is_given or not (modules | kinds).isdisjoint({"random", "numpy"})
+
+
+def _dice_of(function: Callable[..., Any]) -> list[Any]:
     return [*shared_dice(), *course_dice(function), *own_dice(function)]
 
 
