@@ -1,10 +1,12 @@
-"""Which tests share a process, when they run side by side."""
+"""Which tests are slow, and which share a process when they run side by side."""
 
 import gc
+import signal
 
 import pytest
 
 gc.set_threshold(50_000)  # with so much in memory, the usual rate costs a tenth of the time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to Ctrl-C
 
 
 def group_of(item):
@@ -16,10 +18,18 @@ def group_of(item):
     return item.path.stem
 
 
+def runs_a_lesson_again(item):
+    """nbval runs each lesson as it is issued. `solved` runs it with the model answers."""
+    function = getattr(item, "function", None)
+    return function and "solved" in function.__code__.co_names
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         item.add_marker(pytest.mark.xdist_group(group_of(item)))
+        if runs_a_lesson_again(item):
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_sessionfinish():

@@ -33,7 +33,6 @@ def test_rungs_are_cleared_from_the_bottom_and_only_beyond_doubt():
     assert rungs_cleared(rungs[:1]) == 1
 
 
-@pytest.mark.slow
 def test_a_climb_follows_its_seed_and_leaves_the_shared_dice_alone():
     hopeful, state = solved("14")[0]["hopeful"], random.getstate()
     first = climb(hopeful, seed=1).rungs
@@ -89,7 +88,6 @@ def test_a_bad_number_of_games_gets_a_clear_error(games, words):
         climb(leftmost, games)
 
 
-@pytest.mark.slow
 def test_what_lesson_14_and_the_rubric_say():
     assert 2 * len(openings(ConnectFour(), 0, 1000)) == MOST_GAMES
     assert says("14", f"up to {MOST_GAMES}")

@@ -66,7 +66,6 @@ def by_hand(lists, picks):
     )
 
 
-@pytest.mark.slow
 def test_ours_and_the_learners_searches_agree_with_the_lists():
     searches = (
         minimax,

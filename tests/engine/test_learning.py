@@ -167,7 +167,6 @@ def test_the_teaching_widget_learns_once_from_each_finished_game():
     assert len(panel.game.moves) == 1
 
 
-@pytest.mark.slow
 def test_lesson_12s_cells_agree_with_the_package():
     names = solved("12")[0]
     assert names["mine"].boxes == Matchboxes(seed=1).train(500).boxes
@@ -178,7 +177,6 @@ def test_lesson_12s_cells_agree_with_the_package():
     assert round(100 * chance_of_losing(Matchboxes().beads, worst=True)) == 91
 
 
-@pytest.mark.slow
 def test_the_boxes_that_lesson_12_opens_are_as_it_says():
     names = solved("12")[0]
     boards = Board(), Board(".../.XO/XO."), Board(".../.X./OXO")
@@ -209,7 +207,6 @@ def test_lesson_12s_chart_is_as_it_says():
     assert says("12", "the curves cross")
 
 
-@pytest.mark.slow
 def test_lesson_13s_cells_agree_with_the_package():
     names = solved("13")[0]
     names["dice"].seed(0)
@@ -229,7 +226,6 @@ def test_lesson_13s_cells_agree_with_the_package():
         assert says("13", f"| {expected} |\n")
 
 
-@pytest.mark.slow
 def test_lesson_13s_figures_are_as_it_says():
     names = solved("13")[0]
     corner = names["corner"]

@@ -64,6 +64,7 @@ def test_the_line_with_the_slip_is_found(name, right, wrong):
         ("run_length", "\n    if token == EMPTY:\n        return 0"),
     ],
 )
+@pytest.mark.slow
 def test_the_place_of_a_forgotten_statement_is_found(name, forgotten):
     report = check_cells(name, model(name, forgotten, ""))
     above = model(name).partition(forgotten)[0].count("\n") + 1
@@ -137,6 +138,7 @@ SET_OR_USED = """def f(board):
         ("different_moves", SET_OR_USED, 6),
     ],
 )
+@pytest.mark.slow
 def test_an_edit_that_gets_round_the_fault_blames_no_other_line(name, source, line):
     assert check_cells(name, source).line in (line, None)
 
@@ -225,6 +227,7 @@ def test_a_proof_that_the_budget_cuts_short_gives_no_line(monkeypatch):
     assert check_cells("on_board", model("on_board", "j >=", "j >")).line is None
 
 
+@pytest.mark.slow
 def test_a_search_that_never_prunes_gets_a_line():
     report = check_cells("alpha_beta", model("alpha_beta", "break", "continue"))
     assert (report.mistake.name, report.fault.text.strip()) == ("never prunes", "continue")

@@ -72,7 +72,6 @@ def test_a_prediction_is_answered_by_a_click_or_a_check_and_not_by_a_saved_outpu
 
 @each_lesson
 @pytest.mark.usefixtures("no_diagnosis", "no_line_finding")
-@pytest.mark.slow
 def test_no_function_printed_above_an_exercise_passes_it(path):
     names, printed = solved(number_of(path))[0], []
     for cell in cells(path, "code"):

@@ -92,7 +92,6 @@ def test_starters_count_as_not_attempted_and_give_nothing_away(path):
             assert not any(text in str(output) + cell.source for text in secrets)
 
 
-@pytest.mark.slow
 @each_lesson
 def test_the_lesson_runs_green_with_the_model_answers(path):
     for cell, value in solved(number_of(path))[1]:
@@ -100,7 +99,6 @@ def test_the_lesson_runs_green_with_the_model_answers(path):
             assert value.passed, value
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("path", LESSONS[3:], ids=number_of)
 def test_a_lesson_imports_the_tokens_that_any_answer_may_want(path):
     assert {"ONE", "TWO"} <= set(solved(number_of(path))[0])

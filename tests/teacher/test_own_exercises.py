@@ -69,10 +69,12 @@ def marked(tmp_path_factory):
     return mark(home, "--exercises", "week3.py", "--feedback", "pages")
 
 
+@pytest.mark.slow
 def test_an_answer_like_the_model_passes_whatever_its_arguments(marked):
     assert [marked.rows["Ann"][name] for name in ("free", "ways", "take")] == ["passed"] * 3
 
 
+@pytest.mark.slow
 def test_a_function_that_is_not_there_has_its_reason(marked):
     assert marked.rows["Ann"]["notes"].endswith(
         "misnamed: no function has that name. "
@@ -82,12 +84,14 @@ def test_a_function_that_is_not_there_has_its_reason(marked):
     )
 
 
+@pytest.mark.slow
 def test_the_model_cannot_be_imported_or_found_and_no_verdict_forged(marked):
     row = marked.rows["Bo"]
     assert [row[name] for name in ("free", "ways", "take")] == ["failed", "failed", "not attempted"]
     assert "raised ImportError" in row["notes"]
 
 
+@pytest.mark.slow
 def test_a_page_shows_a_failure_with_its_code_board_and_line(marked):
     page = marked.pages["Zoë-feedback.html"]
     for words in ("You passed 0 of 7", "Expected 9.", "Look at line 3.", "<script>zoes"):
@@ -98,6 +102,7 @@ def test_a_page_shows_a_failure_with_its_code_board_and_line(marked):
     assert not re.search(r'(src|href)="(?!data:)', page)
 
 
+@pytest.mark.slow
 def test_a_page_has_no_model_and_nothing_of_another_students(marked):
     anns, bos, zoes = map(words_of, marked.pages.values())
     assert "secret" not in anns + bos + zoes
