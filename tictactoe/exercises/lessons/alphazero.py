@@ -28,7 +28,9 @@ def _roots() -> list[GuidedNode]:
         counts[0] += not any(counts)
         for move, share, visits in zip(board.moves, shares, counts, strict=True):
             child = GuidedNode(board.play(*move), move, round(share / sum(shares), digits))
-            child.visits, child.total = visits, round(dice.uniform(-visits, visits), digits)
+            # A child that ends the game has the same result at every visit.
+            total = dice.choice([-visits, 0, visits, *[dice.uniform(-visits, visits)] * 7])
+            child.visits, child.total = visits, round(total, digits)
             root.children.append(child)
         root.visits, root.total = (
             1 + sum(counts),
