@@ -23,7 +23,8 @@ def test_type_a_wrong_answer_read_the_report_and_step_through_it(lab):
         expect(cell).to_contain_text("X has the left column.")
         expect(cell).to_contain_text("never finds a column")
         cell.get_by_role("button", name="Step through my code").click()
-        expect(cell.locator(".ttt-code")).to_contain_text("line[0][1] != line[1][1]")
+        steppers_code = cell.locator(".ttt-code", has_text="def my_is_win")  # the report has less
+        expect(steppers_code).to_contain_text("line[0][1] != line[1][1]")
         cell.get_by_role("button", name="End", exact=True).click()
         expect(cell).to_contain_text("Return False.")
         expect(cell).to_contain_text("Look at line 3")
