@@ -270,7 +270,9 @@ class Copy(Unpickler):
 
 def is_shared(thing: Any) -> bool:
     """Can a copy use the very same object, since none of the learner's data is in it?"""
-    if isinstance(thing, tuple) and type(thing) is tuple:
+    if thing is None or type(thing) in (bool, int, float, str) or isinstance(thing, Board):
+        return True
+    if type(thing) is tuple:
         return all(map(is_shared, thing))
     if isinstance(thing, CACHED):
         return is_shared(thing.__wrapped__)
@@ -283,8 +285,6 @@ def is_shared(thing: Any) -> bool:
         return not is_learners(thing)
     if isinstance(thing, BuiltinFunctionType):
         return not _is_method_of_data(thing)
-    if thing is None or type(thing) in (bool, int, float, str):
-        return True
     return (isinstance(thing, Number) and not is_learners(type(thing))) or _is_fixed(thing)
 
 

@@ -43,7 +43,7 @@ class Problem:
         return f"{self.message} (line {self.line_number}{': ' if self.line else ''}{self.line})"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # not frozen, which is slower to make
 class Outcome:
     """What came of one call."""
 

@@ -54,7 +54,7 @@ class About:
         return f"about {self.value:.2f}" if self.slack > 0.01 else f"{self.value + 0:.6g}"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # not frozen, which is slower to make
 class Trial:
     """One call of the learner's function."""
 

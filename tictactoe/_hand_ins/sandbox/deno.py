@@ -22,7 +22,8 @@ from .client import MAX_ANSWER, Died, Ended, Launcher
 T = TypeVar("T")
 
 MAX_MEMORY = 1_500_000_000  # bytes. worker.js keeps Python well within it.
-_FLAGS = ("--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock", "--no-code-cache")
+_FLAGS = ["--no-prompt", "--no-remote", "--no-npm", "--no-config", "--no-lock", "--no-code-cache"]
+_FLAGS += ["--v8-flags=--no-wasm-inlining"]  # it takes longer to compile than a hand-in gains
 
 
 def deno_launcher() -> Launcher:

@@ -11,11 +11,11 @@ class Deadline:
     """Budgets of steps end well before it, so it changes no ordinary report."""
 
     def __init__(self) -> None:
-        self._end = process_time() + SECONDS * _pace()
+        self._start = process_time()
 
     @property
     def has_passed(self) -> bool:
-        return process_time() > self._end
+        return process_time() - self._start > SECONDS * _pace()
 
 
 @cache

@@ -1,6 +1,7 @@
 """Call an answer on its cases. Every budget counts steps, so every computer tries the same ones."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -20,6 +21,24 @@ STEPS_PER_BOARD = 1_200  # more for each board in a small tree; a plain minimax 
 T = TypeVar("T")
 
 
+class _Prepared:
+    """What every call on one case needs: its right answers, and a way to copy it."""
+
+    __slots__ = ("copy", "cost", "held", "right")
+
+    def __init__(self, case: Case, right: Sequence[Any]) -> None:
+        self.right, self.cost = right, 0  # of a copy, in microseconds
+        self.copy: Callable[[], Case] | None = None  # if nothing can change it
+        if is_shared(case):
+            return
+        self.held = list(map(contents, case))
+        if all(is_shared(tuple(each) if isinstance(each, list) else each) for each in case):
+            self.copy, self.cost = partial(copied, case), 30
+        else:
+            snapshot = Snapshot(case)
+            self.copy, self.cost = lambda: snapshot.copy().thing, 50 + len(snapshot.data) // 8
+
+
 class Bench:
     """An exercise's cases, on which any number of functions can be tried."""
 
@@ -30,9 +49,7 @@ class Bench:
         self.large = [case for case in self.cases if self.boards(case) > SMALL_TREE]
         self.extra = exercise.allowance()
         self._guard = Guard(depth=max(self.extra.depth, MAX_DEPTH))
-        # By the case's id, as it may hold a list.
-        self._right: dict[int, Sequence[Any]] = {}
-        self._copiers: dict[int, tuple[Callable[[], Case], int, list[object]]] = {}
+        self._prepared: dict[int, _Prepared] = {}  # by the case's id, as it may hold a list
 
     def boards(self, case: Case) -> int:
         return tree_size(case[0]) if self.is_search else 0
@@ -44,11 +61,6 @@ class Bench:
             + STEPS_PER_BOARD * min(self.boards(case), SMALL_TREE)
         )
 
-    def right(self, case: Case) -> Sequence[Any]:
-        if id(case) not in self._right:
-            self._right[id(case)] = self.exercise.right(*case)
-        return self._right[id(case)]
-
     def trial(
         self, function: Callable[..., Any], case: Case, steps: float, **watching: Any
     ) -> Trial:
@@ -56,22 +68,24 @@ class Bench:
 
         It gets a copy of whatever can be changed, which is looked at afterwards.
         """
-        given = after = self._copier(case)[0]()
+        known = self._prepare(case)
+        given = after = known.copy() if known.copy else case
         if after is not case:
             given = tuple(map(self._to_use_up, self.exercise.parameters, after))
         outcome = self._guard.run(function, *given, steps=steps, **watching)
         if outcome.problem:
-            return Trial(case, outcome, None, self.right(case))
+            return Trial(case, outcome, None, known.right)
         try:
             got, spoiled = self._examined(outcome.result, after, case)
         except Exception:  # such as a node that holds itself, or an __eq__ that raises
             got, spoiled = "it left values that make no sense here", ""
-        return Trial(case, outcome, got, self.right(case), spoiled)
+        return Trial(case, outcome, got, known.right, spoiled)
 
     def _examined(self, result: Any, after: Case, case: Case) -> tuple[Any, str]:
         """Give what is to be judged, and a parameter that was changed and should not be."""
-        exercise, spoiled, before = self.exercise, "", self._copier(case)[2]
+        exercise, spoiled = self.exercise, ""
         if after is not case:
+            before = self._prepare(case).held
             for name, new, old in zip(exercise.parameters, after, before, strict=True):
                 if name not in exercise.changes and contents(new) != old:
                     spoiled = name
@@ -80,27 +94,13 @@ class Bench:
 
     def cost(self, trial: Trial) -> int:
         """Estimate the microseconds that a trial takes on a slow computer."""
-        return 60 + self._copier(trial.case)[1] + int(trial.outcome.steps * self.exercise.step_cost)
+        running = int(trial.outcome.steps * self.exercise.step_cost)
+        return 60 + self._prepare(trial.case).cost + running
 
-    def _copier(self, case: Case) -> tuple[Callable[[], Case], int, list[object]]:
-        """Give a way to copy a case, what that costs, and what its arguments hold."""
-        if id(case) not in self._copiers:
-            held = list(map(contents, case))
-            if is_shared(case):
-                self._copiers[id(case)] = (lambda: case), 0, held
-            elif all(
-                is_shared(each) or (isinstance(each, list) and is_shared(tuple(each)))
-                for each in case
-            ):
-                self._copiers[id(case)] = (lambda: copied(case)), 30, held
-            else:
-                snapshot = Snapshot(case)
-                self._copiers[id(case)] = (
-                    (lambda: snapshot.copy().thing),
-                    50 + len(snapshot.data) // 8,
-                    held,
-                )
-        return self._copiers[id(case)]
+    def _prepare(self, case: Case) -> _Prepared:
+        if not (known := self._prepared.get(id(case))):
+            known = self._prepared[id(case)] = _Prepared(case, self.exercise.right(*case))
+        return known
 
     def _to_use_up(self, name: str, argument: Any) -> Any:
         """It may empty such a list, and we still have to see what was in it."""
