@@ -22,7 +22,7 @@ _STYLE = f"""<style>
   outline: 3px dashed {INK} !important; outline-offset: -6px;
 }}
 .ttt .ttt-wrap {{ white-space: normal; text-align: left; line-height: 1.4; padding: 5px 12px; }}
-.ttt .ttt-choices {{ flex-wrap: wrap; }}
+.ttt .ttt-choices {{ flex-wrap: wrap; margin-bottom: 6px; }}
 .ttt .ttt-choices .mod-active {{ background: {INK}; color: white; }}
 .ttt .ttt-busy {{ pointer-events: none; }}
 /* These show an arrow in place of their names. It is text, as Colab has no font of icons. */

@@ -129,7 +129,7 @@ def _cuts(dice: Random) -> Puzzle | None:
             Blank(f"{name} starts with alpha", alpha, f"{start} alpha is {with_minus(alpha)}."),
             Blank("and beta", beta, f"{name} starts with beta {with_minus(beta)}."),
             Blank(
-                "Its worth is what it returns,",
+                f"Compared with what {name} returns, its value is",
                 relation,
                 f"{name} returns {value} without trying every move, and {_wish(asked.board)}. So "
                 f"its value is {relation} {value}.",
