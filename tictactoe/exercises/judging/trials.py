@@ -24,9 +24,10 @@ T = TypeVar("T")
 class _Prepared:
     """What every call on one case needs: its right answers, and a way to copy it."""
 
-    __slots__ = ("copy", "cost", "held", "right")
+    __slots__ = ("case", "copy", "cost", "held", "right")
 
     def __init__(self, case: Case, right: Sequence[Any]) -> None:
+        self.case = case  # so that its id is never another case's
         self.right, self.cost = right, 0  # of a copy, in microseconds
         self.copy: Callable[[], Case] | None = None  # if nothing can change it
         if is_shared(case):
