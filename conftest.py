@@ -1,12 +1,24 @@
-"""Which tests are slow, and which share a process when they run side by side."""
+"""Which tests are slow, and what lets them run side by side."""
 
 import gc
 import signal
 
+import nbval.kernel
 import pytest
 
 gc.set_threshold(50_000)  # with so much in memory, the usual rate costs a tenth of the time
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to Ctrl-C
+
+
+def start_again_if_it_dies(start=nbval.kernel.start_new_kernel, **options):
+    """A kernel's ports are chosen before it opens them, so another process may take one first."""
+    try:
+        return start(**options)
+    except RuntimeError:
+        return start(**options)
+
+
+nbval.kernel.start_new_kernel = start_again_if_it_dies
 
 
 def group_of(item):
